@@ -1,0 +1,80 @@
+/* How a suite tells the harness of its tests. The list never depends on a device. */
+#pragma once
+
+#include "harness/base/base.h"
+
+struct test;
+
+struct test_case {
+    const char *name; /* set by catalog_add() */
+    void (*run)(struct test *t);
+    const char *why;   /* one sentence: what must be true */
+    const char *spec;  /* the clause that says so */
+    const char *needs; /* capabilities (see device_has) with ", " between; a missing one is a skip */
+
+    const void *row; /* for `run`: the table row that this test comes from */
+    int variant[4];  /* for `run`: which type, mode or format of that row */
+
+    bool smoke;     /* one of the few that the smoke level runs */
+    bool benchmark; /* for `clvet bench`; only the benchmark engine sets it */
+    /*
+     * Rough seconds at the standard level on a CPU stack, which balance shards and the progress bar; 0
+     * means 0.5. The exhaustive level takes `exhaustive_cost` where that is set.
+     */
+    float cost, exhaustive_cost;
+    /* Tests with the same group share a program (see test_program), so one worker gets them all. */
+    const char *group;
+};
+
+/*
+ * Copies the case and its texts. Names are lower-case paths, suite/subject/..., with no comma or space;
+ * a malformed or doubled name ends the program.
+ */
+void catalog_add(struct test_case test_case, const char *name_format, ...) PRINTF_LIKE(2);
+
+/* Every test and benchmark, sorted by name. */
+const struct test_case *catalog_cases(size_t *count);
+const struct test_case *catalog_find(const char *name, bool benchmark);
+
+void catalog_register(void (*add_tests)(void));
+
+/* Defines a function that calls catalog_add(): TESTS(image_copies) { for (...) catalog_add(...); } */
+#define TESTS(identifier)                                                                                    \
+    static void add_##identifier(void);                                                                      \
+    __attribute__((constructor)) static void register_##identifier(void)                                     \
+    {                                                                                                        \
+        catalog_register(add_##identifier);                                                                  \
+    }                                                                                                        \
+    static void add_##identifier(void)
+
+/* A plain list: SUITE(buffer, { .name = "fill/range", .run = fill_stays_in_range, .why = "..." }, ...) */
+#define SUITE(suite, ...)                                                                                    \
+    TESTS(suite##_list)                                                                                      \
+    {                                                                                                        \
+        static const struct test_case cases[] = { __VA_ARGS__ };                                             \
+        for (size_t i = 0; i < COUNT_OF(cases); i++)                                                         \
+            catalog_add(cases[i], #suite "/%s", cases[i].name);                                              \
+    }
+
+/*
+ * An option of `run`, `bench` and `list` that belongs to a suite. `parse` runs in the supervisor and again
+ * in every worker, before any TESTS function. It returns NULL, or a message (from format_text) for exit
+ * code 2. The value is recorded in the results and repeated in rerun commands.
+ */
+struct suite_option {
+    const char *name;     /* "range" for --range */
+    const char *argument; /* "LO:HI" */
+    const char *help;
+    char *(*parse)(const char *value);
+    bool names_file; /* shards and resumed runs must then agree on the file's contents */
+};
+
+void suite_option_register(const struct suite_option *option);
+const struct suite_option *const *suite_options(size_t *count);
+
+#define SUITE_OPTION(identifier, ...)                                                                        \
+    __attribute__((constructor)) static void register_option_##identifier(void)                              \
+    {                                                                                                        \
+        static const struct suite_option option = { __VA_ARGS__ };                                           \
+        suite_option_register(&option);                                                                      \
+    }

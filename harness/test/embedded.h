@@ -1,0 +1,9 @@
+/* The files under kernels/, which the build puts into the binary. */
+#pragma once
+
+struct embedded_file {
+    const char *name; /* like "image/read.cl"; NULL ends the list */
+    const char *text;
+};
+
+extern const struct embedded_file embedded_kernels[];

@@ -1,0 +1,42 @@
+/* Comparing results with expectations, and turning a difference into a bug report. */
+#pragma once
+
+#include "harness/test/test.h"
+#include "reference/scalar.h"
+
+/*
+ * Where the wrong value is and what was allowed there, in a form that `clvet repro` can write as C. `at`
+ * points into host memory that an OpenCL read, map or query of this test filled.
+ */
+struct evidence {
+    const void *at;
+    /* Either exactly these bytes ... */
+    const void *bytes;
+    size_t size;
+    /* ... or, where `bytes` is NULL, one value of `type` from `low` to `high`, or a NaN if `nan` is set. */
+    enum scalar type;
+    double low, high;
+    bool nan;
+};
+
+struct finding {
+    const char *input;   /* the call or place: "lane 0 of sin((float4)(0x1p-20, ...))", "pixel (3, 5)" */
+    const char *got;     /* floats in hexadecimal, as scalar_format() writes them */
+    const char *allowed; /* "0x1p-20, within 4 ULP" */
+    uint64_t wrong;      /* how many results were found wrong, where they were counted */
+    const char *spec;    /* where a clause other than the test's own applies */
+    struct evidence evidence;
+};
+
+_Noreturn void test_report(struct test *t, struct finding finding);
+
+/*
+ * Each fails on the first difference and counts the rest, and adds what it compared to test_checked().
+ * `what` names the array in the report. Floats are compared bit for bit.
+ */
+void expect_bytes(struct test *t, const char *what, const void *got, const void *expected, size_t size);
+void expect_values(struct test *t, const char *what, enum scalar type, const void *got, const void *expected,
+                   size_t count);
+void expect_poison(struct test *t, const char *what, const void *got, size_t size);
+/* For one number that the API gave, or an error code. */
+void expect_number(struct test *t, const char *what, int64_t got, int64_t expected);

@@ -1,0 +1,10 @@
+# Writes OUTPUT, a C file that holds every .cl file under FOLDER as `embedded_kernels`.
+file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*.cl)
+list(SORT names)
+set(text "#include \"harness/test/embedded.h\"\n\nconst struct embedded_file embedded_kernels[] = {\n")
+foreach(name IN LISTS names)
+    file(READ ${FOLDER}/${name} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    string(APPEND text "    { \"${name}\", \"${escaped}\" },\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}    { 0, 0 },\n};\n")

@@ -1,0 +1,17 @@
+/* cmocka, after the headers that it needs. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+/* The main() of a test program: UNIT_TESTS(cmocka_unit_test(a), cmocka_unit_test(b)) */
+#define UNIT_TESTS(...)                                                                                      \
+    int main(void)                                                                                           \
+    {                                                                                                        \
+        const struct CMUnitTest tests[] = { __VA_ARGS__ };                                                   \
+        return cmocka_run_group_tests(tests, NULL, NULL);                                                    \
+    }
