@@ -27,3 +27,6 @@ struct build {
 
 struct build build_program(const struct device *device, const struct route *route, const char *source,
                            const char *options);
+
+/* The compiler's log, which the caller frees. Empty if the query fails. */
+char *build_log(cl_program program, cl_device_id device);
