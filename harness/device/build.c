@@ -93,8 +93,17 @@ struct build build_program(const struct device *device, const struct route *rout
         options = "";
     switch (route->via) {
     case VIA_BINARY: return build_via_binary(device, source, options);
-    case VIA_SPIRV:
-    case VIA_LIBCLC: return build_refusal(BUILD_ERROR, "--via %s is not available", via_names[route->via]);
+    case VIA_SPIRV: return build_via_spirv(device, route, source, options);
+    case VIA_LIBCLC: return build_via_libclc(device, route, source, options);
     default: return build_via_source(device, source, options);
+    }
+}
+
+char *route_problem(const struct route *route)
+{
+    switch (route->via) {
+    case VIA_SPIRV: return spirv_route_problem(route);
+    case VIA_LIBCLC: return libclc_route_problem(route);
+    default: return NULL;
     }
 }

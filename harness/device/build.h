@@ -30,3 +30,10 @@ struct build build_program(const struct device *device, const struct route *rout
 
 /* The compiler's log, which the caller frees. Empty if the query fails. */
 char *build_log(cl_program program, cl_device_id device);
+
+/* NULL, or the tool or file that the route lacks on this host, which the caller frees. Calls no OpenCL. */
+char *route_problem(const struct route *route);
+
+/* The folder in which a distribution or `make install` has put libclc, or NULL. */
+const char *libclc_installed(void);
+#define LIBCLC_NOT_INSTALLED "libclc is not installed in any of the usual places: name its folder"

@@ -22,3 +22,5 @@ struct build build_via_spirv(const struct device *device, const struct route *ro
                              const char *options);
 struct build build_via_libclc(const struct device *device, const struct route *route, const char *source,
                               const char *options);
+char *spirv_route_problem(const struct route *route);
+char *libclc_route_problem(const struct route *route);

@@ -42,6 +42,22 @@ void words_split(struct words *words, const char *text)
     free(word);
 }
 
+static int compare_words(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void words_sort(struct words *words)
+{
+    if (words->count)
+        qsort(words->items, words->count, sizeof *words->items, compare_words);
+}
+
+bool words_contain(const struct words *sorted, const char *word)
+{
+    return sorted->count && bsearch(&word, sorted->items, sorted->count, sizeof word, compare_words);
+}
+
 void words_free(struct words *words)
 {
     for (size_t i = 0; i < words->count; i++)

@@ -12,6 +12,8 @@ struct words {
 void words_add(struct words *words, const char *format, ...) PRINTF_LIKE(2);
 /* Adds each word of `text`. As in clBuildProgram's options, double quotes keep spaces inside a word. */
 void words_split(struct words *words, const char *text);
+void words_sort(struct words *words);
+bool words_contain(const struct words *sorted, const char *word);
 void words_free(struct words *words);
 
 struct tool_output {
