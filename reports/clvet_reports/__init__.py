@@ -1,0 +1,1 @@
+"""Compares clvet's results files and turns them into reports. Nothing here talks to a device."""

@@ -1,0 +1,188 @@
+"""The commands `clvet compare` and `clvet report`."""
+
+import argparse
+import importlib.util
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from . import gnuplot
+from .compare import ALLOWANCES, DEFAULT_THRESHOLD, compare
+from .compare_output import DEFAULT_ROWS, WRITERS
+from .csv_output import write_csv
+from .errors import EXIT_INCOMPLETE, EXIT_OK, EXIT_REGRESSION, CommandError, InputError, ToolError
+from .formats import one_line
+from .matching import match_devices, select_devices
+from .plots import make_galleries
+from .reader import read_results
+from .stacks import join_files
+
+COMPARE_EXAMPLES = """examples:
+  clvet compare before.json after.json
+  clvet compare main.json branch.json --format markdown -o comment.md
+  clvet compare full.json few-tests.json --allow vanished
+  clvet compare all.json all.json -d pocl --new-device rusticl"""
+
+REPORT_EXAMPLES = """examples:
+  clvet report run.json bench.json -o report.html
+  clvet report nightly/*.json -o trends.html
+  clvet report bench.json --plots plots --plot-format png --csv bench.csv"""
+
+
+def percentage(text: str) -> float:
+    value = float(text.removesuffix("%"))
+    if not 0 <= value < 100:
+        raise argparse.ArgumentTypeError(f"{text} is not from 0 to below 100")
+    return value / 100
+
+
+def allowances(text: str) -> list[str]:
+    words = [word.strip() for word in text.split(",")]
+    if unknown := [word for word in words if word not in ALLOWANCES]:
+        raise argparse.ArgumentTypeError(f"'{unknown[0]}' is not one of {', '.join(ALLOWANCES)}")
+    return words
+
+
+def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("old", metavar="OLD")
+    add("new", metavar="NEW")
+    add("-d", "--device", metavar="SEL", help="only this device: its index in the file, or part of its name")
+    add("--new-device", metavar="SEL", help="the device in NEW, where it is another than in OLD")
+    add(
+        "--threshold",
+        metavar="PERCENT",
+        type=percentage,
+        default=DEFAULT_THRESHOLD,
+        help=f"the least change of speed that counts (default {DEFAULT_THRESHOLD * 100:g})",
+    )
+    add(
+        "--allow",
+        metavar="KIND,...",
+        type=allowances,
+        action="extend",
+        default=[],
+        help=f"list these regressions without failing: {', '.join(ALLOWANCES)}",
+    )
+    add("--format", choices=WRITERS, help="default: markdown for an output named *.md, otherwise text")
+    add("--all", action="store_true", help=f"list every change, not the first {DEFAULT_ROWS} of each kind")
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", metavar="FILE", nargs="+", help="results of run, bench, libclc or merge")
+    add("-o", "--output", metavar="FILE", help="the HTML page")
+    add("--title", default="clvet report", help="the page's title")
+    add(
+        "--no-plots", action="store_true", help="leave the plots out of the page, which then needs no gnuplot"
+    )
+    add("--plots", metavar="DIR", type=Path, help="write each plot as a file in DIR")
+    add("--plot-format", choices=gnuplot.TERMINALS, default="svg", help="of those files (default svg)")
+    add("--csv", metavar="FILE", help="write every result as a row of a table")
+
+
+def refuse_overwriting(inputs: list[str], outputs: list[str | None]) -> None:
+    taken = {os.path.realpath(path) for path in inputs}
+    for output in filter(None, outputs):
+        if os.path.realpath(output) in taken:
+            raise InputError(f"{output} is named twice, and would be overwritten")
+        taken.add(os.path.realpath(output))
+
+
+@contextmanager
+def open_output(path: str | None) -> Iterator[TextIO]:
+    """The file, or standard output."""
+    try:
+        target = path or sys.stdout.fileno()
+        with open(target, "w", encoding="utf-8", errors="replace", newline="", closefd=bool(path)) as file:
+            yield file
+    except OSError as error:
+        raise CommandError(f"cannot write {path or 'the output'}: {error.strerror}") from error
+
+
+def run_compare(arguments: argparse.Namespace) -> int:
+    refuse_overwriting([arguments.old, arguments.new], [arguments.output])
+    old, new = read_results(arguments.old), read_results(arguments.new)
+    matching = match_devices(
+        select_devices(old, arguments.device), select_devices(new, arguments.new_device or arguments.device)
+    )
+    comparison = compare(old, new, matching, arguments.threshold, frozenset(arguments.allow))
+    style = arguments.format or ("markdown" if (arguments.output or "").lower().endswith(".md") else "text")
+    with open_output(arguments.output) as output:
+        for line in WRITERS[style](comparison, None if arguments.all else DEFAULT_ROWS):
+            print(line, file=output)
+    return EXIT_REGRESSION if comparison.regressions else EXIT_OK
+
+
+def run_report(arguments: argparse.Namespace) -> int:
+    if not (arguments.output or arguments.plots or arguments.csv):
+        raise InputError("report: nothing to write; give -o FILE, --plots DIR or --csv FILE")
+    refuse_overwriting(arguments.files, [arguments.output, arguments.csv])
+    if arguments.output and not importlib.util.find_spec("jinja2"):
+        raise ToolError(f"the page needs Jinja2, which {sys.executable} lacks; install python3-jinja2")
+
+    files = [read_results(path) for path in dict.fromkeys(arguments.files)]
+    stacks = join_files(files)
+    galleries = make_galleries(stacks)
+    if arguments.csv:
+        with open_output(arguments.csv) as output:
+            write_csv(files, output)
+    if arguments.plots:
+        plots = [plot for gallery in galleries for plot in gallery.plots]
+        if not plots:
+            raise InputError("nothing to plot: the files hold no math errors, benchmarks or repeated runs")
+        gnuplot.write_files(plots, arguments.plots, arguments.plot_format)
+    if arguments.output:
+        from .page import render_page  # here, so that all else works without Jinja2
+
+        page = render_page(arguments.title, files, stacks, [] if arguments.no_plots else galleries)
+        with open_output(arguments.output) as output:
+            output.write(page)
+    return EXIT_OK
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="clvet")
+    commands = parser.add_subparsers(required=True)
+    for name, description, examples, add_arguments, run in (
+        (
+            "compare",
+            "What changed; exits 1 on a regression.",
+            COMPARE_EXAMPLES,
+            add_compare_arguments,
+            run_compare,
+        ),
+        ("report", "One HTML page that needs no network.", REPORT_EXAMPLES, add_report_arguments, run_report),
+    ):
+        command = commands.add_parser(
+            name,
+            description=description,
+            epilog=examples,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        add_arguments(command)
+        command.set_defaults(run=run)
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `clvet compare ... | head` ends quietly
+    arguments = make_parser().parse_args(argv)
+    try:
+        exit_code: int = arguments.run(arguments)
+        return exit_code
+    except CommandError as error:
+        print(f"clvet: {one_line(str(error))}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return EXIT_INCOMPLETE
+    except Exception:  # Python's own exit code for this, 1, would read as a regression
+        traceback.print_exc()
+        return EXIT_INCOMPLETE

@@ -1,0 +1,55 @@
+"""Decides which device of one results file is which of another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .errors import InputError
+from .results import Device, DeviceRun, ResultsFile
+
+# From the surest likeness to the weakest. An update can change a device's id and even its name.
+LIKENESSES: tuple[Callable[[Device], object], ...] = (
+    lambda device: device.id,
+    lambda device: (device.platform, device.name, device.driver),
+    lambda device: (device.platform, device.name),
+    lambda device: device.name,
+    lambda device: device.platform,
+)
+
+
+@dataclass
+class Matching:
+    pairs: list[tuple[DeviceRun, DeviceRun]]
+    only_old: list[DeviceRun]
+    only_new: list[DeviceRun]
+
+
+def select_devices(file: ResultsFile, selector: str | None) -> list[DeviceRun]:
+    """Those with the index, or with the text in their name, platform, driver or id."""
+    if selector is None:
+        return file.devices
+    if selector.isdecimal():
+        chosen = [run for index, run in enumerate(file.devices) if str(index) == selector]
+    else:
+        chosen = [
+            run for run in file.devices if selector.lower() in f"{run.device.title} {run.device.id}".lower()
+        ]
+    if not chosen:
+        listing = "".join(f"; {index} is {run.device.title}" for index, run in enumerate(file.devices))
+        raise InputError(f"{file.path}: no device matches '{selector}'{listing}")
+    return chosen
+
+
+def match_devices(old: list[DeviceRun], new: list[DeviceRun]) -> Matching:
+    """Pairs devices only where the likeness is unambiguous. One device on each side is always a pair."""
+    if len(old) == len(new) == 1:
+        return Matching([(old[0], new[0])], [], [])
+    matching = Matching([], list(old), list(new))
+    for likeness in LIKENESSES:
+        for key in dict.fromkeys(likeness(run.device) for run in matching.only_old):
+            olds = [run for run in matching.only_old if likeness(run.device) == key]
+            news = [run for run in matching.only_new if likeness(run.device) == key]
+            if len(olds) == len(news) == 1:
+                matching.pairs.append((olds[0], news[0]))
+                matching.only_old.remove(olds[0])
+                matching.only_new.remove(news[0])
+    return matching

@@ -1,0 +1,108 @@
+"""Fills the page's template. Results travel as compact JSON, which the page's script lists and filters."""
+
+import base64
+import gzip
+import hashlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from . import gnuplot
+from .chart import Gallery
+from .formats import accuracy_text, quantity, summary
+from .overview import make_overview, outcome
+from .results import Result, ResultsFile
+from .stacks import Stack
+
+TEMPLATES = Path(__file__).parent / "templates"
+FAILURES_WITHOUT_SCRIPT = 200
+
+
+class TextPool:
+    """Numbers texts, so that one which many results share is stored once."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+
+    def __call__(self, text: str) -> int:
+        return self.numbers.setdefault(text, len(self.numbers))
+
+
+def details(result: Result) -> dict[str, str]:
+    speed = result.speed
+    interval = speed and f"{quantity(speed.low, speed.unit)} to {quantity(speed.high, speed.unit)}"
+    texts = {
+        "Message": result.message,
+        **{name.capitalize(): text for name, text in result.failure.items()},
+        "Demand": result.why,
+        "Clause": result.spec,
+        "Worst error": accuracy_text(result) + (f" at {result.worst_input}" if result.worst_input else ""),
+        "95% interval": interval,
+        "Samples": speed and speed.samples and str(speed.samples),
+        "Checked": result.checked and f"{result.checked:,}",
+        "Time": result.seconds is not None and f"{result.seconds:.2f} s",
+        "Baseline": result.verdict not in ("ok", "flaky") and result.verdict.replace("_", " "),
+        "Flaky": result.flaky and "it passed when it was run again",
+        "Log": result.log,
+        "Rerun": result.rerun,
+    }
+    return {name: text for name, text in texts.items() if text}
+
+
+def listing(stacks: list[Stack]) -> dict[str, object]:
+    """The rows that page.js unpacks, sorted by test and then stack."""
+    pool = TextPool()
+    entries = [(column, *entry) for column, stack in enumerate(stacks) for entry in stack.results()]
+    entries.sort(key=lambda entry: (entry[1], entry[2].test, entry[0]))
+    rows = []
+    for column, is_benchmark, result in entries:
+        texts = [result.test, result.status, outcome(result), summary(result)]
+        texts += itertools.chain.from_iterable(details(result).items())
+        rows.append([column, int(is_benchmark), *map(pool, texts)])
+    return {"stacks": [stack.label for stack in stacks], "texts": list(pool.numbers), "rows": rows}
+
+
+@dataclass
+class DrawnGallery:
+    gallery: Gallery
+    opening: int
+    opening_svg: str
+    packed: list[str]  # every plot, gzipped: there can be thousands, and a reader opens few
+
+
+def draw_galleries(galleries: list[Gallery]) -> Iterator[DrawnGallery]:
+    documents = gnuplot.draw([plot for gallery in galleries for plot in gallery.plots], "svg")
+    drawings = (gnuplot.inline_svg(document, f"plot{index}") for index, document in enumerate(documents))
+    for gallery in galleries:
+        svgs = list(itertools.islice(drawings, len(gallery.plots)))
+        packed = [base64.b64encode(gzip.compress(svg.encode(), 6, mtime=0)).decode() for svg in svgs]
+        opening = gallery.plots.index(gallery.opening_plot())
+        yield DrawnGallery(gallery, opening, svgs[opening], packed)
+
+
+def render_page(title: str, files: list[ResultsFile], stacks: list[Stack], galleries: list[Gallery]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(number="{:,}".format, summary=summary)
+    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
+    failures = ((stack, result) for stack in stacks for _, result in stack.results() if result.failed)
+    return environment.get_template("page.html").render(
+        title=title,
+        files=files,
+        stacks=stacks,
+        overview=make_overview(files, stacks),
+        listing=listing(stacks),
+        first_failures=list(itertools.islice(failures, FAILURES_WITHOUT_SCRIPT)),
+        galleries=list(draw_galleries(galleries)),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
