@@ -49,9 +49,12 @@ struct sweep_form {
     enum sweep_space pointer;
     enum sweep_shape shape;
     unsigned widths;
+    /* The expression is a statement that writes vector number `i` at DESTINATION(type). See also
+     * SOURCE(type). */
+    bool stores_result;
 
     const char *pragma; /* in force for this form alone: "OPENCL FP_CONTRACT OFF" */
-    const char *needs;  /* capabilities, as for test_case.needs, besides those of the types */
+    const char *needs;  /* one capability (see device_has), besides those of the types */
 };
 
 /*
@@ -75,8 +78,9 @@ struct sweep_part {
      * Writes inputs `first` to `first + count - 1` of the part, an array for each argument. Any thread calls
      * it, for any range, so an input must follow from its number alone: see random_mix().
      *
-     * Without `fill` the device counts the inputs out itself: the bits of `start`, `start + 1`, ... are those
-     * of the arguments, with `a` in the lowest. They must fit in 32 bits.
+     * Without `fill` the inputs are counted out, by the device if they are many: the bits of `start`, `start
+     * + 1`, ... are those of the arguments, with `a` in the lowest. They must fit in 32 bits, and none may
+     * stay scalar.
      */
     void (*fill)(const void *context, uint64_t first, size_t count, void *const arguments[]);
     const void *context;
@@ -132,9 +136,10 @@ struct sweep {
 };
 
 /*
- * Runs a test's sweeps in order, up to the first wrong result, which is the same for any number of threads.
- * Skips if the device lacks what a form needs. Counts test_checked() and, if all is right, records the metric
- * "output_hash". Returns NULL, or the finding for test_report(), so that the caller can add metrics first.
+ * Runs a test's sweeps in order, to the end or until a thousand results were wrong. Skips if the device lacks
+ * what a form needs. Counts test_checked() and, if it reached the end, records the metric "hash".
+ * Returns NULL, or the first wrong result for test_report(), so that the caller can add metrics first. Which
+ * is the first does not depend on the number of threads.
  */
 const struct finding *sweep_run(struct test *t, const struct sweep *sweeps, size_t count);
 /* The same, and reports the finding. */

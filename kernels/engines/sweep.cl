@@ -1,0 +1,46 @@
+/*
+ * The parts from which the sweep engine writes a kernel for each form. One launch covers every width: the
+ * work-groups along dimension 1 are dealt out to the widths in turn. All data is in `memory`, at these
+ * offsets: at.s0, at.s1, at.s2   the arguments at.s3                 room for 3-vectors that are stored
+ * through a global pointer at.s4                 the second result, from the first outs.sK               the
+ * first result of the K-th width, whose groups end at ends.sK at.s5 is the number of inputs.
+ */
+
+/* In memory a 3-vector takes three elements. vload3 and vstore3 are avoided: they have tests of their own. */
+#define LOAD_WHOLE(V, T, from) ((global const V *)(from))[i]
+#define LOAD_THREE(V, T, from)                                                                               \
+    (V)(LOAD_LANE(T, from, 3, 0), LOAD_LANE(T, from, 3, 1), LOAD_LANE(T, from, 3, 2))
+#define LOAD_LANE(T, from, width, lane) ((global const T *)(from))[i * width + lane]
+#define STORE_WHOLE(V, T, to, value) ((global V *)(to))[i] = value
+#define STORE_THREE(V, T, to, value)                                                                         \
+    STORE_LANE(T, to, 0, (value).s0), STORE_LANE(T, to, 1, (value).s1), STORE_LANE(T, to, 2, (value).s2)
+#define STORE_LANE(T, to, lane, value) ((global T *)(to))[i * 3 + lane] = value
+
+#define POINTER_PRIVATE(V, width)                                                                            \
+    V target;                                                                                                \
+  private                                                                                                    \
+    V *p = &target
+#define POINTER_GENERIC(V, width)                                                                            \
+    V target;                                                                                                \
+    V *p = &target
+#define POINTER_LOCAL(V, width) local V *p = (local V *)(room + get_local_id(0))
+#define POINTER_GLOBAL(V, width) global V *p = (global V *)(width == 3 ? memory + at.s3 : out + at.s4) + i
+
+/* For expressions that address memory themselves, with the vector's number `i`. */
+#define SOURCE(T) ((global const T *)(memory + at.s0))
+#define DESTINATION(T) ((global T *)out)
+
+/* A function for one width of a form. ROOM is the widest vector of its second result. */
+#define WIDTH_FUNCTION(name, ROOM)                                                                           \
+    static void name(global uchar *memory, global uchar *out, local ROOM *room, uint8 at, uint i)
+
+#define FORM_KERNEL(name, ROOM)                                                                              \
+    kernel void name(global uchar *memory, local ROOM *room, uint8 at, uint8 outs, uint8 ends)
+
+#define RUN_WIDTH(function, width, K, first_group)                                                           \
+    if (get_group_id(1) < ends.s##K) {                                                                       \
+        uint i = (get_group_id(1) - first_group) * get_local_size(0) + get_local_id(0);                      \
+        if (i < at.s5 / width)                                                                               \
+            function(memory, memory + outs.s##K, room, at, i);                                               \
+        return;                                                                                              \
+    }

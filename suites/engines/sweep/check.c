@@ -1,0 +1,250 @@
+/* Puts a block's results before the judge in batches, sparing it those that it has seen, and hashes them. */
+#include "suites/engines/sweep/engine.h"
+
+/* One width of one block, under examination. */
+struct view {
+    struct checker *checker;
+    const struct block *block;
+    const struct sweep_form *form;
+    unsigned width;
+    bool is_first_width;
+    const unsigned char *results;
+};
+
+static const void *advance(const void *array, enum scalar type, size_t count)
+{
+    return (const char *)array + count * scalars[type].size;
+}
+
+/* Results `first` to `first + count - 1`, with their inputs: in `room`, if only the device has them. */
+static struct sweep_batch batch_at(const struct view *view, size_t first, size_t count,
+                                   uint64_t room[][SWEEP_BATCH])
+{
+    const struct sweep_form *form = view->form;
+    struct checker *checker = view->checker;
+    struct sweep_batch batch = { .count = count, .width = view->width, .thread = checker->thread };
+    const size_t inputs_per_result = form_inputs_per_result(form, view->width);
+    batch.consecutive =
+        !checker->plan->part->fill && (first + count) * inputs_per_result <= view->block->count;
+
+    void *const counted[] = { room[0], room[1], room[2] };
+    if (checker->plan->counted_on_device)
+        block_count_out(checker->plan, view->block, first, count, counted);
+    for (unsigned k = 0; k < form->argument_count; k++)
+        batch.arguments[k] =
+            checker->plan->counted_on_device
+                ? counted[k]
+                : advance(view->block->arguments[k], form->arguments[k], first * inputs_per_result);
+    for (unsigned k = 0; k < form_result_count(form); k++)
+        batch.results[k] = advance(view->results + view->block->layout.results[k], form->results[k], first);
+    return batch;
+}
+
+static struct sweep_batch batch_from(const struct view *view, struct sweep_batch batch, size_t first)
+{
+    const struct sweep_form *form = view->form;
+    for (unsigned k = 0; k < form->argument_count; k++)
+        batch.arguments[k] = advance(batch.arguments[k], form->arguments[k],
+                                     first * form_inputs_per_result(form, view->width));
+    for (unsigned k = 0; k < form_result_count(form); k++)
+        batch.results[k] = advance(batch.results[k], form->results[k], first);
+    batch.count -= first;
+    batch.unjudged = 0;
+    return batch;
+}
+
+/* ---- Failures ---- */
+
+/* Counts a wrong result. Returns where to describe it, if it is the thread's first. */
+static struct failure *note_wrong(const struct view *view)
+{
+    struct checker *checker = view->checker;
+    atomic_fetch_add(checker->wrong, 1);
+    if (checker->failure.found)
+        return NULL;
+    checker->failure = (struct failure){ .found = true, .block = view->block->number, .width = view->width };
+    return &checker->failure;
+}
+
+static void note_wrong_result(const struct view *view, size_t position)
+{
+    struct failure *failure = note_wrong(view);
+    if (!failure)
+        return;
+    const struct sweep_form *form = view->form;
+    const size_t lanes = view->width / form_inputs_per_result(form, view->width);
+    failure->lane = position % lanes;
+    struct sweep_batch vector =
+        batch_at(view, position - failure->lane, lanes, view->checker->counted_vector);
+    for (unsigned k = 0; k < form->argument_count; k++)
+        memcpy(failure->arguments[k], vector.arguments[k], view->width * scalars[form->arguments[k]].size);
+    for (unsigned k = 0; k < form_result_count(form); k++)
+        memcpy(failure->results[k], vector.results[k], lanes * scalars[form->results[k]].size);
+}
+
+/* A thread without a failure of its own must go on: its block may hold the first. */
+static bool gave_up(const struct checker *checker)
+{
+    return checker->failure.found && atomic_load(checker->wrong) >= WRONG_BUDGET;
+}
+
+static void check_guards(const struct view *view)
+{
+    const struct layout *layout = &view->block->layout;
+    const size_t count = layout->inputs / form_inputs_per_result(view->form, view->width);
+    unsigned char changed = 0;
+    for (unsigned k = 0; k < form_result_count(view->form); k++) {
+        const size_t end = layout->results[k + 1];
+        for (size_t i = layout->results[k] + count * scalars[view->form->results[k]].size; i < end; i++)
+            changed |= view->results[i] ^ POISON_BYTE;
+    }
+    struct failure *failure = changed ? note_wrong(view) : NULL;
+    if (failure)
+        failure->stray_write = true;
+}
+
+/* ---- Judging ---- */
+
+/*
+ * Judges all of a batch whose result i is the block's `first + i`, or its `positions[i]`. Returns how many
+ * results were judged.
+ */
+static size_t judge_batch(const struct view *view, struct sweep_batch batch, size_t first,
+                          const size_t *positions)
+{
+    const struct sweep *sweep = view->checker->plan->sweep;
+    const size_t step = view->form->shape == SWEEP_PER_WIDTH ? view->width : 1;
+    size_t judged = 0;
+    for (size_t done = 0; done < batch.count && !gave_up(view->checker);) {
+        struct sweep_batch rest = batch_from(view, batch, done);
+        size_t wrong = sweep->judge(sweep->context, &rest);
+        if (wrong == rest.count)
+            return judged + rest.count - rest.unjudged;
+        judged += wrong + 1 - MIN(wrong, rest.unjudged);
+        note_wrong_result(view, positions ? positions[done + wrong] : first + done + wrong);
+        done += ROUND_UP(wrong + 1, step);
+    }
+    return judged;
+}
+
+/* Four chains of multiplications, which keep up with the bus where hash_bytes() does not. */
+static uint64_t hash_quickly(uint64_t seed, const unsigned char *bytes, size_t size)
+{
+    uint64_t chains[4] = { 0 }, word;
+    for (; size >= sizeof chains; size -= sizeof chains) {
+        for (size_t k = 0; k < COUNT_OF(chains); k++, bytes += sizeof word) {
+            memcpy(&word, bytes, sizeof word);
+            chains[k] = ((chains[k] << 31 | chains[k] >> 33) ^ word) * 0x9E3779B97F4A7C15u;
+        }
+    }
+    return hash_bytes(hash_bytes(seed, chains, sizeof chains), bytes, size);
+}
+
+/* Batches start at the same inputs whatever the size of a block, and a sum takes them in any order. */
+static void hash_batch(const struct view *view, const struct sweep_batch *batch, size_t first)
+{
+    uint64_t hash = random_mix(random_mix(view->block->first + first) + view->width);
+    for (unsigned k = 0; k < form_result_count(view->form); k++)
+        hash = hash_quickly(hash, batch->results[k], batch->count * scalars[view->form->results[k]].size);
+    view->checker->hash += hash;
+}
+
+/* Judges the results of the first `inputs` inputs. */
+static void judge_all(const struct view *view, size_t inputs)
+{
+    const size_t inputs_per_result = form_inputs_per_result(view->form, view->width);
+    if (view->form->shape != SWEEP_LANEWISE)
+        inputs = ROUND_UP(inputs, view->width);
+    for (size_t first = 0; first < inputs && !gave_up(view->checker); first += SWEEP_BATCH) {
+        struct sweep_batch batch =
+            batch_at(view, first / inputs_per_result, MIN(SWEEP_BATCH, inputs - first) / inputs_per_result,
+                     view->checker->counted);
+        hash_batch(view, &batch, first);
+        size_t judged = judge_batch(view, batch, first / inputs_per_result, NULL);
+        if (view->is_first_width)
+            view->checker->checked += judged * inputs_per_result;
+    }
+}
+
+/* Lists the results of the batch from `first` that differ from their twins, which are at `origins` or in the
+ * same place. */
+static size_t find_differences(const struct view *view, size_t first, size_t count,
+                               const unsigned char *twins, const uint16_t *origins)
+{
+    bool differs[SWEEP_BATCH] = { false }, any = false;
+    for (unsigned k = 0; k < form_result_count(view->form); k++) {
+        const enum scalar type = view->form->results[k];
+        const void *own = advance(view->results + view->block->layout.results[k], type, first);
+        const void *other = advance(twins + view->block->layout.results[k], type, origins ? 0 : first);
+        if (!origins && memcmp(own, other, count * scalars[type].size) == 0)
+            continue;
+        any = true;
+        for (size_t i = 0; i < count; i++)
+            differs[i] |= scalar_load(type, own, i) != scalar_load(type, other, origins ? origins[i] : i);
+    }
+    size_t found = 0;
+    for (size_t i = 0; any && i < count; i++) {
+        view->checker->positions[found] = first + i;
+        found += differs[i];
+    }
+    return found;
+}
+
+static const void *gather(void *to, enum scalar type, const void *from, const size_t *positions, size_t first,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        scalar_store(type, to, i, scalar_load(type, from, positions[i] - first));
+    return to;
+}
+
+/* Judges, of the results from `start` to `end`, those that differ from their twins. */
+static void judge_differences(const struct view *view, size_t start, size_t end, const unsigned char *twins,
+                              const uint16_t *origins)
+{
+    struct checker *checker = view->checker;
+    const struct sweep_form *form = view->form;
+    for (size_t first = start; first < end && !gave_up(checker); first += SWEEP_BATCH) {
+        size_t count = MIN(SWEEP_BATCH, end - first);
+        size_t found =
+            find_differences(view, first, count, twins, origins ? origins + (first - start) : NULL);
+        if (!found)
+            continue;
+        struct sweep_batch batch = batch_at(view, first, count, checker->counted);
+        hash_batch(view, &batch, first);
+        if (found < count) {
+            for (unsigned k = 0; k < form->argument_count; k++)
+                batch.arguments[k] = gather(checker->arguments[k], form->arguments[k], batch.arguments[k],
+                                            checker->positions, first, found);
+            for (unsigned k = 0; k < form_result_count(form); k++)
+                batch.results[k] = gather(checker->results[k], form->results[k], batch.results[k],
+                                          checker->positions, first, found);
+            batch.count = found;
+            batch.consecutive = false;
+        }
+        judge_batch(view, batch, first, checker->positions);
+    }
+}
+
+void check_width(struct checker *checker, const struct block *block, unsigned k, const unsigned char *results,
+                 const unsigned char *first_results)
+{
+    const struct compiled_form *compiled = checker->plan->compiled;
+    const struct sweep_form *form = compiled->form;
+    const struct view view = { checker, block, form, compiled->widths[k], k == 0, results };
+    const bool mixed = block->mixed < block->layout.inputs;
+    const size_t used = mixed ? block->layout.inputs : block->count;
+    /* Other neighbours bring other scalar arguments, so such a mixed copy has no twin. */
+    const bool has_scalar = form->stays_scalar[0] || form->stays_scalar[1] || form->stays_scalar[2];
+
+    if (form->shape != SWEEP_LANEWISE || (k == 0 && has_scalar)) {
+        judge_all(&view, used);
+    } else if (k == 0) {
+        judge_all(&view, block->count);
+        if (mixed)
+            judge_differences(&view, block->mixed, used, results, block->origins);
+    } else {
+        judge_differences(&view, 0, used, first_results, NULL);
+    }
+    check_guards(&view);
+}

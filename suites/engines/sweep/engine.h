@@ -1,0 +1,149 @@
+/*
+ * What the sweep engine's files share. A part is cut into blocks. A thread makes a block's inputs (inputs.c),
+ * sends it through the device (stream.c) and checks what comes back (check.c) while its next block runs.
+ */
+#pragma once
+
+#include "suites/engines/sweep.h"
+
+#include <stdatomic.h>
+
+enum {
+    MAX_LANES = 16,
+    /* A sweep goes on past this many wrong results only to finish the blocks in hand. */
+    WRONG_BUDGET = 1000,
+    /* The device compares tiles of uint4s; a work-item takes one column. */
+    TILE_ROWS = 16,
+    TILE_COLUMNS = 32,
+    TILE_SIZE = TILE_ROWS * TILE_COLUMNS * sizeof(cl_uint4),
+};
+
+/* ---- A form on a device (program.c) ---- */
+
+struct compiled_form {
+    const struct sweep_form *form;
+    cl_program program;
+    const char *kernel_name;
+    size_t group_size;
+    unsigned widths[WIDTH_COUNT], width_count; /* those to run, narrowest first */
+};
+
+/* Where a launch's data is in its one buffer, in bytes: the report, each width's results, room, arguments. */
+struct layout {
+    size_t inputs;
+    size_t first_width, stride;            /* width k's results are at first_width + k * stride ... */
+    size_t results[SWEEP_MAX_RESULTS + 1]; /* ... plus these, each followed by a guard up to the next */
+    size_t room, arguments[SWEEP_MAX_ARGUMENTS];
+    size_t size;
+};
+
+static inline unsigned form_result_count(const struct sweep_form *form)
+{
+    return form->pointer == SWEEP_NO_POINTER ? 1 : 2;
+}
+
+/* How many inputs go into one result at this width. */
+static inline unsigned form_inputs_per_result(const struct sweep_form *form, unsigned width)
+{
+    return form->shape == SWEEP_REDUCING ? width : 1;
+}
+
+struct compiled_form form_compile(struct test *t, const struct sweep *sweep);
+/* The expression for this width, with `$` replaced. */
+char *form_expression(struct test *t, const struct sweep_form *form, unsigned width);
+struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device);
+/* Sets the kernel's arguments and gives the grid for one launch of all widths (any thread). */
+cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
+                 const struct layout *layout, struct grid *grid);
+/* Like test_set_arguments(), for any thread. */
+cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, size_t count);
+
+/* ---- Blocks and their inputs (inputs.c) ---- */
+
+/* How one part is run. Nothing in it depends on the number of threads. */
+struct plan {
+    const struct sweep *sweep;
+    const struct sweep_part *part;
+    const struct compiled_form *compiled;
+    uint64_t seed;
+    uint64_t block_count;
+    size_t block_inputs; /* the most of the part's inputs in one block */
+    bool compared_on_device, counted_on_device;
+};
+
+struct block {
+    uint64_t number,
+        first;    /* `first` numbers its inputs for the hash, and is the first one's if they are in order */
+    size_t count; /* of the part's inputs. The last is repeated to fill a row. */
+    size_t mixed; /* where the mixed copies of an every_lane part start, or else layout.inputs */
+    struct layout layout;
+
+    /* On the host */
+    void *arguments[SWEEP_MAX_ARGUMENTS]; /* NULL where the device counts them out */
+    uint16_t *origins;                    /* for each input from `mixed` on, which of the first it copies */
+};
+
+enum { MIXED_COPIES = MAX_LANES, MAX_ORIGINS = MIXED_COPIES * SWEEP_BATCH };
+
+struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
+                      const struct compiled_form *compiled, bool on_cpu, uint64_t seed);
+struct block plan_block(const struct plan *plan, uint64_t number);
+void block_make_inputs(const struct plan *plan, struct block *block);
+/* Inputs `first` to `first + count - 1` of a block of a part without `fill`. */
+void block_count_out(const struct plan *plan, const struct block *block, size_t first, size_t count,
+                     void *const arguments[]);
+
+/* ---- Through the device (stream.c). All but streams_open() are for any thread. ---- */
+
+/* A queue with its buffers, which carries one block at a time. */
+struct stream;
+enum { STREAMS_PER_THREAD = 2 };
+
+struct call_error {
+    cl_int code;
+    const char *call;
+};
+
+/* Fills `streams`, STREAMS_PER_THREAD for each thread. Their memory stays with the worker. */
+void streams_open(struct test *t, const struct plan *plan, unsigned threads, struct stream *streams[]);
+/* These return false after an OpenCL error. stream_send() does not wait. */
+bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number);
+bool stream_wait(struct stream *stream);
+const struct block *stream_block(const struct stream *stream);
+/* Width k's results and guards. NULL if the device showed that they equal the first width's, or on an error.
+ */
+const unsigned char *stream_results(struct stream *stream, const struct plan *plan, unsigned k);
+struct call_error stream_error(const struct stream *stream);
+
+/* ---- Checking (check.c) and reporting (report.c) ---- */
+
+/* The vector that holds a wrong result, or a write beyond the results. */
+struct failure {
+    bool found, stray_write;
+    uint64_t block;
+    unsigned width, lane;
+    uint64_t arguments[SWEEP_MAX_ARGUMENTS][MAX_LANES],
+        results[SWEEP_MAX_RESULTS][MAX_LANES]; /* packed arrays */
+};
+
+/* One thread's findings, and its room for batches. */
+struct checker {
+    const struct plan *plan;
+    unsigned thread;
+    atomic_uint *wrong; /* shared by all threads */
+    uint64_t checked, hash;
+    struct failure failure; /* the thread's first */
+
+    /* Packed arrays. Their alignment suits vector loads. */
+    _Alignas(64) uint64_t counted[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH];
+    uint64_t counted_vector[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH]; /* of a failure */
+    uint64_t arguments[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH], results[SWEEP_MAX_RESULTS][SWEEP_BATCH];
+    size_t positions[SWEEP_BATCH];
+};
+
+/* Checks the results of the block's k-th width, beside those of its first. */
+void check_width(struct checker *checker, const struct block *block, unsigned k, const unsigned char *results,
+                 const unsigned char *first_results);
+
+struct finding *report_failure(struct test *t, const struct sweep *sweep,
+                               const struct compiled_form *compiled, const struct failure *failure);

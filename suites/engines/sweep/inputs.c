@@ -1,0 +1,131 @@
+/* Cuts a part into blocks, and arranges each block's inputs. */
+#include "suites/engines/sweep/engine.h"
+
+enum {
+    /* From here on, what is saved on the bus repays building the kernels of engines/sweep_stream.cl. */
+    LARGE_PART = 1 << 22,
+    /* A block's size on the device. Few calls matter most where the device keeps the data to itself. */
+    BLOCK_SIZE = 4 << 20,
+    LARGE_BLOCK_SIZE = 24 << 20,
+    /* A small part is cut finer, so that all threads have work. */
+    WANTED_BLOCKS = 32,
+    LEAST_BATCHES = 4,
+    /* A block of an every_lane part takes runs of this length, from all over the part. */
+    RUN = SWEEP_BATCH / SWEEP_ROW,
+};
+
+struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
+                      const struct compiled_form *compiled, bool on_cpu, uint64_t seed)
+{
+    struct plan plan = { .sweep = sweep, .part = part, .compiled = compiled, .seed = seed };
+    plan.compared_on_device = part->count >= LARGE_PART && !part->every_lane && compiled->width_count > 1 &&
+                              compiled->form->shape == SWEEP_LANEWISE;
+    plan.counted_on_device = plan.compared_on_device && !part->fill;
+
+    size_t size = plan.compared_on_device && !on_cpu ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
+    uint64_t batches = MAX(LEAST_BATCHES, DIVIDE_UP(part->count, WANTED_BLOCKS * SWEEP_BATCH));
+    batches = MIN(batches, size / form_layout(compiled, SWEEP_BATCH, false).size);
+    plan.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
+    plan.block_count = DIVIDE_UP(part->count, plan.block_inputs);
+    return plan;
+}
+
+/* The length of the part's run that starts at `first`. */
+static size_t run_length(const struct plan *plan, uint64_t first, size_t longest)
+{
+    return MIN(longest, plan->part->count - first);
+}
+
+struct block plan_block(const struct plan *plan, uint64_t number)
+{
+    struct block block = { .number = number, .first = number * plan->block_inputs };
+    if (plan->part->every_lane)
+        for (uint64_t first = number * RUN; first < plan->part->count; first += plan->block_count * RUN)
+            block.count += run_length(plan, first, RUN);
+    else
+        block.count = run_length(plan, block.first, plan->block_inputs);
+    block.mixed = ROUND_UP(block.count, SWEEP_ROW);
+    size_t copies = plan->part->every_lane ? 1 + MIXED_COPIES : 1;
+    block.layout = form_layout(plan->compiled, copies * block.mixed, plan->compared_on_device);
+    return block;
+}
+
+void block_count_out(const struct plan *plan, const struct block *block, size_t first, size_t count,
+                     void *const arguments[])
+{
+    const struct sweep_form *form = plan->compiled->form;
+    const uint32_t start = (uint32_t)(plan->part->start + block->first), last = block->count - 1;
+    const uint32_t from = first, length = count;
+    if (scalars[form->arguments[0]].size == sizeof(uint32_t) && first + count <= block->count) {
+        uint32_t *out = arguments[0]; /* the loop that runs 2^32 times, in a form that vectorises */
+        for (uint32_t i = 0; i < length; i++)
+            out[i] = start + from + i;
+        return;
+    }
+    for (unsigned k = 0, shift = 0; k < form->argument_count; shift += 8 * scalars[form->arguments[k++]].size)
+        for (uint32_t i = 0; i < length; i++)
+            scalar_store(form->arguments[k], arguments[k], i, (start + MIN(from + i, last)) >> shift);
+}
+
+static void fill_runs(const struct plan *plan, struct block *block)
+{
+    const struct sweep_form *form = plan->compiled->form;
+    uint64_t first = block->number * RUN;
+    for (size_t done = 0; done < block->count; done += RUN, first += plan->block_count * RUN) {
+        void *arguments[SWEEP_MAX_ARGUMENTS] = { 0 };
+        for (unsigned k = 0; k < form->argument_count; k++)
+            arguments[k] = (char *)block->arguments[k] + done * scalars[form->arguments[k]].size;
+        plan->part->fill(plan->part->context, first, run_length(plan, first, RUN), arguments);
+    }
+}
+
+/*
+ * Deals the shuffled inputs into columns. Each copy moves every column one place on, so an input visits 16
+ * places in a row, which are all the lanes of every width; and turns it, so the input meets new neighbours.
+ */
+static void choose_origins(const struct plan *plan, struct block *block)
+{
+    struct random random = { random_mix(plan->seed + block->number) };
+    uint16_t shuffled[SWEEP_BATCH] = { 0 };
+    for (size_t i = 0; i < block->mixed; i++) {
+        size_t other = random_below(&random, i + 1);
+        shuffled[i] = shuffled[other];
+        shuffled[other] = MIN(i, block->count - 1);
+    }
+    const size_t rows = block->mixed / SWEEP_ROW;
+    for (size_t copy = 0; copy < MIXED_COPIES; copy++) {
+        for (size_t column = 0; column < SWEEP_ROW; column++) {
+            uint16_t *place = block->origins + copy * block->mixed + (column + copy) % SWEEP_ROW;
+            size_t from = random_below(&random, rows);
+            for (size_t row = 0; row < rows; row++, from = from + 1 < rows ? from + 1 : 0)
+                place[row * SWEEP_ROW] = shuffled[column * rows + from];
+        }
+    }
+}
+
+/* Fills the last row, makes the mixed copies and, for a scalar argument, gives each row one value. */
+static void complete_argument(const struct block *block, enum scalar type, void *values, bool stays_scalar)
+{
+    for (size_t i = block->count; i < block->mixed; i++)
+        scalar_store(type, values, i, scalar_load(type, values, block->count - 1));
+    for (size_t i = block->mixed; i < block->layout.inputs; i++)
+        scalar_store(type, values, i, scalar_load(type, values, block->origins[i - block->mixed]));
+    for (size_t row = 0; stays_scalar && row < block->layout.inputs; row += SWEEP_ROW)
+        for (size_t i = 1; i < SWEEP_ROW; i++)
+            scalar_store(type, values, row + i, scalar_load(type, values, row));
+}
+
+void block_make_inputs(const struct plan *plan, struct block *block)
+{
+    const struct sweep_form *form = plan->compiled->form;
+    if (plan->part->every_lane) {
+        fill_runs(plan, block);
+        choose_origins(plan, block);
+    } else if (plan->part->fill) {
+        plan->part->fill(plan->part->context, block->first, block->count, block->arguments);
+    } else {
+        block_count_out(plan, block, 0, block->count, block->arguments);
+    }
+    for (unsigned k = 0; k < form->argument_count; k++)
+        complete_argument(block, form->arguments[k], block->arguments[k], form->stays_scalar[k]);
+}

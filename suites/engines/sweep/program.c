@@ -1,0 +1,222 @@
+/* Writes, builds and binds the kernels: one for each form, with a function for each width. */
+#include "suites/engines/sweep/engine.h"
+
+#include <string.h>
+
+enum {
+    GROUP_SIZE = 128,
+    WIDEST_VECTOR = sizeof(cl_long16),
+};
+
+static const char *const pointer_macros[] = {
+    [SWEEP_PRIVATE] = "POINTER_PRIVATE",
+    [SWEEP_LOCAL] = "POINTER_LOCAL",
+    [SWEEP_GLOBAL] = "POINTER_GLOBAL",
+    [SWEEP_GENERIC] = "POINTER_GENERIC",
+};
+
+/* The first capability that the form needs and the device lacks, or NULL. */
+static const char *missing_capability(const struct device *device, const struct sweep_form *form)
+{
+    for (unsigned i = 0; i < form->argument_count + form_result_count(form); i++) {
+        enum scalar type =
+            i < form->argument_count ? form->arguments[i] : form->results[i - form->argument_count];
+        if (scalars[type].needs && !device_has(device, scalars[type].needs))
+            return scalars[type].needs;
+    }
+    if (form->pointer == SWEEP_GENERIC && !device_has(device, "__opencl_c_generic_address_space"))
+        return "__opencl_c_generic_address_space";
+    return form->needs && !device_has(device, form->needs) ? form->needs : NULL;
+}
+
+bool sweep_supports(const struct device *device, const struct sweep_form *form)
+{
+    return !missing_capability(device, form);
+}
+
+static bool holds_width(unsigned widths, unsigned width)
+{
+    return !widths || (widths & WIDTH(width));
+}
+
+static const char *width_suffix(struct test *t, unsigned width)
+{
+    return width == 1 ? "" : test_format(t, "%u", width);
+}
+
+char *form_expression(struct test *t, const struct sweep_form *form, unsigned width)
+{
+    const char *rest = width == 1 && form->scalar_expression ? form->scalar_expression : form->expression;
+    struct text text = { 0 };
+    for (const char *mark; (mark = strchr(rest, '$')); rest = mark + 1)
+        test_append(t, &text, "%.*s%s", (int)(mark - rest), rest, width_suffix(t, width));
+    test_append(t, &text, "%s", rest);
+    return text.data;
+}
+
+/* A type at one width, spelled for the macros of engines/sweep.cl. */
+struct spelling {
+    const char *element, *vector, *access;
+};
+
+static struct spelling spell(struct test *t, enum scalar type, unsigned width)
+{
+    const char *element = scalars[type].opencl;
+    return (struct spelling){ element, test_format(t, "%s%s", element, width_suffix(t, width)),
+                              width == 3 ? "THREE" : "WHOLE" };
+}
+
+static void write_arguments(struct test *t, struct text *text, const struct sweep_form *form, unsigned width)
+{
+    for (unsigned i = 0; i < form->argument_count; i++) {
+        struct spelling type = spell(t, form->arguments[i], width);
+        if (form->stays_scalar[i])
+            test_append(t, text, "    %s %c = LOAD_LANE(%s, memory + at.s%u, %u, 0);\n", type.element,
+                        'a' + i, type.element, i, width);
+        else
+            test_append(t, text, "    %s %c = LOAD_%s(%s, %s, memory + at.s%u);\n", type.vector, 'a' + i,
+                        type.access, type.vector, type.element, i);
+    }
+}
+
+static void write_body(struct test *t, struct text *text, const struct sweep_form *form, unsigned width)
+{
+    unsigned result_width = width / form_inputs_per_result(form, width);
+    struct spelling first = spell(t, form->results[0], result_width),
+                    second = spell(t, form->results[1], result_width);
+    const char *expression = form_expression(t, form, width);
+
+    if (form->pragma)
+        test_append(t, text, "#pragma %s\n", form->pragma);
+    write_arguments(t, text, form, width);
+    if (form->pointer) /* The target starts as poison, so that a missing store shows. */
+        test_append(t, text, "    %s(%s, %u);\n    *p = LOAD_%s(%s, %s, out + at.s4);\n",
+                    pointer_macros[form->pointer], second.vector, result_width, second.access, second.vector,
+                    second.element);
+    if (form->stores_result)
+        test_append(t, text, "    %s;\n", expression);
+    else
+        test_append(t, text, "    %s result = %s;\n    STORE_%s(%s, %s, out, result);\n", first.vector,
+                    expression, first.access, first.vector, first.element);
+    if (form->pointer)
+        test_append(t, text, "    STORE_%s(%s, %s, out + at.s4, *p);\n", second.access, second.vector,
+                    second.element);
+}
+
+static void write_form(struct test *t, struct text *text, const struct sweep_form *form, size_t number)
+{
+    const char *room = form->pointer == SWEEP_LOCAL ? spell(t, form->results[1], MAX_LANES).vector : "uint";
+    struct text calls = { 0 };
+    for (unsigned k = 0; k < WIDTH_COUNT; k++) {
+        unsigned width = vector_widths[k];
+        if (!holds_width(form->widths, width))
+            continue;
+        test_append(t, text, "\nWIDTH_FUNCTION(form%zu_width%u, %s)\n{\n", number, width, room);
+        write_body(t, text, form, width);
+        test_append(t, text, "}\n");
+        test_append(t, &calls, "    RUN_WIDTH(form%zu_width%u, %u, %u, %s)\n", number, width, width, k,
+                    k ? test_format(t, "ends.s%u", k - 1) : "0");
+    }
+    test_append(t, text, "\nFORM_KERNEL(sweep_form%zu, %s)\n{\n%s}\n", number, room, calls.data);
+}
+
+/* The forms from `first` up to `end` that the device can have. */
+static struct source write_program(struct test *t, const struct sweep_program *program, size_t first,
+                                   size_t end)
+{
+    struct text text = { 0 };
+    test_append(t, &text, "%s\n%s\n", test_kernel_text(t, "engines/sweep.cl"),
+                program->prelude ? program->prelude : "");
+    for (size_t i = first; i < end; i++)
+        if (sweep_supports(test_device(t), &program->forms[i]))
+            write_form(t, &text, &program->forms[i], i);
+    return (struct source){ .prelude = text.data, .options = program->options, .modern = program->modern };
+}
+
+static cl_program build(struct test *t, const struct sweep *sweep)
+{
+    /* Sharing pays only where the other forms will run too, and compiling is much of a test's time. */
+    cl_program shared = NULL;
+    if (test_level(t) == LEVEL_STANDARD && !test_reproducing(t) && sweep->program.form_count > 1)
+        shared = test_try_program(t, write_program(t, &sweep->program, 0, sweep->program.form_count));
+    return shared ? shared : test_program(t, write_program(t, &sweep->program, sweep->form, sweep->form + 1));
+}
+
+struct compiled_form form_compile(struct test *t, const struct sweep *sweep)
+{
+    const struct sweep_form *form = &sweep->program.forms[sweep->form];
+    const char *missing = missing_capability(test_device(t), form);
+    if (missing)
+        test_skip(t, "needs %s", missing);
+
+    struct compiled_form compiled = { .form = form,
+                                      .kernel_name = test_format(t, "sweep_form%zu", sweep->form) };
+    for (unsigned k = 0; k < WIDTH_COUNT; k++)
+        if (holds_width(form->widths, vector_widths[k]) && holds_width(sweep->widths, vector_widths[k]))
+            compiled.widths[compiled.width_count++] = vector_widths[k];
+    if (!compiled.width_count)
+        test_error(t, "the sweep of %s has no width to run", form->expression);
+
+    compiled.program = build(t, sweep);
+    size_t wanted = GROUP_SIZE;
+    if (form->pointer == SWEEP_LOCAL) /* half of local memory is left to the driver */
+        wanted = MIN(wanted, test_device(t)->local_memory / 2 / WIDEST_VECTOR);
+    compiled.group_size = test_group_size(t, test_kernel(t, compiled.program, compiled.kernel_name), wanted);
+    return compiled;
+}
+
+struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device)
+{
+    const struct sweep_form *form = compiled->form;
+    const size_t unit = compared_on_device ? TILE_SIZE : WIDEST_VECTOR;
+    struct layout layout = { .inputs = inputs };
+
+    for (unsigned i = 0; i < form_result_count(form); i++) {
+        layout.stride += ROUND_UP(inputs * scalars[form->results[i]].size + GUARD_SIZE, unit);
+        layout.results[i + 1] = layout.stride;
+    }
+    if (compared_on_device)
+        layout.first_width =
+            ROUND_UP((compiled->width_count - 1) * layout.stride / TILE_SIZE * TILE_COLUMNS, unit);
+    layout.size = layout.room = layout.first_width + compiled->width_count * layout.stride;
+    if (form->pointer == SWEEP_GLOBAL)
+        layout.size += ROUND_UP(inputs / 3 * 4 * scalars[form->results[1]].size, unit);
+    for (unsigned i = 0; i < form->argument_count; i++) {
+        layout.arguments[i] = layout.size;
+        layout.size += ROUND_UP(inputs * scalars[form->arguments[i]].size, unit);
+    }
+    return layout;
+}
+
+cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
+                 const struct layout *layout, struct grid *grid)
+{
+    const struct sweep_form *form = compiled->form;
+    cl_uint8 at = { { layout->arguments[0], layout->arguments[1], layout->arguments[2], layout->room,
+                      layout->results[1], layout->inputs } };
+    cl_uint8 outs = { { 0 } }, ends = { { 0 } };
+    size_t groups = 0;
+    for (unsigned k = 0, run = 0; k < WIDTH_COUNT; k++) {
+        if (run < compiled->width_count && compiled->widths[run] == vector_widths[k]) {
+            outs.s[k] = layout->first_width + run++ * layout->stride;
+            groups += DIVIDE_UP(layout->inputs / vector_widths[k], compiled->group_size);
+        }
+        ends.s[k] = groups;
+    }
+    /* Two dimensions keep both short: PoCL compiles a kernel anew for a dimension past 65535. */
+    *grid = (struct grid){ .global = { compiled->group_size, groups }, .local = { compiled->group_size, 1 } };
+
+    size_t room = form->pointer == SWEEP_LOCAL
+                      ? compiled->group_size * MAX_LANES * scalars[form->results[1]].size
+                      : sizeof(cl_uint);
+    const struct argument arguments[] = { ARG(memory), ARG_LOCAL(room), ARG(at), ARG(outs), ARG(ends) };
+    return set_kernel_arguments(kernel, arguments, COUNT_OF(arguments));
+}
+
+cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, size_t count)
+{
+    cl_int error = CL_SUCCESS;
+    for (size_t i = 0; i < count && error == CL_SUCCESS; i++)
+        error = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
+    return error;
+}

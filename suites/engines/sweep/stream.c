@@ -1,0 +1,269 @@
+/* Carries blocks through the device. Of a large part, only the first width's results cross the bus. */
+#include "suites/engines/sweep/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HELPER_GROUP_SIZE = 256, GUARD_VECTORS = GUARD_SIZE / sizeof(cl_uint4) };
+
+enum helper { COUNT_OUT, POISON_AND_PLANT, COMPARE_WIDTHS, HELPER_COUNT };
+static const char *const helper_names[HELPER_COUNT] = { "count_out", "poison_and_plant", "compare_widths" };
+
+/* On the device or, where `host` is set, in host memory that the device can reach directly. */
+struct buffer {
+    cl_mem memory;
+    size_t size;
+    unsigned char *host;
+};
+
+struct stream {
+    struct stream *next;
+    const struct device *device;
+    cl_command_queue queue;
+    struct buffer memory, arguments, results, other_width;
+    uint16_t origins[MAX_ORIGINS];
+
+    /* Of the part in hand. A kernel holds its arguments, so threads cannot share one. */
+    cl_kernel kernel, helpers[HELPER_COUNT];
+    size_t helper_groups[HELPER_COUNT];
+    struct block block;
+    struct call_error error;
+};
+
+static bool succeeded(struct stream *stream, cl_int code, const char *call)
+{
+    if (code != CL_SUCCESS && stream->error.code == CL_SUCCESS)
+        stream->error = (struct call_error){ code, call };
+    return code == CL_SUCCESS;
+}
+#define CALL(stream, function, ...) succeeded(stream, function(__VA_ARGS__), #function)
+
+/* ---- Memory ---- */
+
+static void release_buffer(struct stream *stream, struct buffer *buffer)
+{
+    if (buffer->host) {
+        clEnqueueUnmapMemObject(stream->queue, buffer->memory, buffer->host, 0, NULL, NULL);
+        clFinish(stream->queue);
+    }
+    if (buffer->memory)
+        clReleaseMemObject(buffer->memory);
+    *buffer = (struct buffer){ 0 };
+}
+
+static bool reserve(struct stream *stream, struct buffer *buffer, size_t size)
+{
+    if (buffer->size >= size)
+        return true;
+    release_buffer(stream, buffer);
+    const bool on_host = buffer != &stream->memory;
+    cl_int error;
+    buffer->memory =
+        clCreateBuffer(stream->device->context, on_host ? CL_MEM_ALLOC_HOST_PTR : 0, size, NULL, &error);
+    if (!succeeded(stream, error, "clCreateBuffer"))
+        return false;
+    if (on_host)
+        buffer->host = clEnqueueMapBuffer(stream->queue, buffer->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                          0, size, 0, NULL, NULL, &error);
+    buffer->size = error == CL_SUCCESS ? size : 0;
+    return succeeded(stream, error, "clEnqueueMapBuffer");
+}
+
+static void release_streams(void *first)
+{
+    for (struct stream *stream = first, *next; stream; stream = next) {
+        next = stream->next;
+        release_buffer(stream, &stream->memory);
+        release_buffer(stream, &stream->arguments);
+        release_buffer(stream, &stream->results);
+        release_buffer(stream, &stream->other_width);
+        if (stream->queue)
+            clReleaseCommandQueue(stream->queue);
+        free(stream);
+    }
+}
+
+static cl_program helper_program(struct test *t)
+{
+    const char *prelude =
+        test_format(t, "#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n",
+                    POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS);
+    return test_program(t, (struct source){ .prelude = prelude, .files = { "engines/sweep_stream.cl" } });
+}
+
+void streams_open(struct test *t, const struct plan *plan, unsigned threads, struct stream *streams[])
+{
+    static const char key;
+    void **first = test_worker_slot(t, &key, release_streams);
+    if (!*first)
+        *first = allocate(1, sizeof(struct stream));
+    cl_program helpers = plan->compared_on_device ? helper_program(t) : NULL;
+
+    struct stream *stream = *first;
+    for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++, stream = stream->next) {
+        if (!stream->next)
+            stream->next = allocate(1, sizeof *stream);
+        streams[i] = stream;
+        stream->device = test_device(t);
+        stream->error = (struct call_error){ 0 };
+        stream->kernel = test_kernel(t, plan->compiled->program, plan->compiled->kernel_name);
+        for (unsigned k = 0; helpers && k < HELPER_COUNT; k++) {
+            stream->helpers[k] = test_kernel(t, helpers, helper_names[k]);
+            stream->helper_groups[k] = test_group_size(t, stream->helpers[k], HELPER_GROUP_SIZE);
+        }
+    }
+}
+
+/* ---- Sending a block ---- */
+
+/* A helper's arguments are the stream's memory and then `count` numbers. */
+static bool launch_helper(struct stream *stream, enum helper helper, size_t items, const cl_uint *numbers,
+                          size_t count)
+{
+    struct argument arguments[8] = { ARG(stream->memory.memory) };
+    for (size_t i = 0; i < count; i++)
+        arguments[1 + i] = ARG(numbers[i]);
+    size_t group = stream->helper_groups[helper];
+    return succeeded(stream, set_kernel_arguments(stream->helpers[helper], arguments, 1 + count),
+                     "clSetKernelArg") &&
+           succeeded(stream,
+                     enqueue_grid(stream->queue, stream->helpers[helper],
+                                  &GRID_1D(ROUND_UP(items, group), group), NULL),
+                     "clEnqueueNDRangeKernel");
+}
+#define LAUNCH_HELPER(stream, helper, items, ...)                                                            \
+    launch_helper(stream, helper, items, (cl_uint[]){ __VA_ARGS__ }, COUNT_OF(((cl_uint[]){ __VA_ARGS__ })))
+
+static size_t in_vectors(size_t size)
+{
+    return size / sizeof(cl_uint4);
+}
+
+/* Which uint4 of a width's last guard holds the planted difference. */
+static size_t planted_vector(const struct block *block)
+{
+    return in_vectors(block->layout.stride) - 1 - block->number % GUARD_VECTORS;
+}
+
+static bool count_out_inputs(struct stream *stream, const struct plan *plan)
+{
+    const struct sweep_form *form = plan->compiled->form;
+    const struct block *block = &stream->block;
+    for (unsigned k = 0, shift = 0; k < form->argument_count; shift += 8 * scalars[form->arguments[k++]].size)
+        if (!LAUNCH_HELPER(stream, COUNT_OUT, block->layout.inputs, block->layout.arguments[k],
+                           scalars[form->arguments[k]].size, shift, plan->part->start + block->first,
+                           block->count, block->layout.inputs))
+            return false;
+    return true;
+}
+
+static bool upload_inputs(struct stream *stream, const struct plan *plan)
+{
+    struct block *block = &stream->block;
+    const size_t start = block->layout.arguments[0], size = block->layout.size - start;
+    if (!reserve(stream, &stream->arguments, size))
+        return false;
+    for (unsigned k = 0; k < plan->compiled->form->argument_count; k++)
+        block->arguments[k] = stream->arguments.host + (block->layout.arguments[k] - start);
+    block->origins = stream->origins;
+    block_make_inputs(plan, block);
+    return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, start, size,
+                stream->arguments.host, 0, NULL, NULL);
+}
+
+static bool poison_results(struct stream *stream, const struct plan *plan)
+{
+    const struct layout *layout = &stream->block.layout;
+    if (plan->compared_on_device)
+        return LAUNCH_HELPER(stream, POISON_AND_PLANT, in_vectors(layout->stride),
+                             in_vectors(layout->first_width), in_vectors(layout->stride),
+                             plan->compiled->width_count, planted_vector(&stream->block));
+    /* Some drivers copy the pattern one instance at a time, so it is as long as it may be. */
+    unsigned char pattern[sizeof(cl_long16)];
+    memset(pattern, POISON_BYTE, sizeof pattern);
+    return CALL(stream, clEnqueueFillBuffer, stream->queue, stream->memory.memory, pattern, sizeof pattern, 0,
+                layout->room, 0, NULL, NULL);
+}
+
+static bool launch_form(struct stream *stream, const struct plan *plan)
+{
+    struct grid grid;
+    return succeeded(
+               stream,
+               form_bind(plan->compiled, stream->kernel, stream->memory.memory, &stream->block.layout, &grid),
+               "clSetKernelArg") &&
+           succeeded(stream, enqueue_grid(stream->queue, stream->kernel, &grid, NULL),
+                     "clEnqueueNDRangeKernel");
+}
+
+static bool read_results(struct stream *stream, const struct plan *plan)
+{
+    const struct layout *layout = &stream->block.layout;
+    size_t size = plan->compared_on_device ? layout->first_width + layout->stride : layout->room;
+    if (!reserve(stream, &stream->results, size))
+        return false;
+    if (plan->compared_on_device &&
+        !LAUNCH_HELPER(stream, COMPARE_WIDTHS, in_vectors(layout->stride) / TILE_ROWS,
+                       in_vectors(layout->first_width), in_vectors(layout->stride),
+                       plan->compiled->width_count))
+        return false;
+    return CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0, size,
+                stream->results.host, 0, NULL, NULL);
+}
+
+bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number)
+{
+    cl_int error = CL_SUCCESS;
+    if (!stream->queue)
+        stream->queue = clCreateCommandQueue(stream->device->context, stream->device->id, 0, &error);
+    stream->block = plan_block(plan, block_number);
+    return succeeded(stream, error, "clCreateCommandQueue") &&
+           reserve(stream, &stream->memory, stream->block.layout.size) &&
+           (plan->counted_on_device ? count_out_inputs(stream, plan) : upload_inputs(stream, plan)) &&
+           poison_results(stream, plan) && launch_form(stream, plan) && read_results(stream, plan) &&
+           CALL(stream, clFlush, stream->queue);
+}
+
+/* ---- Receiving it ---- */
+
+bool stream_wait(struct stream *stream)
+{
+    return !stream->queue || CALL(stream, clFinish, stream->queue);
+}
+
+/* Whether the device's report on width k shows the planted difference, and nothing else. */
+static bool only_plant_differs(const struct stream *stream, unsigned k)
+{
+    const size_t items = in_vectors(stream->block.layout.stride) / TILE_ROWS;
+    const size_t planted = items - TILE_COLUMNS + planted_vector(&stream->block) % TILE_COLUMNS;
+    const unsigned char *report = stream->results.host + (k - 1) * items;
+    uint32_t differences = 0;
+    for (size_t i = 0; i < items; i++)
+        differences += report[i];
+    return differences == 1 && report[planted] == 1;
+}
+
+const unsigned char *stream_results(struct stream *stream, const struct plan *plan, unsigned k)
+{
+    const struct layout *layout = &stream->block.layout;
+    const size_t start = layout->first_width + k * layout->stride;
+    if (k == 0 || !plan->compared_on_device)
+        return stream->results.host + start;
+    /* A comparison that does not work costs time, but no verdict: the host then sees everything. */
+    if (only_plant_differs(stream, k) || !reserve(stream, &stream->other_width, layout->stride) ||
+        !CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_TRUE, start,
+              layout->stride, stream->other_width.host, 0, NULL, NULL))
+        return NULL;
+    stream->other_width.host[planted_vector(&stream->block) * sizeof(cl_uint4)] ^= 1;
+    return stream->other_width.host;
+}
+
+const struct block *stream_block(const struct stream *stream)
+{
+    return &stream->block;
+}
+
+struct call_error stream_error(const struct stream *stream)
+{
+    return stream->error;
+}
