@@ -25,6 +25,13 @@ void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns
 char *format_text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
+/* In a function with printf's arguments: declares `name`, their text, for the function to free. */
+#define FORMAT_ARGUMENTS(name, format)                                                                       \
+    va_list name##_arguments;                                                                                \
+    va_start(name##_arguments, format);                                                                      \
+    char *name = format_text_list(format, name##_arguments);                                                 \
+    va_end(name##_arguments)
+
 /* Adds to *text, which is NULL or came from the functions above. */
 void append_text(char **text, const char *format, ...) PRINTF_LIKE(2);
 
@@ -34,3 +41,6 @@ char *read_file(const char *path, size_t limit, size_t *size);
 
 /* Seconds on a clock that never jumps. */
 double monotonic_seconds(void);
+
+/* Where `name` stands among `names`, whatever its letter case; `count` if it does not. */
+unsigned name_index(const char *name, const char *const *names, unsigned count);

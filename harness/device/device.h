@@ -24,9 +24,12 @@ struct device {
     cl_device_fp_config fp16, fp32, fp64;                                     /* 0 without the type */
 };
 
-/* Reads the limits and capabilities, and creates the context. */
+/* Reads the limits and capabilities. device_open() also creates the context. */
+void device_read(struct device *device, cl_platform_id platform, cl_device_id id);
 cl_int device_open(struct device *device, cl_platform_id platform, cl_device_id id);
 void device_close(struct device *device);
+/* Whether the context still takes a small transfer. */
+cl_int device_check_health(const struct device *device);
 
 /*
  * A capability is one of:

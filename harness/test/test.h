@@ -45,6 +45,8 @@ void test_doing(struct test *t, const char *format, ...) PRINTF_LIKE(2);
 
 /* Fails the test with the call's name, place and error unless it returns CL_SUCCESS. */
 #define CHECK_CL(t, call) test_check_call(t, call, #call, __FILE__, __LINE__)
+/* For a call that gives its error through a pointer. */
+#define CHECK_CREATED(t, call_name, error) test_check_call(t, error, call_name, __FILE__, __LINE__)
 void test_check_call(struct test *t, cl_int error, const char *call, const char *file, int line);
 
 /* ---- What the record holds besides the verdict. All of it is kept when the test fails. ---- */
@@ -76,6 +78,7 @@ cl_mem test_own_memory(struct test *t, cl_mem memory);
 cl_event test_own_event(struct test *t, cl_event event);
 cl_sampler test_own_sampler(struct test *t, cl_sampler sampler);
 cl_program test_own_program(struct test *t, cl_program program);
+cl_kernel test_own_kernel(struct test *t, cl_kernel kernel);
 /* In a loop over cases: test_release_to(t, mark) frees all that `t` came to own since test_mark(). */
 size_t test_mark(struct test *t);
 void test_release_to(struct test *t, size_t mark);

@@ -1,0 +1,114 @@
+#include "harness/base/json.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wchar.h>
+
+cJSON *json_member(const cJSON *object, const char *name)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+}
+
+const char *json_text(const cJSON *object, const char *name)
+{
+    const char *text = cJSON_GetStringValue(json_member(object, name));
+    return text ? text : "";
+}
+
+double json_number(const cJSON *object, const char *name)
+{
+    const cJSON *member = json_member(object, name);
+    return cJSON_IsNumber(member) ? member->valuedouble : 0;
+}
+
+bool json_flag(const cJSON *object, const char *name)
+{
+    return cJSON_IsTrue(json_member(object, name));
+}
+
+void json_set(cJSON *object, const char *name, cJSON *value)
+{
+    if (json_member(object, name))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, name, value);
+    else
+        cJSON_AddItemToObject(object, name, value);
+}
+
+void json_set_text(cJSON *object, const char *name, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(text, format);
+    json_set(object, name, json_clean_string(text));
+    free(text);
+}
+
+void json_set_number(cJSON *object, const char *name, double value)
+{
+    if (isfinite(value))
+        json_set(object, name, cJSON_CreateNumber(value));
+    else
+        json_set(object, name, cJSON_CreateString(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf"));
+}
+
+static bool is_printable(wchar_t c)
+{
+    return c == '\n' || c == '\t' || (c >= ' ' && c < 0x7F) ||
+           (c >= 0xA0 && c <= 0x10FFFF && c != 0xFFFE && c != 0xFFFF);
+}
+
+cJSON *json_clean_string(const char *text)
+{
+    static _Thread_local locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t previous = uselocale(utf8);
+    cJSON *string = cJSON_CreateString(text);
+    for (char *at = string->valuestring, *end = at + strlen(at); at < end;) {
+        wchar_t c = 0;
+        size_t length = mbrtowc(&c, at, (size_t)(end - at), &(mbstate_t){ 0 });
+        if (length <= 4 && is_printable(c))
+            at += length;
+        else
+            *at++ = '?';
+    }
+    uselocale(previous);
+    return string;
+}
+
+const char *json_first_difference(const cJSON *a, const cJSON *b, const char *const *names)
+{
+    for (; *names; names++) {
+        const cJSON *left = json_member(a, *names), *right = json_member(b, *names);
+        if ((left || right) && !cJSON_Compare(left, right, true))
+            return *names;
+    }
+    return NULL;
+}
+
+char *json_describe_difference(const cJSON *found, const cJSON *wanted, const char *name)
+{
+    char *is = cJSON_PrintUnformatted(json_member(found, name));
+    char *should = cJSON_PrintUnformatted(json_member(wanted, name));
+    char *text = format_text("%s is %s, not %s", name, is ? is : "unset", should ? should : "unset");
+    free(is);
+    free(should);
+    return text;
+}
+
+bool json_write_line(int descriptor, const cJSON *value)
+{
+    char *line = cJSON_PrintUnformatted(value);
+    append_text(&line, "\n");
+    size_t done = 0, length = strlen(line);
+    while (done < length) {
+        ssize_t written = write(descriptor, line + done, length - done);
+        if (written < 0 && errno != EINTR)
+            break;
+        done += (size_t)MAX(written, 0);
+    }
+    free(line);
+    return done == length;
+}

@@ -1,0 +1,32 @@
+/* Shorthands over cJSON. */
+#pragma once
+
+#include "harness/base/base.h"
+
+#include <cJSON.h>
+
+/* A missing or mistyped member, or a NULL object, reads as NULL, "", 0 or false. */
+cJSON *json_member(const cJSON *object, const char *name);
+const char *json_text(const cJSON *object, const char *name) __attribute__((returns_nonnull));
+double json_number(const cJSON *object, const char *name);
+bool json_flag(const cJSON *object, const char *name);
+
+/* Adds or replaces a member, and takes `value` over. */
+void json_set(cJSON *object, const char *name, cJSON *value);
+void json_set_text(cJSON *object, const char *name, const char *format, ...) PRINTF_LIKE(3);
+/* Infinities and NaN, which JSON lacks, become "inf", "-inf" and "nan". */
+void json_set_number(cJSON *object, const char *name, double value);
+
+/*
+ * A string in which '?' stands for control characters and for bytes that are not UTF-8. A driver's text
+ * enters a record only this way, and is then fit for JSON, XML and a terminal.
+ */
+cJSON *json_clean_string(const char *text);
+
+/* The first of the NULL-terminated names whose member differs between the objects, or NULL. */
+const char *json_first_difference(const cJSON *a, const cJSON *b, const char *const *names);
+/* For a message, like `seed is 2, not 1`. The caller frees it. */
+char *json_describe_difference(const cJSON *found, const cJSON *wanted, const char *name);
+
+/* Writes the value and a newline. False, with errno set, if not all of it was written. */
+bool json_write_line(int descriptor, const cJSON *value);

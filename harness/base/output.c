@@ -1,0 +1,78 @@
+#include "harness/base/output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool output_is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+struct replacement {
+    char *target, *temporary;
+};
+
+/* Beside what the path leads to, so that a symbolic link stays one. NULL with errno set on failure. */
+static FILE *open_replacement(const char *path, struct replacement *names)
+{
+    names->target = realpath(path, NULL);
+    if (!names->target)
+        names->target = format_text("%s", path);
+    names->temporary = format_text("%s.%ld.tmp", names->target, (long)getpid());
+
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!*path || (exists && S_ISDIR(old.st_mode))) {
+        errno = *path ? EISDIR : ENOENT;
+        return NULL;
+    }
+    if (exists && access(path, W_OK) != 0)
+        return NULL;
+    FILE *out = fopen(names->temporary, "we");
+    if (out && exists)
+        fchmod(fileno(out), old.st_mode & 0777);
+    return out;
+}
+
+static void discard(struct replacement *names)
+{
+    if (names->temporary)
+        unlink(names->temporary);
+    free(names->temporary);
+    free(names->target);
+}
+
+void output_check(const char *path)
+{
+    if (!path || output_is_special(path))
+        return;
+    struct replacement names;
+    FILE *out = open_replacement(path, &names);
+    int error = errno;
+    discard(&names);
+    if (!out)
+        die(EXIT_USAGE, "cannot write %s: %s", path, strerror(error));
+    fclose(out);
+}
+
+bool output_replace(const char *path, void (*print)(FILE *out, const void *content), const void *content)
+{
+    struct replacement names = { 0 };
+    bool in_place = output_is_special(path);
+    FILE *out = in_place ? fopen(path, "we") : open_replacement(path, &names);
+    bool written = out != NULL;
+    if (out) {
+        print(out, content);
+        written = fflush(out) == 0 && !ferror(out) && (in_place || fsync(fileno(out)) == 0);
+        written = fclose(out) == 0 && written;
+    }
+    written = written && (in_place || rename(names.temporary, names.target) == 0);
+    if (!written)
+        complain("cannot write %s: %s", path, strerror(errno));
+    discard(&names);
+    return written;
+}

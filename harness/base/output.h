@@ -1,0 +1,15 @@
+/* Output files, replaced whole or not at all. */
+#pragma once
+
+#include "harness/base/base.h"
+
+#include <stdio.h>
+
+/* A device or pipe, such as /dev/null, which is written in place. */
+bool output_is_special(const char *path);
+
+/* Ends the program with EXIT_USAGE if output_replace() could not write there. NULL is fine. */
+void output_check(const char *path);
+
+/* Complains and returns false on failure, leaving the old file as it was. */
+bool output_replace(const char *path, void (*print)(FILE *out, const void *content), const void *content);

@@ -1,0 +1,34 @@
+/* How a worker runs tests. Suites do not include this. */
+#pragma once
+
+#include "harness/device/build.h"
+#include "harness/test/test.h"
+
+extern const char *const level_names[LEVEL_COUNT];
+
+/* What decides how a test behaves. */
+struct settings {
+    bool benchmark;
+    enum level level;
+    uint32_t seed;
+    struct route route;
+    const char *build_options;
+    unsigned repeat;
+    const char *repro_folder; /* where a failure's reproducer goes, or NULL */
+};
+
+/* What outlives a test. */
+struct session {
+    const struct settings *settings;
+    struct device device;
+    /* Both may be called from any thread. A negative fraction only says that the test is alive. */
+    void (*on_progress)(double fraction);
+    void (*on_doing)(const char *text);
+
+    struct cached_program *programs;
+    struct worker_slot *slots;
+};
+
+/* Returns the test's record. */
+cJSON *session_run(struct session *session, const struct test_case *test_case, unsigned threads);
+void session_close(struct session *session);

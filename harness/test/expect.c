@@ -1,0 +1,91 @@
+#include "harness/test/expect.h"
+
+#include "harness/test/state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void test_report(struct test *t, struct finding finding)
+{
+    cJSON *failure = test_section(t, "failure");
+    json_set_text(failure, "input", "%s", finding.input);
+    json_set_text(failure, "got", "%s", finding.got);
+    json_set_text(failure, "allowed", "%s", finding.allowed);
+    char *message = format_text("%s: got %s, allowed %s", finding.input, finding.got, finding.allowed);
+    if (finding.wrong) {
+        json_set_number(failure, "wrong", (double)finding.wrong);
+        append_text(&message, " (%" PRIu64 " wrong)", finding.wrong);
+    }
+    if (finding.spec)
+        json_set_text(t->record, "spec", "%s", finding.spec);
+    test_end(t, STATUS_FAIL, message);
+}
+
+struct comparison {
+    const char *what, *unit;
+    enum scalar type;
+    const unsigned char *got, *expected;
+    size_t count;
+    size_t expected_step; /* 0 repeats one expected value */
+};
+
+static const char *describe_value(struct test *t, const struct comparison *c, uint64_t bits)
+{
+    int digits = 2 * (int)scalars[c->type].size;
+    if (strcmp(c->unit, "byte") == 0)
+        return test_format(t, "0x%02" PRIx64, bits);
+    return test_format(t, "%s (0x%0*" PRIx64 ")", scalar_format(c->type, bits).text, digits, bits);
+}
+
+/* Only for arrays that are known to differ. */
+static void report_difference(struct test *t, const struct comparison *c)
+{
+    size_t first = 0, size = scalars[c->type].size;
+    uint64_t wrong = 0;
+    for (size_t i = 0; i < c->count; i++)
+        if (scalar_load(c->type, c->got, i) != scalar_load(c->type, c->expected, i * c->expected_step) && !wrong++)
+            first = i;
+    const unsigned char *got = c->got + first * size, *expected = c->expected + first * c->expected_step * size;
+    bool untouched = got[0] == POISON_BYTE && memcmp(got, got + 1, size - 1) == 0;
+    test_report(t, (struct finding){
+                       .input = test_format(t, "%s %zu of %s", c->unit, first, c->what),
+                       .got = test_format(t, "%s%s", describe_value(t, c, scalar_load(c->type, got, 0)),
+                                          untouched ? ", the poison that was there before" : ""),
+                       .allowed = describe_value(t, c, scalar_load(c->type, expected, 0)),
+                       .wrong = wrong,
+                       .evidence = { .at = got, .bytes = expected, .size = size },
+                   });
+}
+
+void expect_bytes(struct test *t, const char *what, const void *got, const void *expected, size_t size)
+{
+    test_checked(t, size);
+    if (size && memcmp(got, expected, size) != 0)
+        report_difference(t, &(struct comparison){ what, "byte", U8, got, expected, size, 1 });
+}
+
+void expect_values(struct test *t, const char *what, enum scalar type, const void *got, const void *expected,
+                   size_t count)
+{
+    test_checked(t, count);
+    if (count && memcmp(got, expected, count * scalars[type].size) != 0)
+        report_difference(t, &(struct comparison){ what, "element", type, got, expected, count, 1 });
+}
+
+void expect_poison(struct test *t, const char *what, const void *got, size_t size)
+{
+    static const unsigned char poison = POISON_BYTE;
+    const unsigned char *bytes = got;
+    test_checked(t, size);
+    if (size && (bytes[0] != poison || memcmp(bytes, bytes + 1, size - 1) != 0))
+        report_difference(t, &(struct comparison){ what, "byte", U8, got, &poison, size, 0 });
+}
+
+void expect_number(struct test *t, const char *what, int64_t got, int64_t expected)
+{
+    test_checked(t, 1);
+    if (got != expected)
+        test_report(t, (struct finding){ .input = what,
+                                         .got = test_format(t, "%" PRId64, got),
+                                         .allowed = test_format(t, "%" PRId64, expected) });
+}
