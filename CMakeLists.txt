@@ -39,6 +39,13 @@ add_subdirectory(suites)
 add_executable(clvet harness/cli/main.c)
 target_link_libraries(clvet PRIVATE clvet_cli clvet_suites clvet_kernels)
 
+# An installed clvet finds the reports package in its data folder; one in a build tree finds it here.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/reports ${PROJECT_BINARY_DIR}/reports SYMBOLIC)
+endif()
+
+include(scripts/cmake/packaging.cmake OPTIONAL)
+
 if(CLVET_TESTS)
     enable_testing()
     add_subdirectory(tests)

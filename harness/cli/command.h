@@ -12,6 +12,7 @@ struct command {
 };
 
 void command_register(const struct command *command);
+const struct command *command_find(const char *name);
 
 #define COMMAND(identifier, ...)                                                                             \
     __attribute__((constructor)) static void register_command_##identifier(void)                             \

@@ -43,9 +43,11 @@ static void report_difference(struct test *t, const struct comparison *c)
     size_t first = 0, size = scalars[c->type].size;
     uint64_t wrong = 0;
     for (size_t i = 0; i < c->count; i++)
-        if (scalar_load(c->type, c->got, i) != scalar_load(c->type, c->expected, i * c->expected_step) && !wrong++)
+        if (scalar_load(c->type, c->got, i) != scalar_load(c->type, c->expected, i * c->expected_step) &&
+            !wrong++)
             first = i;
-    const unsigned char *got = c->got + first * size, *expected = c->expected + first * c->expected_step * size;
+    const unsigned char *got = c->got + first * size,
+                        *expected = c->expected + first * c->expected_step * size;
     bool untouched = got[0] == POISON_BYTE && memcmp(got, got + 1, size - 1) == 0;
     test_report(t, (struct finding){
                        .input = test_format(t, "%s %zu of %s", c->unit, first, c->what),

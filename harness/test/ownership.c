@@ -46,7 +46,8 @@ static void release_queue(void *queue)
 static cl_command_queue create_queue(struct test *t, cl_command_queue_properties properties)
 {
     cl_int error = CL_SUCCESS;
-    cl_command_queue queue = clCreateCommandQueue(test_device(t)->context, test_device(t)->id, properties, &error);
+    cl_command_queue queue =
+        clCreateCommandQueue(test_device(t)->context, test_device(t)->id, properties, &error);
     CHECK_CREATED(t, "clCreateCommandQueue", error);
     return queue;
 }
@@ -92,7 +93,8 @@ cl_int test_unwind(struct test *t, size_t mark)
     for (size_t step = 0; step < COUNT_OF(steps); step++) {
         cl_int result = t->queue ? steps[step](t->queue) : CL_SUCCESS;
         for (size_t i = 0; i < t->owned_count; i++) {
-            cl_int other = t->owned[i].release == release_queue ? steps[step](t->owned[i].object) : CL_SUCCESS;
+            cl_int other =
+                t->owned[i].release == release_queue ? steps[step](t->owned[i].object) : CL_SUCCESS;
             result = result ? result : other;
         }
         error = error ? error : result;

@@ -130,7 +130,8 @@ size_t test_group_size(struct test *t, cl_kernel kernel, size_t wanted)
 {
     const struct device *device = test_device(t);
     size_t limit = 0;
-    CHECK_CL(t, clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL));
+    CHECK_CL(t, clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+                                         NULL));
     limit = MIN(limit, MIN(device->max_group_size, device->max_item_sizes[0]));
     if (!limit)
         test_fail(t, "the largest work-group of a kernel is reported as 0");

@@ -1,0 +1,6 @@
+#include "harness/cli/command.h"
+
+int main(int argc, char **argv)
+{
+    return command_main(argc, argv);
+}

@@ -1,0 +1,34 @@
+/* The options of `run` and `bench`, which `list` and the workers share. */
+#pragma once
+
+#include "harness/cli/arguments.h"
+#include "harness/runner/plan.h"
+#include "harness/test/execute.h"
+
+enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120 };
+
+struct run_options {
+    struct settings settings;
+    struct selection selection;
+    struct words patterns, devices, baselines, skips, flakes;
+    const char *output, *junit;
+    unsigned jobs;
+    double timeout;
+    bool resume, no_rerun, update_baseline, strict_skips;
+    const char **suite_values; /* for each of suite_options(), or NULL */
+};
+
+/* argv[0] is "run", "bench" or "list". Ends the program on a mistake. */
+void run_options_parse(struct run_options *options, int argc, char **argv);
+void run_options_free(struct run_options *options);
+
+/* NULL gives the default. */
+double parse_timeout(const char *text);
+
+/* Ends the program if a pattern selects nothing. */
+struct plan run_options_plan(const struct run_options *options);
+
+/* A results file, without devices or records, whose "run" holds these options. */
+cJSON *run_options_results(const struct run_options *options);
+/* The reverse: appends the command and the options that make a test behave as it did in `run`. */
+void run_arguments(const cJSON *run, struct words *arguments);

@@ -1,0 +1,12 @@
+/* The machine that clvet runs on. */
+#pragma once
+
+#include <cJSON.h>
+
+/* Those that this process may use. */
+unsigned host_cores(void);
+cJSON *host_description(void);
+/* The variables that steer loaders and drivers. */
+cJSON *host_driver_environment(void);
+/* Changes when the machine restarts. The caller frees it. */
+char *host_boot_id(void);

@@ -1,0 +1,28 @@
+/* One try at one test in one worker, as the supervisor follows it. */
+#pragma once
+
+#include "harness/results/record.h"
+#include "harness/runner/inventory.h"
+
+enum attempt_end {
+    ATTEMPT_RUNNING,
+    ATTEMPT_ANSWERED, /* the worker sent a record, and can go on */
+    ATTEMPT_FATAL,    /* a crash, a hang or a lost context */
+    ATTEMPT_UNUSABLE, /* the device could not be opened: the test never began */
+};
+
+struct attempt {
+    const char *test;
+    double started, fraction;
+    bool device_open;
+    char *doing;
+
+    cJSON *record; /* once it has ended; for ATTEMPT_UNUSABLE, its message says why */
+    bool starved;  /* it ended in a way that busy neighbours can cause: a timeout, or out of memory */
+};
+
+/* `device_open` says whether this worker has run a test before. */
+void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target,
+                   const char *test, unsigned threads, bool device_open);
+/* Reads what the worker has sent. */
+enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout);

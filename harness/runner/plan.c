@@ -1,0 +1,131 @@
+#include "harness/runner/plan.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool pattern_selects(const char *pattern, const char *name, bool exact)
+{
+    char *glob = format_text("%s", pattern);
+    size_t length = strlen(glob);
+    if (!exact && length > 1 && glob[length - 1] == '/')
+        glob[length - 1] = '\0';
+    bool selected = fnmatch(glob, name, FNM_PATHNAME | (exact ? 0 : FNM_LEADING_DIR)) == 0;
+    free(glob);
+    return selected;
+}
+
+double expected_cost(const struct test_case *test, enum level level)
+{
+    return level == LEVEL_EXHAUSTIVE && test->exhaustive_cost ? test->exhaustive_cost : test->cost;
+}
+
+bool same_group(const struct test_case *a, const struct test_case *b)
+{
+    return a->group && b->group && strcmp(a->group, b->group) == 0;
+}
+
+static bool is_edge_test(const struct test_case *test)
+{
+    return strcmp(strrchr(test->name, '/'), "/edge") == 0;
+}
+
+/* At the smoke level, a pattern that names none of its few tests gets those that it does name, kept small. */
+static bool mark_selected(bool *selected, const char *pattern, const struct selection *selection,
+                          const struct test_case *cases, size_t count)
+{
+    bool few = selection->level == LEVEL_SMOKE && !selection->every_test, any = false;
+    for (int attempt = 0; attempt <= few && !any; attempt++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct test_case *test = &cases[i];
+            bool in_level = !few || (attempt == 0 ? test->smoke : !is_edge_test(test));
+            if (test->benchmark == selection->benchmark && in_level &&
+                (!pattern || pattern_selects(pattern, test->name, selection->exact)))
+                any = selected[i] = true;
+        }
+    }
+    return any;
+}
+
+/* Tests that go to one worker, and so to one shard. */
+struct batch {
+    const struct test_case **tests;
+    size_t count;
+    uint64_t milliseconds; /* whole numbers add up alike on every host */
+};
+
+static int compare_by_group(const void *left, const void *right)
+{
+    const struct test_case *a = *(const struct test_case *const *)left,
+                           *b = *(const struct test_case *const *)right;
+    int order = strcmp(a->group ? a->group : "", b->group ? b->group : "");
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static int compare_by_cost(const void *left, const void *right)
+{
+    const struct batch *a = left, *b = right;
+    if (a->milliseconds != b->milliseconds)
+        return a->milliseconds > b->milliseconds ? -1 : 1;
+    return strcmp(a->tests[0]->name, b->tests[0]->name);
+}
+
+static size_t make_batches(struct batch *batches, const struct test_case **tests, size_t count,
+                           enum level level)
+{
+    qsort(tests, count, sizeof *tests, compare_by_group);
+    size_t made = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || !same_group(tests[i - 1], tests[i]))
+            batches[made++].tests = &tests[i];
+        batches[made - 1].count++;
+        batches[made - 1].milliseconds += 1 + (uint64_t)llround(1e3 * expected_cost(tests[i], level));
+    }
+    qsort(batches, made, sizeof *batches, compare_by_cost);
+    return made;
+}
+
+/* Each batch, the costliest first, goes to the shard that has least so far. */
+static void keep_own_shard(struct plan *plan, const struct batch *batches, size_t count,
+                           const struct selection *selection)
+{
+    size_t shards = MAX(selection->shard_count, 1U),
+           own = selection->shard_count ? selection->shard_index - 1 : 0;
+    uint64_t *loads = allocate(shards, sizeof *loads);
+    for (size_t b = 0; b < count; b++) {
+        size_t lightest = 0;
+        for (size_t s = 1; s < shards; s++)
+            if (loads[s] < loads[lightest])
+                lightest = s;
+        loads[lightest] += batches[b].milliseconds;
+        for (size_t i = 0; lightest == own && i < batches[b].count; i++)
+            plan->tests[plan->count++] = batches[b].tests[i];
+    }
+    free(loads);
+}
+
+const char *plan_make(struct plan *plan, const struct selection *selection, const struct test_case *cases,
+                      size_t count)
+{
+    *plan = (struct plan){ .tests = allocate(count, sizeof *plan->tests) };
+    const char *empty_pattern = NULL;
+    bool *selected = allocate(count, sizeof *selected);
+    if (!selection->pattern_count)
+        mark_selected(selected, NULL, selection, cases, count);
+    for (size_t i = 0; i < selection->pattern_count && !empty_pattern; i++)
+        if (!mark_selected(selected, selection->patterns[i], selection, cases, count))
+            empty_pattern = selection->patterns[i];
+
+    const struct test_case **tests = allocate(count, sizeof *tests);
+    size_t chosen = 0;
+    for (size_t i = 0; i < count; i++)
+        if (selected[i])
+            tests[chosen++] = &cases[i];
+    struct batch *batches = allocate(chosen, sizeof *batches);
+    keep_own_shard(plan, batches, make_batches(batches, tests, chosen, selection->level), selection);
+    free(batches);
+    free(tests);
+    free(selected);
+    return empty_pattern;
+}

@@ -1,0 +1,27 @@
+/* Which tests a run takes, and in what order. The plan never depends on a device or a host. */
+#pragma once
+
+#include "harness/test/test.h"
+
+struct selection {
+    char *const *patterns; /* none selects all */
+    size_t pattern_count;
+    bool exact, benchmark;
+    enum level level;
+    bool every_test;                   /* at the smoke level too */
+    unsigned shard_index, shard_count; /* from 1; a count of 0 means no sharding */
+};
+
+/* The costliest first, with the tests of a group side by side. */
+struct plan {
+    const struct test_case **tests;
+    size_t count;
+};
+
+/* Returns a pattern that selects nothing, or NULL. The caller frees plan->tests either way. */
+const char *plan_make(struct plan *plan, const struct selection *selection, const struct test_case *cases,
+                      size_t count);
+
+bool pattern_selects(const char *pattern, const char *name, bool exact);
+double expected_cost(const struct test_case *test, enum level level);
+bool same_group(const struct test_case *a, const struct test_case *b);

@@ -1,0 +1,309 @@
+#include "harness/runner/process.h"
+
+#include "harness/runner/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { POLL_MILLISECONDS = 100, READ_SIZE = 65536, MAX_MESSAGE = 64 << 20 };
+static const double grace_seconds = 2;
+
+static volatile sig_atomic_t interrupt_seen;
+
+/* Workers that were told to end. One that is stuck in the kernel stays here, and is left behind at exit. */
+static struct leaver {
+    pid_t pid;
+    double deadline;
+} * leavers;
+static size_t leaver_count;
+
+static void note_interrupt(int signal_number)
+{
+    interrupt_seen = signal_number;
+}
+
+void catch_interrupts(void)
+{
+    static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction old;
+        sigaction(signals[i], NULL, &old);
+        if (signals[i] != SIGHUP || old.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(signals[i], &(struct sigaction){ .sa_handler = note_interrupt, .sa_flags = SA_RESTART },
+                      NULL);
+    }
+    /* A closed pipe or a full file must come back as an error, so that the results are still saved. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, it would hide how a worker ended */
+}
+
+bool interrupted(void)
+{
+    return interrupt_seen != 0;
+}
+
+static char *icd_path(const char *folder)
+{
+    return format_text("%s/driver.icd", folder);
+}
+
+/* The one way to choose a single driver that every loader follows. */
+static char *make_vendors_folder(const char *library)
+{
+    const char *parent = getenv("TMPDIR");
+    char *folder = format_text("%s/clvet-XXXXXX", parent && *parent ? parent : "/tmp");
+    char *path = mkdtemp(folder) ? icd_path(folder) : NULL;
+    FILE *file = path ? fopen(path, "we") : NULL;
+    if (!file || fprintf(file, "%s\n", library) < 0 || fclose(file) != 0)
+        die(EXIT_INCOMPLETE, "cannot write in %s: %s; set TMPDIR to a writable folder", folder,
+            strerror(errno));
+    free(path);
+    return folder;
+}
+
+static void remove_vendors_folder(struct process *process)
+{
+    if (!process->vendors)
+        return;
+    char *path = icd_path(process->vendors);
+    unlink(path);
+    rmdir(process->vendors);
+    free(path);
+    free(process->vendors);
+    process->vendors = NULL;
+}
+
+static _Noreturn void become_worker(const struct driver *driver, char *const *arguments, const char *vendors,
+                                    int channel, int output, pid_t supervisor)
+{
+    setsid(); /* out of reach of the terminal's Ctrl-C, and killable together with its children */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != supervisor)
+        _exit(EXIT_INCOMPLETE);
+    signal(SIGPIPE, SIG_DFL);
+    channel = fcntl(channel, F_DUPFD_CLOEXEC, WORKER_CHANNEL + 1);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(channel, WORKER_CHANNEL);
+    if (vendors) {
+        setenv("OCL_ICD_VENDORS", format_text("%s/", vendors), 1); /* CUDA's loader needs the slash */
+        unsetenv("OCL_ICD_FILENAMES");
+    }
+
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    char *head[] = { "clvet", "worker", driver->library ? driver->library : "" };
+    char **argv = memcpy(allocate(COUNT_OF(head) + count + 1, sizeof *argv), head, sizeof head);
+    memcpy(argv + COUNT_OF(head), arguments, count * sizeof *argv);
+    execv("/proc/self/exe", argv);
+    perror("cannot start a worker");
+    _exit(EXIT_INCOMPLETE);
+}
+
+struct process *process_start(const struct driver *driver, char *const *arguments)
+{
+    struct process *process = allocate(1, sizeof *process);
+    process->vendors = driver->library ? make_vendors_folder(driver->library) : NULL;
+    int channel[2], output[2];
+    pid_t supervisor = getpid();
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
+        (process->pid = fork()) < 0)
+        die(EXIT_INCOMPLETE, "cannot start a worker: %s", strerror(errno));
+    if (process->pid == 0)
+        become_worker(driver, arguments, process->vendors, channel[1], output[1], supervisor);
+    close(channel[1]);
+    close(output[1]);
+    process->channel = channel[0];
+    process->output = output[0];
+    fcntl(process->channel, F_SETFL, O_NONBLOCK);
+    fcntl(process->output, F_SETFL, O_NONBLOCK);
+    process->heard_at = monotonic_seconds();
+    return process;
+}
+
+void process_send(struct process *process, const cJSON *message)
+{
+    json_write_line(process->channel, message); /* a dead worker shows when its channel is read */
+    process->heard_at = monotonic_seconds();
+}
+
+static void log_add(struct log *log, const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++, log->total++) {
+        char c = bytes[i] ? bytes[i] : '?';
+        if (log->total < sizeof log->head)
+            log->head[log->total] = c;
+        else
+            log->tail[(log->total - sizeof log->head) % sizeof log->tail] = c;
+    }
+}
+
+/* One read empties a pipe, and a driver that prints without end cannot hold the supervisor here. */
+static void read_output(struct process *process)
+{
+    char bytes[READ_SIZE];
+    ssize_t size = process->output < 0 ? -1 : read(process->output, bytes, sizeof bytes);
+    if (size > 0)
+        log_add(&process->log, bytes, (size_t)size);
+    if (size == 0) {
+        close(process->output);
+        process->output = -1;
+    }
+}
+
+char *process_take_log(struct process *process)
+{
+    read_output(process);
+    struct log *log = &process->log;
+    if (!log->total)
+        return NULL;
+    size_t head = MIN(log->total, sizeof log->head), rest = log->total - head;
+    char *text = format_text("%.*s", (int)head, log->head);
+    int newest = (int)(rest > sizeof log->tail ? rest % sizeof log->tail : rest);
+    if (rest > sizeof log->tail)
+        append_text(&text, "\n[%zu bytes left out]\n%.*s", rest - sizeof log->tail,
+                    (int)sizeof log->tail - newest, log->tail + newest);
+    append_text(&text, "%.*s", newest, log->tail);
+    log->total = 0;
+    return text;
+}
+
+/* Leaves the process unreaped, so that its id, which is also its group's, cannot be given to another. */
+static bool has_exited(pid_t pid, siginfo_t *info)
+{
+    info->si_pid = 0;
+    return waitid(P_PID, (id_t)pid, info, WEXITED | WNOHANG | WNOWAIT) != 0 || info->si_pid != 0;
+}
+
+static void read_channel(struct process *process)
+{
+    bool exited =
+        has_exited(process->pid, &(siginfo_t){ 0 }); /* a child of its own may keep the channel open */
+    process->inbox = reallocate(process->inbox, process->inbox_size + READ_SIZE, 1);
+    ssize_t size = read(process->channel, process->inbox + process->inbox_size, READ_SIZE);
+    if (size > 0)
+        process->inbox_size += (size_t)size;
+    else
+        process->ended = size == 0 || errno != EAGAIN || exited;
+    process->ended |= process->inbox_size > MAX_MESSAGE;
+}
+
+static void kill_group(pid_t pid)
+{
+    kill(-pid, SIGKILL);
+    kill(pid, SIGKILL); /* it may not have made its group yet */
+}
+
+static void reap_leavers(void)
+{
+    for (size_t i = leaver_count; i-- > 0;) {
+        bool exited = has_exited(leavers[i].pid, &(siginfo_t){ 0 });
+        if (exited || monotonic_seconds() >= leavers[i].deadline)
+            kill_group(leavers[i].pid);
+        if (exited) {
+            waitpid(leavers[i].pid, NULL, 0);
+            leavers[i] = leavers[--leaver_count];
+        }
+    }
+}
+
+void processes_wait(struct process *const *processes, size_t count)
+{
+    struct pollfd *watched = allocate(2 * count, sizeof *watched);
+    for (size_t i = 0; i < count; i++) {
+        const struct process *process = processes[i];
+        watched[2 * i] = (struct pollfd){ process && !process->ended ? process->channel : -1, POLLIN, 0 };
+        watched[2 * i + 1] = (struct pollfd){ process ? process->output : -1, POLLIN, 0 };
+    }
+    poll(watched, 2 * count, POLL_MILLISECONDS);
+    free(watched);
+    for (size_t i = 0; i < count; i++) {
+        if (processes[i] && !processes[i]->ended) {
+            read_channel(processes[i]);
+            read_output(processes[i]);
+        }
+    }
+    reap_leavers();
+}
+
+cJSON *process_receive(struct process *process)
+{
+    cJSON *message = NULL;
+    for (char *end;
+         !message && process->inbox_size && (end = memchr(process->inbox, '\n', process->inbox_size));) {
+        size_t length = (size_t)(end + 1 - process->inbox);
+        message = cJSON_ParseWithLength(process->inbox, length);
+        process->inbox_size -= length;
+        memmove(process->inbox, end + 1, process->inbox_size);
+    }
+    if (message) {
+        process->heard_at = monotonic_seconds();
+        remove_vendors_folder(process); /* the loader has read it by the first message */
+    }
+    return message;
+}
+
+static void pause_briefly(void)
+{
+    poll(NULL, 0, 2);
+}
+
+struct ending process_ending(struct process *process)
+{
+    siginfo_t info = { 0 };
+    double deadline = monotonic_seconds() + grace_seconds;
+    while (!has_exited(process->pid, &info) && monotonic_seconds() < deadline)
+        pause_briefly();
+    if (!info.si_pid)
+        return (struct ending){ format_text("closed its channel"), false };
+    if (info.si_code == CLD_EXITED)
+        return (struct ending){ format_text("exited with status %d", info.si_status), false };
+    return (struct ending){ format_text("was killed by signal %d (%s)", info.si_status,
+                                        strsignal(info.si_status)),
+                            info.si_status == SIGKILL };
+}
+
+static void let_go(struct process *process, double grace)
+{
+    if (!process)
+        return;
+    close(process->channel);
+    if (process->output >= 0)
+        close(process->output);
+    leavers = reallocate(leavers, leaver_count + 1, sizeof *leavers);
+    leavers[leaver_count++] = (struct leaver){ process->pid, monotonic_seconds() + grace };
+    reap_leavers();
+    remove_vendors_folder(process);
+    free(process->inbox);
+    free(process);
+}
+
+void process_kill(struct process *process)
+{
+    let_go(process, 0);
+}
+
+void process_dismiss(struct process *process)
+{
+    let_go(process, grace_seconds);
+}
+
+void processes_finish(void)
+{
+    for (double end = monotonic_seconds() + 2 * grace_seconds; leaver_count && monotonic_seconds() < end;) {
+        pause_briefly();
+        reap_leavers();
+    }
+}

@@ -1,0 +1,52 @@
+/* The supervisor's hold on a worker. Nothing here blocks on one for long. */
+#pragma once
+
+#include "harness/base/json.h"
+#include "harness/runner/drivers.h"
+
+#include <sys/types.h>
+
+/* What a driver printed: its start and its end, where there was too much. */
+struct log {
+    char head[6144], tail[2048];
+    size_t total;
+};
+
+struct process {
+    pid_t pid;
+    int channel, output;
+    char *vendors; /* the folder that shows the loader one driver */
+    char *inbox;
+    size_t inbox_size;
+    struct log log;
+    double heard_at; /* when it last sent a message, or was sent one */
+    bool ended;      /* its channel has closed */
+};
+
+/* `arguments`, ended by NULL, are the options of the run. Ends the program if no process can be made. */
+struct process *process_start(const struct driver *driver, char *const *arguments);
+void process_send(struct process *process, const cJSON *message);
+
+/* Waits a short while for any of the processes, and takes in what they sent. Entries may be NULL. */
+void processes_wait(struct process *const *processes, size_t count);
+/* The next message that has arrived, for the caller to delete, or NULL. */
+cJSON *process_receive(struct process *process);
+/* What was printed since the last call, for the caller to free; NULL if nothing was. */
+char *process_take_log(struct process *process);
+
+struct ending {
+    char *how;       /* like "was killed by signal 11 (Segmentation fault)"; the caller frees it */
+    bool by_sigkill; /* not ours: the out-of-memory killer's, as a rule */
+};
+/* For a worker whose channel has closed. */
+struct ending process_ending(struct process *process);
+
+/* Each frees `process`, which may be NULL. A dismissed worker gets a moment to release its device. */
+void process_kill(struct process *process);
+void process_dismiss(struct process *process);
+/* Ends what is left of dismissed workers. */
+void processes_finish(void);
+
+/* After this, SIGINT, SIGTERM and SIGHUP only make interrupted() true. */
+void catch_interrupts(void);
+bool interrupted(void);

@@ -1,0 +1,94 @@
+"""Fixtures that run the built clvet as a user would.
+
+CLVET_BUILD names the build folder (default: build). CLVET_STACKS names the folder that
+scripts/install-stacks filled. PoCL is always needed; a test of another stack skips without it.
+"""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLVET_BUILD", ROOT / "build")).resolve()
+STACKS = Path(os.environ.get("CLVET_STACKS", "/opt/clvet-stacks")) / "vendors"
+SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/results.schema.json").read_text()))
+
+
+@dataclass
+class Outcome:
+    code: int
+    stdout: str
+    stderr: str
+    results: dict | None = None
+
+    @property
+    def records(self):
+        return {record["test"]: record for record in self.results["results"]}
+
+    @property
+    def statuses(self):
+        return {name: record["status"] for name, record in self.records.items()}
+
+
+def load_results(path):
+    results = json.loads(Path(path).read_text(encoding="utf-8"))
+    SCHEMA.validate(results)
+    return results
+
+
+def vendors_of(stack):
+    if (STACKS / stack).is_dir():
+        return f"{STACKS / stack}/"
+    if stack == "pocl3":
+        return "/etc/OpenCL/vendors/pocl.icd"
+    return pytest.skip(f"needs the {stack} stack; see scripts/install-stacks")
+
+
+class Clvet:
+    """clvet("list", "math") runs any command; clvet.run("math/sin") also reads its results file."""
+
+    def __init__(self, folder, binary=BUILD / "clvet"):
+        self.folder = folder
+        self.binary = binary
+
+    def environment(self, stack="pocl3", fault=None, env=None):
+        variables = {k: v for k, v in os.environ.items() if not k.startswith(("OCL_ICD_", "OPENCL_"))}
+        variables |= {"OCL_ICD_VENDORS": vendors_of(stack), "RUSTICL_ENABLE": "llvmpipe"}
+        variables["OCLGRIND_DATA_RACES"] = "1"
+        if fault:
+            variables |= {"OPENCL_LAYERS": str(BUILD / "tests/libfault_layer.so"), "CLVET_FAULT": fault}
+        return {k: str(v) for k, v in (variables | (env or {})).items() if v is not None}
+
+    def start(self, *arguments, stack="pocl3", fault=None, env=None, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        return subprocess.Popen(
+            [self.binary, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment(stack, fault, env),
+            **options,
+        )
+
+    def __call__(self, *arguments, **options):
+        with self.start(*arguments, **options) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=900)
+            finally:
+                process.kill()
+        return Outcome(process.returncode, stdout, stderr)
+
+    def run(self, *arguments, command="run", output="results.json", **options):
+        path = self.folder / output
+        path.unlink(missing_ok=True)
+        outcome = self(command, *arguments, "-o", path, **options)
+        outcome.results = load_results(path) if path.exists() else None
+        return outcome
+
+
+@pytest.fixture
+def clvet(tmp_path):
+    return Clvet(tmp_path)
