@@ -10,21 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void words_add(struct words *words, const char *word)
-{
-    words->items = reallocate(words->items, words->count + 2, sizeof *words->items);
-    words->items[words->count++] = format_text("%s", word);
-    words->items[words->count] = NULL;
-}
-
-void words_free(struct words *words)
-{
-    for (size_t i = 0; i < words->count; i++)
-        free(words->items[i]);
-    free(words->items);
-    *words = (struct words){ 0 };
-}
-
 char *words_quote(const struct words *words)
 {
     char *line = format_text("%s", "");
@@ -65,7 +50,7 @@ static void store(const struct option_spec *spec, const char *argument)
     else if (spec->value)
         *spec->value = argument;
     else
-        words_add(spec->list, argument);
+        words_add(spec->list, "%s", argument);
 }
 
 struct words parse_arguments(int argc, char **argv, const struct option_spec *specs, size_t count)
@@ -93,13 +78,13 @@ struct words parse_arguments(int argc, char **argv, const struct option_spec *sp
             die(EXIT_USAGE, "%s %s; see clvet %s --help", argv[at],
                 code == ':' ? "needs a value" : "is not an option", argv[0]);
         if (code == OPERAND)
-            words_add(&operands, optarg);
+            words_add(&operands, "%s", optarg);
         for (size_t i = 0; i < count; i++)
             if (options[i].val == code)
                 store(&specs[i], optarg);
     }
     while (optind < argc)
-        words_add(&operands, argv[optind++]);
+        words_add(&operands, "%s", argv[optind++]);
     free(letters);
     free(options);
     return operands;

@@ -1,15 +1,8 @@
 /* Command lines, read from a table that also gives the command's --help. */
 #pragma once
 
-#include "harness/base/base.h"
+#include "harness/device/build_tool.h"
 
-struct words {
-    char **items; /* NULL after the last, once there is one */
-    size_t count;
-};
-
-void words_add(struct words *words, const char *word); /* keeps a copy */
-void words_free(struct words *words);
 /* As a shell would need them typed. The caller frees it. */
 char *words_quote(const struct words *words);
 

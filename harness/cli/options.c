@@ -207,16 +207,14 @@ cJSON *run_options_results(const struct run_options *options)
 static void add_option(struct words *arguments, const char *name, const char *format, ...)
 {
     FORMAT_ARGUMENTS(value, format);
-    char *option = format_text("--%s", name);
-    words_add(arguments, option);
-    words_add(arguments, value);
-    free(option);
+    words_add(arguments, "--%s", name);
+    words_add(arguments, "%s", value);
     free(value);
 }
 
 void run_arguments(const cJSON *run, struct words *arguments)
 {
-    words_add(arguments, strcmp(json_text(run, "kind"), "bench") == 0 ? "bench" : "run");
+    words_add(arguments, "%s", strcmp(json_text(run, "kind"), "bench") == 0 ? "bench" : "run");
     add_option(arguments, "level", "%s", json_text(run, "level"));
     add_option(arguments, "seed", "%.0f", json_number(run, "seed"));
     if (json_flag(run, "every_test"))

@@ -47,6 +47,9 @@ static void prepare(struct sitting *s)
 {
     const struct run_options *options = &s->options;
     s->plan = run_options_plan(options);
+    const char *lack = route_problem(&options->settings.route);
+    if (lack)
+        die(EXIT_USAGE, "%s", lack);
     s->results = run_options_results(options);
     run_arguments(json_member(s->results, "run"), &s->worker_arguments);
     s->gate = (struct gate){ .baseline_path = options->baselines.count ? options->baselines.items[0] : NULL,
@@ -97,9 +100,9 @@ static void add_report_fields(const struct sitting *s, cJSON *record, const stru
                            test->name, "--exact",
                            "-d",       json_text(results_device(s->results, record), "id") };
     for (size_t i = 0; i < COUNT_OF(head); i++)
-        words_add(&command, head[i]);
+        words_add(&command, "%s", head[i]);
     for (size_t i = 1; i < s->worker_arguments.count; i++)
-        words_add(&command, s->worker_arguments.items[i]);
+        words_add(&command, "%s", s->worker_arguments.items[i]);
     char *line = words_quote(&command);
     json_set_text(record, "rerun", "%s", line);
     free(line);

@@ -87,6 +87,8 @@ static void print_metrics(const cJSON *metrics)
             print_in(YELLOW, " noisy");
         if (json_member(metrics, "algorithm"))
             printf(", %s", json_text(metrics, "algorithm"));
+        if (json_member(metrics, "clock_note"))
+            print_in(YELLOW, " (%s)", json_text(metrics, "clock_note"));
     } else if (cJSON_IsNumber(json_member(metrics, "max_ulp"))) {
         printf("  worst %.3g ULP", json_number(metrics, "max_ulp"));
         if (json_member(metrics, "worst_input"))

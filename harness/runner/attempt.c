@@ -4,15 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target,
-                   const char *test, unsigned threads, bool device_open)
+void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target)
 {
-    *attempt = (struct attempt){ .test = test, .started = monotonic_seconds(), .device_open = device_open };
+    attempt->started = monotonic_seconds();
     cJSON *request = cJSON_CreateObject();
-    cJSON_AddStringToObject(request, "test", test);
+    cJSON_AddStringToObject(request, "test", attempt->test);
     json_set_number(request, "device", (double)target->index_in_driver);
     cJSON_AddStringToObject(request, "device_id", target->driver_id);
-    json_set_number(request, "threads", threads);
+    json_set_number(request, "threads", attempt->threads);
+    cJSON_AddBoolToObject(request, "with_group", attempt->with_group);
     process_send(worker, request);
     cJSON_Delete(request);
 }
@@ -63,6 +63,8 @@ static enum attempt_end take_message(struct attempt *attempt, cJSON *message)
         attempt->device_open = true;
     } else if (json_member(message, "progress")) {
         attempt->fraction = MAX(attempt->fraction, MIN(json_number(message, "progress"), 1));
+    } else if (json_member(message, "group_build")) {
+        attempt->in_group_build = json_flag(message, "group_build");
     } else if (json_member(message, "doing")) {
         free(attempt->doing);
         attempt->doing = format_text("%s", json_text(message, "doing"));
@@ -92,7 +94,9 @@ static enum attempt_end record_death(struct attempt *attempt, struct process *wo
     if (attempt->doing)
         json_set_text(cJSON_AddObjectToObject(record, "failure"), "case", "%s", attempt->doing);
     json_set_number(record, "seconds", round((monotonic_seconds() - attempt->started) * 1e3) / 1e3);
-    return attempt->device_open ? ATTEMPT_FATAL : ATTEMPT_UNUSABLE;
+    return !attempt->device_open     ? ATTEMPT_UNUSABLE
+           : attempt->in_group_build ? ATTEMPT_GROUP_BROKE
+                                     : ATTEMPT_FATAL;
 }
 
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout)

@@ -6,23 +6,27 @@
 
 enum attempt_end {
     ATTEMPT_RUNNING,
-    ATTEMPT_ANSWERED, /* the worker sent a record, and can go on */
-    ATTEMPT_FATAL,    /* a crash, a hang or a lost context */
-    ATTEMPT_UNUSABLE, /* the device could not be opened: the test never began */
+    ATTEMPT_ANSWERED,    /* the worker sent a record, and can go on */
+    ATTEMPT_FATAL,       /* a crash, a hang or a lost context */
+    ATTEMPT_UNUSABLE,    /* the device could not be opened: the test never began */
+    ATTEMPT_GROUP_BROKE, /* the worker died building the program of the test's whole group */
 };
 
 struct attempt {
+    /* Set by the caller. */
     const char *test;
+    unsigned threads;
+    bool with_group;
+    bool device_open; /* whether this worker has run a test before */
+
     double started, fraction;
-    bool device_open;
+    bool in_group_build;
     char *doing;
 
     cJSON *record; /* once it has ended; for ATTEMPT_UNUSABLE, its message says why */
     bool starved;  /* it ended in a way that busy neighbours can cause: a timeout, or out of memory */
 };
 
-/* `device_open` says whether this worker has run a test before. */
-void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target,
-                   const char *test, unsigned threads, bool device_open);
+void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target);
 /* Reads what the worker has sent. */
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout);

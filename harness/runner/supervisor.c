@@ -23,7 +23,7 @@ struct task {
 struct seat {
     struct task *task, *batch_end;
     struct attempt attempt;
-    bool running, had_company;
+    bool running, had_company, with_group;
     size_t worker_device;
     bool worker_used;
 };
@@ -118,7 +118,10 @@ static void conclude_attempt(struct supervisor *s, size_t index, enum attempt_en
         return;
     }
     health->failed_openings = 0;
-    if (task->first_record) {
+    if (end == ATTEMPT_GROUP_BROKE) {
+        seat->with_group = false;
+        cJSON_Delete(record);
+    } else if (task->first_record) {
         finish(s, task, settle(s, task, record));
     } else if (deserves_rerun(s, record)) {
         task->first_record = record;
@@ -170,6 +173,7 @@ static void advance(struct supervisor *s, struct seat *seat)
         if (!seat->task) {
             seat->task = s->unclaimed;
             seat->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
+            seat->with_group = seat->batch_end - seat->task > 1;
         }
         if (!seat->task->done) {
             cJSON *record = record_without_attempt(s, seat->task);
@@ -208,8 +212,11 @@ static void begin_attempt(struct supervisor *s, size_t index, size_t sharers)
         task->deaths_before = s->deaths;
     journal_start(s->run->journal, task->device, task->test->name);
     provide_worker(s, index);
-    attempt_start(&seat->attempt, s->workers[index], &s->run->inventory->targets[task->device],
-                  task->test->name, (unsigned)DIVIDE_UP(s->cores, sharers), seat->worker_used);
+    seat->attempt = (struct attempt){ .test = task->test->name,
+                                      .threads = (unsigned)DIVIDE_UP(s->cores, sharers),
+                                      .with_group = seat->with_group,
+                                      .device_open = seat->worker_used };
+    attempt_start(&seat->attempt, s->workers[index], &s->run->inventory->targets[task->device]);
     seat->running = seat->worker_used = true;
     seat->had_company = sharers > 1;
     s->progress.test = task->test->name;

@@ -51,6 +51,11 @@ static void send_doing(const char *text)
     send_member("doing", json_clean_string(text));
 }
 
+static void send_group_build(bool begins)
+{
+    send_member("group_build", cJSON_CreateBool(begins));
+}
+
 /* The loader hides why a driver is missing. Loading the library here gives the dynamic linker's reason. */
 static void explain_no_platform(cJSON *hello, const char *library, cl_int error)
 {
@@ -118,6 +123,7 @@ static bool open_device(struct session *session, const struct found_devices *fou
 static void serve(struct session *session, const cJSON *request)
 {
     const char *name = json_text(request, "test");
+    session->with_group = json_flag(request, "with_group");
     const struct test_case *test_case = catalog_find(name, session->settings->benchmark);
     cJSON *record = test_case ? session_run(session, test_case, (unsigned)json_number(request, "threads"))
                               : record_new(name, STATUS_ERROR, "the worker has no such test");
@@ -140,7 +146,10 @@ void worker_main(const struct settings *settings, const char *library)
 
     struct found_devices found;
     announce_devices(&found, library);
-    struct session session = { .settings = settings, .on_progress = send_progress, .on_doing = send_doing };
+    struct session session = { .settings = settings,
+                               .on_progress = send_progress,
+                               .on_doing = send_doing,
+                               .on_group_build = send_group_build };
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
         cJSON *request = cJSON_Parse(line);

@@ -3,10 +3,10 @@
  * WORKER_CHANNEL, while its stdout and stderr carry whatever the driver prints.
  *
  *   worker, once:  { "devices": [...], "empty_platforms": [...], "problem": "..." }
- *   supervisor:    { "test": NAME, "device": INDEX, "device_id": ID, "threads": N }
+ *   supervisor:    { "test": NAME, "device": INDEX, "device_id": ID, "threads": N, "with_group": BOOL }
  *   worker:        { "ready": true } or { "unusable": "..." }, after opening its one device
- *                  { "progress": FRACTION } and { "doing": "..." }, any number of times
- *                  { "record": {...}, "context_lost": BOOL }
+ *                  { "progress": FRACTION }, { "doing": "..." } and { "group_build": BOOL }, any number of
+ * times { "record": {...}, "context_lost": BOOL }
  */
 #pragma once
 

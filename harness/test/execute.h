@@ -24,6 +24,9 @@ struct session {
     /* Both may be called from any thread. A negative fraction only says that the test is alive. */
     void (*on_progress)(double fraction);
     void (*on_doing)(const char *text);
+    /* Around the build of a group's program, for which no single test is to blame. */
+    void (*on_group_build)(bool begins);
+    bool with_group; /* whether the next test should use its group's program */
 
     struct cached_program *programs;
     struct worker_slot *slots;

@@ -106,6 +106,16 @@ cl_program test_try_program(struct test *t, struct source source)
     return build->status == BUILD_OK ? share(t, build->program) : NULL;
 }
 
+cl_program test_group_program(struct test *t, struct source source)
+{
+    if (!t->session->with_group)
+        return NULL;
+    t->session->on_group_build(true);
+    const struct build *build = cached_build(t, &source);
+    t->session->on_group_build(false);
+    return build->status == BUILD_OK ? share(t, build->program) : NULL;
+}
+
 cl_program test_program(struct test *t, struct source source)
 {
     static const enum status endings[] = {

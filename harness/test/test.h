@@ -128,8 +128,13 @@ struct source {
  * latest programs, and refusals, so tests that ask for the same source compile it once.
  */
 cl_program test_program(struct test *t, struct source source);
-/* NULL where test_program() would end the test: build a group's program first, then the one test's alone. */
+/* NULL where test_program() would end the test. */
 cl_program test_try_program(struct test *t, struct source source);
+/*
+ * For the program of a whole group. NULL means that the test is to build its own part alone: because no other
+ * test of the group runs, or because the compiler refused this program, crashed on it or hung.
+ */
+cl_program test_group_program(struct test *t, struct source source);
 /* The text of a file under kernels/, for a test that calls the compiler itself. */
 const char *test_kernel_text(struct test *t, const char *file);
 cl_kernel test_kernel(struct test *t, cl_program program, const char *name);
