@@ -31,6 +31,12 @@ enum sweep_shape {
 /* Where the second result's pointer points. SWEEP_GENERIC needs `modern`. */
 enum sweep_space { SWEEP_NO_POINTER, SWEEP_PRIVATE, SWEEP_LOCAL, SWEEP_GLOBAL, SWEEP_GENERIC };
 
+/*
+ * For loads and stores: the expression itself reads vector number `i` of `a` at SOURCE(type), or writes that
+ * of its result at DESTINATION(type). The device need not compute with that type.
+ */
+enum sweep_in_memory { IN_MEMORY_NOTHING, IN_MEMORY_ARGUMENT, IN_MEMORY_RESULT };
+
 struct sweep_form {
     /*
      * OpenCL C over the arguments a, b and c and the pointer p. `$` stands for the width ("", "2", ... "16"):
@@ -49,9 +55,7 @@ struct sweep_form {
     enum sweep_space pointer;
     enum sweep_shape shape;
     unsigned widths;
-    /* The expression is a statement that writes vector number `i` at DESTINATION(type). See also
-     * SOURCE(type). */
-    bool stores_result;
+    enum sweep_in_memory in_memory;
 
     const char *pragma; /* in force for this form alone: "OPENCL FP_CONTRACT OFF" */
     const char *needs;  /* one capability (see device_has), besides those of the types */
@@ -104,6 +108,8 @@ struct sweep_batch {
     bool consecutive; /* the inputs were counted out: each one's bits are those of the one before, plus 1 */
     unsigned thread;  /* below test_threads(), for statistics kept without locks */
     size_t unjudged;  /* the judge adds the results that it passed over, as undefined */
+    size_t
+        wrong; /* a judge that looks at the whole batch counts them; any other is called again on the rest */
 };
 
 /* What a wrong result should have been. */
@@ -122,7 +128,7 @@ struct sweep {
     size_t form;     /* which of the program's forms to run */
     unsigned widths; /* to run only some of the form's */
 
-    struct sweep_part parts[4]; /* in this order; those with no inputs are passed over */
+    struct sweep_part parts[6]; /* in this order; those with no inputs are passed over */
 
     /*
      * Returns the index of the first wrong result, or batch->count (any thread). Of a SWEEP_LANEWISE form it
@@ -133,6 +139,7 @@ struct sweep {
     void (*explain)(void *context, const struct sweep_batch *batch, size_t index,
                     struct sweep_verdict *verdict);
     void *context;
+    bool to_the_end; /* however many results are wrong: for a judge that is as quick on those */
 };
 
 /*

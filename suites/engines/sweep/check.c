@@ -49,26 +49,26 @@ static struct sweep_batch batch_from(const struct view *view, struct sweep_batch
     for (unsigned k = 0; k < form_result_count(form); k++)
         batch.results[k] = advance(batch.results[k], form->results[k], first);
     batch.count -= first;
-    batch.unjudged = 0;
+
     return batch;
 }
 
 /* ---- Failures ---- */
 
-/* Counts a wrong result. Returns where to describe it, if it is the thread's first. */
-static struct failure *note_wrong(const struct view *view)
+/* Counts wrong results. Returns where to describe the first, if the thread had none before. */
+static struct failure *note_wrong(const struct view *view, size_t count)
 {
     struct checker *checker = view->checker;
-    atomic_fetch_add(checker->wrong, 1);
+    atomic_fetch_add(checker->wrong, count);
     if (checker->failure.found)
         return NULL;
     checker->failure = (struct failure){ .found = true, .block = view->block->number, .width = view->width };
     return &checker->failure;
 }
 
-static void note_wrong_result(const struct view *view, size_t position)
+static void note_wrong_result(const struct view *view, size_t position, size_t count)
 {
-    struct failure *failure = note_wrong(view);
+    struct failure *failure = note_wrong(view, count);
     if (!failure)
         return;
     const struct sweep_form *form = view->form;
@@ -85,7 +85,7 @@ static void note_wrong_result(const struct view *view, size_t position)
 /* A thread without a failure of its own must go on: its block may hold the first. */
 static bool gave_up(const struct checker *checker)
 {
-    return checker->failure.found && atomic_load(checker->wrong) >= WRONG_BUDGET;
+    return checker->failure.found && is_hopeless(checker->plan->sweep, checker->wrong);
 }
 
 static void check_guards(const struct view *view)
@@ -98,7 +98,7 @@ static void check_guards(const struct view *view)
         for (size_t i = layout->results[k] + count * scalars[view->form->results[k]].size; i < end; i++)
             changed |= view->results[i] ^ POISON_BYTE;
     }
-    struct failure *failure = changed ? note_wrong(view) : NULL;
+    struct failure *failure = changed ? note_wrong(view, 1) : NULL;
     if (failure)
         failure->stray_write = true;
 }
@@ -118,10 +118,12 @@ static size_t judge_batch(const struct view *view, struct sweep_batch batch, siz
     for (size_t done = 0; done < batch.count && !gave_up(view->checker);) {
         struct sweep_batch rest = batch_from(view, batch, done);
         size_t wrong = sweep->judge(sweep->context, &rest);
-        if (wrong == rest.count)
+        if (wrong < rest.count)
+            note_wrong_result(view, positions ? positions[done + wrong] : first + done + wrong,
+                              MAX(1, rest.wrong));
+        if (wrong == rest.count || rest.wrong)
             return judged + rest.count - rest.unjudged;
         judged += wrong + 1 - MIN(wrong, rest.unjudged);
-        note_wrong_result(view, positions ? positions[done + wrong] : first + done + wrong);
         done += ROUND_UP(wrong + 1, step);
     }
     return judged;

@@ -130,7 +130,7 @@ struct failure {
 struct checker {
     const struct plan *plan;
     unsigned thread;
-    atomic_uint *wrong; /* shared by all threads */
+    atomic_size_t *wrong; /* shared by all threads */
     uint64_t checked, hash;
     struct failure failure; /* the thread's first */
 
@@ -140,6 +140,11 @@ struct checker {
     uint64_t arguments[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH], results[SWEEP_MAX_RESULTS][SWEEP_BATCH];
     size_t positions[SWEEP_BATCH];
 };
+
+static inline bool is_hopeless(const struct sweep *sweep, atomic_size_t *wrong)
+{
+    return !sweep->to_the_end && atomic_load(wrong) >= WRONG_BUDGET;
+}
 
 /* Checks the results of the block's k-th width, beside those of its first. */
 void check_width(struct checker *checker, const struct block *block, unsigned k, const unsigned char *results,

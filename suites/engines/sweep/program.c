@@ -21,7 +21,8 @@ static const char *missing_capability(const struct device *device, const struct 
     for (unsigned i = 0; i < form->argument_count + form_result_count(form); i++) {
         enum scalar type =
             i < form->argument_count ? form->arguments[i] : form->results[i - form->argument_count];
-        if (scalars[type].needs && !device_has(device, scalars[type].needs))
+        bool computed = form->in_memory != (i < form->argument_count ? IN_MEMORY_ARGUMENT : IN_MEMORY_RESULT);
+        if (computed && scalars[type].needs && !device_has(device, scalars[type].needs))
             return scalars[type].needs;
     }
     if (form->pointer == SWEEP_GENERIC && !device_has(device, "__opencl_c_generic_address_space"))
@@ -88,12 +89,13 @@ static void write_body(struct test *t, struct text *text, const struct sweep_for
 
     if (form->pragma)
         test_append(t, text, "#pragma %s\n", form->pragma);
-    write_arguments(t, text, form, width);
+    if (form->in_memory != IN_MEMORY_ARGUMENT)
+        write_arguments(t, text, form, width);
     if (form->pointer) /* The target starts as poison, so that a missing store shows. */
         test_append(t, text, "    %s(%s, %u);\n    *p = LOAD_%s(%s, %s, out + at.s4);\n",
                     pointer_macros[form->pointer], second.vector, result_width, second.access, second.vector,
                     second.element);
-    if (form->stores_result)
+    if (form->in_memory == IN_MEMORY_RESULT)
         test_append(t, text, "    %s;\n", expression);
     else
         test_append(t, text, "    %s result = %s;\n    STORE_%s(%s, %s, out, result);\n", first.vector,

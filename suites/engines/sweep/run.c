@@ -6,7 +6,7 @@
 /* What a test's sweeps have come to so far. */
 struct tally {
     uint64_t inputs, inputs_done, hash;
-    atomic_uint wrong;
+    atomic_size_t wrong;
     struct finding *finding;
 };
 
@@ -19,15 +19,10 @@ struct part_run {
     struct checker *checkers;
 };
 
-static bool is_hopeless(struct tally *tally)
-{
-    return atomic_load(&tally->wrong) >= WRONG_BUDGET;
-}
-
 /* Blocks are taken in order and all that are taken get checked, so none before a failure is missed. */
 static bool send_next_block(struct part_run *run, struct stream *stream)
 {
-    if (is_hopeless(run->tally))
+    if (is_hopeless(run->plan.sweep, &run->tally->wrong))
         return false;
     size_t number = atomic_fetch_add(&run->next_block, 1);
     return number < run->plan.block_count && stream_send(stream, &run->plan, number);
@@ -145,7 +140,7 @@ const struct finding *sweep_run(struct test *t, const struct sweep *sweeps, size
         for (size_t k = 0; k < COUNT_OF(sweep->parts); k++) {
             if (sweep->parts[k].count)
                 run_part(t, &tally, sweep, &compiled, &sweep->parts[k]);
-            if (is_hopeless(&tally) || (tally.finding && test_reproducing(t)))
+            if (is_hopeless(sweep, &tally.wrong) || (tally.finding && test_reproducing(t)))
                 return tally.finding;
         }
     }
