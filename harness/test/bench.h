@@ -18,7 +18,7 @@ enum unit {
 /* One launch that is being enqueued. Its time runs from its first command's start to its last one's end. */
 struct launch;
 cl_command_queue launch_queue(const struct launch *launch);
-/* The `event` argument for the launch's next OpenCL command. */
+/* The `event` argument for the launch's next OpenCL command; NULL under `host_clock`. */
 cl_event *launch_event(struct launch *launch);
 void launch_kernel(struct launch *launch, cl_kernel kernel, struct grid grid);
 
@@ -52,14 +52,18 @@ struct work {
     void (*resize)(struct test *t, struct work *work, size_t size);
     size_t least_size, most_size;
 
-    bool host_clock; /* what is measured includes the host's part: a blocking call, a compilation */
+    bool host_clock;  /* what is measured includes the host's part: a blocking call, a compilation */
+    bool until_start; /* what is measured is the wait from queueing to the start, by the device's clock */
 
     /* Optional metrics of these names. `flops` and `bytes` are of one launch, for the roofline. */
     double flops, bytes, working_set;
 };
 
 typedef struct work bench_setup(struct test *t);
-/* Judges what the latest launch wrote, as a test would. It must call test_checked() or an expect_*(). */
+/*
+ * Judges what the latest launch wrote, as a test would. It must call test_checked() or an expect_*(). What
+ * it, `reset` or `enqueue` gets from `t` is released after each launch.
+ */
 typedef void bench_check(struct test *t, const struct work *work);
 
 /*
@@ -83,5 +87,5 @@ void bench_add(struct test_case about, enum unit unit, bench_setup *setup, bench
  */
 double bench_estimate(struct test *t, const struct work *work);
 
-/* Bytes for each of a few buffers: past the device's caches, within its limits, and small at smoke level. */
+/* Bytes for each of a few buffers, a power of two: past the caches, within limits, small at smoke level. */
 size_t bench_size_beyond_cache(struct test *t);

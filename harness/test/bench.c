@@ -1,0 +1,267 @@
+/* The course of one benchmark, from its setup to its figure. */
+#include "harness/test/bench_launch.h"
+#include "harness/test/bench_witness.h"
+#include "harness/test/state.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WANTED_SAMPLES = 15, MOST_SAMPLES = 1000 };
+
+static const double tight_spread = 0.005, noisy_spread = 0.025;
+
+/* In seconds. Sampling goes on for `least`, and then until the interval is tight or `most` has passed. */
+static const struct pace {
+    double launch, warm_up, least, most;
+} paces[LEVEL_COUNT] = {
+    [LEVEL_SMOKE] = { .launch = 0.0005, .warm_up = 0, .least = 0, .most = 0.02 },
+    [LEVEL_STANDARD] = { .launch = 0.004, .warm_up = 0.03, .least = 0.08, .most = 0.5 },
+    [LEVEL_EXHAUSTIVE] = { .launch = 0.02, .warm_up = 1, .least = 2, .most = 10 },
+};
+
+static const char *const unit_names[] = {
+    [FLOPS_PER_SECOND] = "FLOP/s",
+    [OPERATIONS_PER_SECOND] = "OP/s",
+    [BYTES_PER_SECOND] = "B/s",
+    [ITEMS_PER_SECOND] = "item/s",
+    [SECONDS] = "s",
+};
+
+struct benchmark {
+    char *name;
+    enum unit unit;
+    bench_setup *setup;
+    bench_check *check;
+    const struct benchmark *next;
+};
+
+static const struct benchmark *benchmarks;
+
+struct measurement {
+    struct test *test;
+    const struct benchmark *benchmark;
+    const struct pace *pace;
+    struct work work;
+    struct launch *launch;
+    struct witness *witness; /* NULL where every launch is checked in full */
+    struct timing *timings;
+    size_t count;
+};
+
+enum clock { DEVICE_CLOCK, HOST_CLOCK };
+
+/* ---- Launches ---- */
+
+static void reset(struct measurement *m)
+{
+    if (m->work.reset)
+        m->work.reset(m->test, &m->work);
+}
+
+static void run_check(struct measurement *m)
+{
+    uint64_t before = atomic_load(&m->test->checked);
+    m->benchmark->check(m->test, &m->work);
+    if (atomic_load(&m->test->checked) == before)
+        test_error(m->test, "this benchmark's check judged nothing");
+}
+
+static struct timing unchecked_launch(struct measurement *m)
+{
+    size_t mark = test_mark(m->test);
+    reset(m);
+    struct timing timing = launch_run(m->launch, &m->work);
+    test_release_to(m->test, mark);
+    test_progress(m->test, 0);
+    return timing;
+}
+
+static struct timing checked_launch(struct measurement *m)
+{
+    size_t mark = test_mark(m->test);
+    for (size_t i = 0; i < WORK_OUTPUTS && m->work.outputs[i]; i++)
+        test_poison(m->test, m->work.outputs[i]);
+    reset(m);
+    struct timing timing = launch_run(m->launch, &m->work);
+    run_check(m);
+    test_release_to(m->test, mark);
+    return timing;
+}
+
+static struct timing witnessed_launch(struct measurement *m)
+{
+    size_t mark = test_mark(m->test);
+    witness_poison(m->test, m->witness);
+    struct timing timing = launch_run(m->launch, &m->work);
+    if (!witness_restored(m->test, m->witness))
+        run_check(m);
+    test_release_to(m->test, mark);
+    return timing;
+}
+
+/* ---- The steps ---- */
+
+static double host_seconds(struct timing timing)
+{
+    return timing.host_end - timing.host_begin;
+}
+
+/* One slow launch may be the driver compiling, or a busy host, so it takes three in a row. */
+static bool long_enough(struct measurement *m)
+{
+    for (int i = 0; i < 3; i++)
+        if (host_seconds(unchecked_launch(m)) < m->pace->launch)
+            return false;
+    return true;
+}
+
+static void choose_size(struct measurement *m)
+{
+    struct work *work = &m->work;
+    for (size_t size = MAX(work->least_size, (size_t)1);; size *= 2) {
+        work->resize(m->test, work, size);
+        if (size > work->most_size / 2 || long_enough(m))
+            return;
+    }
+}
+
+static void warm_up(struct measurement *m)
+{
+    for (double begin = monotonic_seconds(); monotonic_seconds() - begin < m->pace->warm_up;)
+        unchecked_launch(m);
+}
+
+static struct interval launch_seconds(const struct measurement *m, enum clock clock)
+{
+    double seconds[MOST_SAMPLES];
+    for (size_t i = 0; i < m->count; i++) {
+        struct timing timing = m->timings[i];
+        seconds[i] = clock == HOST_CLOCK   ? host_seconds(timing)
+                     : m->work.until_start ? timing.start - timing.queued
+                                           : timing.end - timing.start;
+    }
+    return median_interval(seconds, m->count);
+}
+
+/* The clock that these samples allow. `note` gets the reason where the device's is refused. */
+static enum clock usable_clock(const struct measurement *m, double overhead, const char **note)
+{
+    if (m->work.host_clock)
+        return HOST_CLOCK;
+    *note = clock_disagreement(m->timings, m->count, overhead);
+    if (!*note && m->work.until_start)
+        *note = wait_disagreement(m->timings, m->count);
+    return *note ? HOST_CLOCK : DEVICE_CLOCK;
+}
+
+static bool sampled_enough(const struct measurement *m, double elapsed, double overhead)
+{
+    if (m->count < LEAST_SAMPLES || elapsed < m->pace->least)
+        return false;
+    if (elapsed >= m->pace->most)
+        return true;
+    const char *note;
+    return m->count >= WANTED_SAMPLES &&
+           interval_spread(launch_seconds(m, usable_clock(m, overhead, &note))) <= tight_spread;
+}
+
+static void take_samples(struct measurement *m, double overhead)
+{
+    m->timings = test_alloc(m->test, MOST_SAMPLES * sizeof *m->timings);
+    double begin = monotonic_seconds(), elapsed = 0;
+    while (m->count < MOST_SAMPLES && !sampled_enough(m, elapsed, overhead)) {
+        m->timings[m->count] = m->witness ? witnessed_launch(m) : checked_launch(m);
+        m->count++;
+        elapsed = monotonic_seconds() - begin;
+        test_progress(m->test, fmin(elapsed / m->pace->most, 1));
+    }
+}
+
+static void record_optional(struct test *t, const char *name, double value)
+{
+    if (value > 0)
+        test_metric(t, name, value);
+}
+
+static void publish(const struct measurement *m, double overhead)
+{
+    struct test *t = m->test;
+    const char *note = NULL;
+    enum clock clock = usable_clock(m, overhead, &note);
+    if (note && m->work.until_start)
+        test_skip(t, "needs timestamps that agree with the host's clock, but %s", note);
+
+    struct interval seconds = launch_seconds(m, clock);
+    double amount = m->work.amount;
+    bool rate = m->benchmark->unit != SECONDS;
+    test_metric(t, "value", rate ? amount / seconds.median : seconds.median / amount);
+    test_metric_text(t, "unit", "%s", unit_names[m->benchmark->unit]);
+    test_metric(t, "low", rate ? amount / seconds.high : seconds.low / amount);
+    test_metric(t, "high", rate ? amount / seconds.low : seconds.high / amount);
+    test_metric(t, "samples", (double)m->count);
+    test_metric_json(t, "noisy", cJSON_CreateBool(interval_spread(seconds) > noisy_spread));
+    test_metric(t, "launch_seconds", seconds.median);
+    test_metric_text(t, "clock", "%s", clock == HOST_CLOCK ? "host" : "device");
+    if (note)
+        test_metric_text(t, "clock_note", "timed by the host, because by the device's timestamps %s", note);
+    record_optional(t, "flops", m->work.flops);
+    record_optional(t, "bytes", m->work.bytes);
+    record_optional(t, "working_set", m->work.working_set);
+}
+
+static void run_benchmark(struct test *t)
+{
+    struct measurement m = { .test = t, .benchmark = benchmarks, .pace = &paces[test_level(t)] };
+    while (strcmp(m.benchmark->name, test_case(t)->name) != 0)
+        m.benchmark = m.benchmark->next;
+
+    m.work = m.benchmark->setup(t);
+    m.launch = launch_prepare(t, &m.work);
+    if (m.work.resize)
+        choose_size(&m);
+    if (!(m.work.amount > 0) || !(m.work.outputs[0] || m.work.reset))
+        test_error(t, "a benchmark's work needs an amount, and outputs or a reset");
+
+    checked_launch(&m);
+    if (!m.work.reset)
+        m.witness = witness_create(t, &m.work);
+    double overhead = launch_overhead(m.launch);
+    warm_up(&m);
+    take_samples(&m, overhead);
+    if (m.witness)
+        checked_launch(&m); /* the windows are few: one more launch like the others must write everything */
+    publish(&m, overhead);
+}
+
+void bench_add(struct test_case about, enum unit unit, bench_setup *setup, bench_check *check,
+               const char *name_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, name_format);
+    struct benchmark *benchmark = allocate(1, sizeof *benchmark);
+    *benchmark =
+        (struct benchmark){ format_text_list(name_format, arguments), unit, setup, check, benchmarks };
+    va_end(arguments);
+    if (!setup || !check)
+        die(EXIT_INCOMPLETE, "the benchmark %s lacks a setup or a check", benchmark->name);
+
+    benchmarks = benchmark;
+    about.run = run_benchmark;
+    about.benchmark = true;
+    catalog_add(about, "%s", benchmark->name);
+}
+
+size_t bench_size_beyond_cache(struct test *t)
+{
+    const struct device *device = test_device(t);
+    if (test_level(t) == LEVEL_SMOKE)
+        return 64 << 10;
+
+    /* GPUs' drivers tend to report their first level of cache, not their last. */
+    cl_ulong size = device->type & CL_DEVICE_TYPE_CPU ? 64 << 20 : 256 << 20;
+    while (size < 4 * device->cache_size && size < 512 << 20)
+        size *= 2;
+    while (size > 1 && (size + GUARD_SIZE > device->max_allocation || size > device->global_memory / 8))
+        size /= 2;
+    return size;
+}

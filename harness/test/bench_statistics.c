@@ -1,0 +1,81 @@
+#include "harness/test/bench_statistics.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+static const double clock_drift = 0.02; /* between two honest clocks, generously */
+static const double unexplained = 0.05; /* of a launch's time on the host, beyond the overhead */
+
+static int compare_doubles(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* How many samples may be left out at each end. The number of samples below the median is binomial. */
+static size_t samples_outside(size_t count)
+{
+    double log_chance = -(double)count * log(2), tail = exp(log_chance);
+    size_t outside = 0;
+    for (;; outside++) {
+        log_chance += log((double)(count - outside) / (double)(outside + 1));
+        tail += exp(log_chance);
+        if (tail > 0.025)
+            return outside;
+    }
+}
+
+struct interval median_interval(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    size_t outside = samples_outside(count);
+    return (struct interval){ .median = (values[(count - 1) / 2] + values[count / 2]) / 2,
+                              .low = values[outside],
+                              .high = values[count - 1 - outside] };
+}
+
+double interval_spread(struct interval interval)
+{
+    return (interval.high - interval.low) / 2 / interval.median;
+}
+
+/* Each launch lies within its time on the host, which bounds the whole span however busy the host is. */
+static bool rates_agree(const struct timing *first, const struct timing *last)
+{
+    double span = last->end - first->start;
+    return span <= (last->host_end - first->host_begin) * (1 + clock_drift) &&
+           span >= (last->host_begin - first->host_end) * (1 - clock_drift);
+}
+
+const char *clock_disagreement(const struct timing *timings, size_t count, double overhead)
+{
+    size_t empty = 0, too_long = 0, too_short = 0;
+    for (size_t i = 0; i < count; i++) {
+        double host = timings[i].host_end - timings[i].host_begin;
+        double device = timings[i].end - timings[i].start;
+        empty += !(device > 0);
+        too_long += device > host * (1 + clock_drift);
+        too_short += device < host * (1 - unexplained) - overhead;
+    }
+    if (empty)
+        return "a launch ends no later than it starts";
+    if (!rates_agree(&timings[0], &timings[count - 1]))
+        return "the device's clock runs at another rate than the host's";
+    if (too_long > count / 4)
+        return "launches last longer than the host waited for them";
+    /* A busy host is late for many launches, but a false time is false for most. */
+    if (too_short > count / 2)
+        return "launches are much shorter than the host waited for them";
+    return NULL;
+}
+
+const char *wait_disagreement(const struct timing *timings, size_t count)
+{
+    size_t impossible = 0;
+    for (size_t i = 0; i < count; i++) {
+        double wait = timings[i].start - timings[i].queued;
+        impossible += !(wait > 0) || wait > (timings[i].host_end - timings[i].host_begin) * (1 + clock_drift);
+    }
+    return impossible > count / 4 ? "the wait for a launch does not fit in the host's" : NULL;
+}

@@ -1,0 +1,86 @@
+#include "harness/test/bench_witness.h"
+
+#include <string.h>
+
+enum { WINDOW_SIZE = 64, KEPT_WINDOWS = 1024, WINDOWS_PER_LAUNCH = 4 };
+
+struct window {
+    cl_mem buffer;
+    size_t offset, size;
+    unsigned char bytes[WINDOW_SIZE];
+};
+
+struct witness {
+    size_t outputs;
+    struct window kept[WORK_OUTPUTS][KEPT_WINDOWS];
+    const struct window *poisoned[WORK_OUTPUTS * WINDOWS_PER_LAUNCH];
+    struct random random; /* its own, so that the number of samples changes no input */
+};
+
+static size_t without_trailing_poison(const unsigned char *bytes, size_t size)
+{
+    while (size > 0 && bytes[size - 1] == POISON_BYTE)
+        size--;
+    return size;
+}
+
+/* Windows from all over the written part of a buffer. The first is at its very end. */
+static void keep_windows(struct test *t, struct witness *witness, cl_mem buffer, struct window *kept)
+{
+    size_t mark = test_mark(t), allocated;
+    CHECK_CL(t, clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof allocated, &allocated, NULL));
+    const unsigned char *bytes = test_read(t, buffer);
+    size_t end = without_trailing_poison(bytes, allocated - GUARD_SIZE);
+    if (end == 0)
+        test_error(t, "an output of this benchmark holds only poison, so it cannot show that a launch ran");
+
+    size_t size = MIN(end, (size_t)WINDOW_SIZE);
+    for (size_t i = 0; i < KEPT_WINDOWS; i++) {
+        size_t offset = i == 0 ? end - size : random_below(&witness->random, end - size + 1);
+        kept[i] = (struct window){ .buffer = buffer, .offset = offset, .size = size };
+        memcpy(kept[i].bytes, bytes + offset, size);
+    }
+    test_release_to(t, mark);
+}
+
+struct witness *witness_create(struct test *t, const struct work *work)
+{
+    struct witness *witness = test_alloc(t, sizeof *witness);
+    witness->random.state = test_seed(t);
+    for (; witness->outputs < WORK_OUTPUTS && work->outputs[witness->outputs]; witness->outputs++)
+        keep_windows(t, witness, work->outputs[witness->outputs], witness->kept[witness->outputs]);
+    return witness;
+}
+
+void witness_poison(struct test *t, struct witness *witness)
+{
+    unsigned char poison[WINDOW_SIZE];
+    memset(poison, POISON_BYTE, sizeof poison);
+    for (size_t i = 0; i < witness->outputs * WINDOWS_PER_LAUNCH; i++) {
+        size_t choice = i % WINDOWS_PER_LAUNCH ? random_below(&witness->random, KEPT_WINDOWS) : 0;
+        const struct window *window = &witness->kept[i / WINDOWS_PER_LAUNCH][choice];
+        test_write(t, window->buffer, window->offset, poison, window->size);
+        witness->poisoned[i] = window;
+    }
+}
+
+bool witness_restored(struct test *t, const struct witness *witness)
+{
+    bool restored = true;
+    for (size_t i = 0; i < witness->outputs * WINDOWS_PER_LAUNCH; i++) {
+        const struct window *window = witness->poisoned[i];
+        unsigned char got[WINDOW_SIZE];
+        memset(got, POISON_BYTE, sizeof got);
+        CHECK_CL(t, clEnqueueReadBuffer(test_queue(t), window->buffer, CL_TRUE, window->offset, window->size,
+                                        got, 0, NULL, NULL));
+        if (memcmp(got, window->bytes, window->size) == 0)
+            continue;
+        if (without_trailing_poison(got, window->size) == 0)
+            test_fail(
+                t,
+                "a timed launch did not write bytes %zu to %zu of its output, which the first launch wrote",
+                window->offset, window->offset + window->size - 1);
+        restored = false;
+    }
+    return restored;
+}

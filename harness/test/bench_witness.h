@@ -1,0 +1,16 @@
+/*
+ * Inside the benchmark engine: cheap proof that a launch wrote its outputs. A few windows of each are
+ * poisoned before the launch, and must afterwards hold what a fully checked launch left there.
+ */
+#pragma once
+
+#include "harness/test/bench.h"
+
+struct witness;
+
+/* Call when the outputs, poisoned before the latest launch, have passed their check. */
+struct witness *witness_create(struct test *t, const struct work *work);
+/* Poisons the last window that was written, where work cut short shows, and others by chance. */
+void witness_poison(struct test *t, struct witness *witness);
+/* Fails the test if one is still poisoned. False if one differs otherwise, as a float sum may by right. */
+bool witness_restored(struct test *t, const struct witness *witness);

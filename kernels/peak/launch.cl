@@ -1,0 +1,4 @@
+kernel void peak_count(global uint *count)
+{
+    ++*count;
+}

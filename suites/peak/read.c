@@ -1,0 +1,195 @@
+/* The bandwidth of reads from each kind of memory, and from global memory over the size of the working set.
+ */
+#include "harness/test/expect.h"
+#include "suites/peak/peak.h"
+#include "suites/peak/rows.h"
+
+enum {
+    SMALL_TABLE = 16 << 10, /* fits the least local and constant memory of the full profile */
+    SWEEP_ROWS = 64,        /* for each group, where every row is read once */
+    CIRCLING_ROWS = 256,    /* and where groups go round and round the table */
+    MOST_CIRCLING_GROUPS = 1 << 15,
+    MOST_GROUP = 256,
+};
+
+enum space { GLOBAL, CONSTANT, LOCAL, IMAGE };
+
+static const char *const kernel_names[] = { [GLOBAL] = "peak_read_global",
+                                            [CONSTANT] = "peak_read_constant",
+                                            [LOCAL] = "peak_read_local",
+                                            [IMAGE] = "peak_read_image" };
+
+struct reading {
+    enum space space;
+    const struct table *table;
+    cl_mem in, out;
+    cl_uint rows, spacing; /* of each group, and between their first rows */
+    size_t least_groups, most_groups;
+    struct shape shape;
+};
+
+static void resize_reading(struct test *t, struct work *work, size_t groups)
+{
+    (void)t;
+    const struct reading *reading = work->state;
+    work->grid = GRID_1D(groups * reading->shape.group, reading->shape.group);
+    work->amount = (double)groups * reading->rows * ROW_SIZE;
+}
+
+static struct work shaped_reading(struct test *t, const struct shape *shape, void *common)
+{
+    struct reading *reading = test_alloc(t, sizeof *reading);
+    *reading = *(struct reading *)common;
+    reading->shape = *shape;
+    if (reading->space == IMAGE && shape->width != 4)
+        return (struct work){ 0 };
+    cl_kernel kernel = shaped_kernel(t, shape, kernel_names[reading->space]);
+    if (!kernel)
+        return (struct work){ 0 };
+
+    TEST_ARGS(t, kernel, ARG(reading->out), ARG(reading->in), ARG(reading->rows), ARG(reading->spacing),
+              ARG_VALUE(cl_uint, reading->table->rows - 1));
+    if (reading->space == LOCAL)
+        CHECK_CL(t, clSetKernelArg(kernel, 5, reading->table->rows * ROW_SIZE, NULL));
+    return (struct work){ .state = reading,
+                          .kernel = kernel,
+                          .outputs = { reading->out },
+                          .resize = resize_reading,
+                          .least_size = reading->least_groups,
+                          .most_size = reading->most_groups };
+}
+
+static struct work fastest_reading(struct test *t, struct reading reading)
+{
+    reading.out = test_buffer(t, reading.most_groups * MOST_GROUP * sizeof(cl_uint));
+    return fastest_shape(t, shaped_reading, &reading);
+}
+
+/* Reads each row once. */
+static struct work sweep(struct test *t, enum space space, const struct table *table, cl_mem in)
+{
+    cl_uint rows = MIN(table->rows, (size_t)SWEEP_ROWS);
+    size_t groups = table->rows / rows;
+    return fastest_reading(t, (struct reading){ .space = space,
+                                                .table = table,
+                                                .in = in,
+                                                .rows = rows,
+                                                .spacing = rows,
+                                                .least_groups = groups,
+                                                .most_groups = groups });
+}
+
+/*
+ * Reads the table many times over. Groups start a golden section apart, so that any few that run together
+ * are spread evenly, and none finds in a cache what its neighbour has just fetched.
+ */
+static struct work circle(struct test *t, enum space space, const struct table *table, cl_mem in)
+{
+    cl_uint rows = test_size(t, MOST_STREAMS, CIRCLING_ROWS, CIRCLING_ROWS);
+    size_t least = MAX(test_device(t)->compute_units, test_size(t, 0, 2, 2) * table->rows / rows);
+    size_t most = MIN(test_size(t, 0, MOST_CIRCLING_GROUPS, MOST_CIRCLING_GROUPS),
+                      bench_size_beyond_cache(t) / (MOST_GROUP * sizeof(cl_uint)));
+    return fastest_reading(t, (struct reading){ .space = space,
+                                                .table = table,
+                                                .in = in,
+                                                .rows = rows,
+                                                .spacing = (cl_uint)((double)table->rows * 0.6180339887) | 1,
+                                                .least_groups = least,
+                                                .most_groups = MAX(least, most) });
+}
+
+/* A large GPU is through a smaller table so soon that starting and stopping would show. */
+static struct work setup_global(struct test *t)
+{
+    const struct device *device = test_device(t);
+    size_t size = bench_size_beyond_cache(t);
+    if (!(device->type & CL_DEVICE_TYPE_CPU) && test_level(t) != LEVEL_SMOKE)
+        while (size <= 1 << 30 && size < device->max_allocation / 2 && size <= device->global_memory / 32)
+            size *= 2;
+    const struct table *table = table_create(t, size);
+    return sweep(t, GLOBAL, table, table->buffer);
+}
+
+static struct work setup_working_set(struct test *t)
+{
+    size_t size = working_set_size(t);
+    const struct table *table = table_create(t, size);
+    struct work work = circle(t, GLOBAL, table, table->buffer);
+    work.working_set = (double)size;
+    return work;
+}
+
+static struct work setup_local(struct test *t)
+{
+    if (test_device(t)->local_memory < 2 * SMALL_TABLE)
+        test_skip(t, "needs %d KiB of local memory", 2 * SMALL_TABLE >> 10);
+    const struct table *table = table_create(t, SMALL_TABLE);
+    return circle(t, LOCAL, table, table->buffer);
+}
+
+static struct work setup_constant(struct test *t)
+{
+    if (test_device(t)->constant_memory < 2 * SMALL_TABLE)
+        test_skip(t, "needs %d KiB of constant memory", 2 * SMALL_TABLE >> 10);
+    const struct table *table = table_create(t, SMALL_TABLE);
+    return circle(t, CONSTANT, table, table->buffer);
+}
+
+static struct work setup_image(struct test *t)
+{
+    const struct device *device = test_device(t);
+    size_t size = bench_size_beyond_cache(t), line = IMAGE_ROWS * ROW_SIZE;
+    while (size / line > device->image2d_max[1])
+        size /= 2;
+    const struct table *table = table_create(t, size);
+
+    size_t origin[3] = { 0 }, region[3] = { line / sizeof(cl_uint4), size / line, 1 };
+    cl_image_format format = { CL_RGBA, CL_UNSIGNED_INT32 };
+    cl_image_desc description = { .image_type = CL_MEM_OBJECT_IMAGE2D,
+                                  .image_width = region[0],
+                                  .image_height = region[1] };
+    cl_int error;
+    cl_mem image = clCreateImage(device->context, CL_MEM_READ_ONLY, &format, &description, NULL, &error);
+    CHECK_CL(t, error);
+    test_own_memory(t, image);
+    CHECK_CL(
+        t, clEnqueueCopyBufferToImage(test_queue(t), table->buffer, image, 0, origin, region, 0, NULL, NULL));
+    return sweep(t, IMAGE, table, image);
+}
+
+static void check_reading(struct test *t, const struct work *work)
+{
+    const struct reading *reading = work->state;
+    size_t items = work->grid.global[0], group = reading->shape.group;
+    cl_uint column_sums[MOST_GROUP] = { 0 }, mask = reading->table->rows - 1;
+    for (size_t column = 0; column < ROW_WORDS; column++)
+        column_sums[column / reading->shape.width % group] += reading->table->columns[column];
+
+    cl_uint *expected = test_alloc(t, items * sizeof *expected);
+    for (cl_uint g = 0; g < items / group; g++) {
+        cl_uint row_sum = 0;
+        for (cl_uint i = 0; i < reading->rows; i++)
+            row_sum += row_value((g * reading->spacing + i) & mask);
+        for (size_t item = 0; item < group; item++)
+            expected[g * group + item] =
+                row_sum * (cl_uint)(ROW_WORDS / group) + column_sums[item] * reading->rows;
+    }
+    expect_values(t, "the work-items' sums", U32, test_read(t, reading->out), expected, items);
+}
+
+BENCH("peak/bandwidth/global/read", BYTES_PER_SECOND, setup_global, check_reading,
+      .why = "The rate of reading a buffer that no cache can hold.", .smoke = true, .cost = 2)
+BENCH("peak/bandwidth/local/read", BYTES_PER_SECOND, setup_local, check_reading,
+      .why = "The rate of reading local memory.", .cost = 2)
+BENCH("peak/bandwidth/constant/read", BYTES_PER_SECOND, setup_constant, check_reading,
+      .why = "The rate of reading constant memory, each work-item at its own address.", .cost = 2)
+BENCH("peak/bandwidth/image/read", BYTES_PER_SECOND, setup_image, check_reading,
+      .why = "The rate of reading an image of 16-byte pixels that no cache can hold.", .needs = "images",
+      .cost = 2)
+
+TESTS(peak_cache_bandwidth)
+{
+    add_over_working_sets(
+        (struct test_case){ .why = "The rate of reading the same bytes again and again.", .cost = 1 },
+        BYTES_PER_SECOND, setup_working_set, check_reading, "peak/cache/bandwidth");
+}

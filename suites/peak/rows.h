@@ -1,0 +1,37 @@
+/* The table that the bandwidth benchmarks move (kernels/peak/rows.cl), and the shapes of their kernels. */
+#pragma once
+
+#include "harness/test/bench.h"
+
+enum { ROW_WORDS = 1024, ROW_SIZE = ROW_WORDS * 4, IMAGE_ROWS = 8, MOST_STREAMS = 16 };
+
+struct shape {
+    unsigned group, width, streams;
+};
+
+struct table {
+    size_t rows; /* a power of two */
+    cl_uint columns[ROW_WORDS];
+    cl_mem column_buffer, buffer;
+};
+
+/* The word in a row and column is row_value(row) + columns[column]. */
+static inline cl_uint row_value(cl_uint row)
+{
+    cl_uint x = (row + 1) * 0x9E3779B1u;
+    return x ^ x >> 15;
+}
+
+/* Written by the device, and so checked by whatever reads it. `size` is a power of two, from two rows. */
+struct table *table_create(struct test *t, size_t size);
+
+/* NULL where the device cannot run that shape. */
+cl_kernel shaped_kernel(struct test *t, const struct shape *shape, const char *name);
+
+/*
+ * The fastest of make()'s works over the shapes that suit the kind of device; the choice is recorded.
+ * make() returns a work without a kernel for a shape that it cannot use.
+ */
+struct work fastest_shape(struct test *t,
+                          struct work (*make)(struct test *t, const struct shape *shape, void *context),
+                          void *context);

@@ -1,0 +1,144 @@
+/* Moving bytes between the host and a buffer. Each figure is of the whole job, as the host sees it. */
+#include "harness/test/bench.h"
+#include "harness/test/expect.h"
+
+enum route { PAGEABLE, PINNED, MAPPED, ROUTE_COUNT };
+
+static const struct {
+    const char *name, *why;
+} routes[ROUTE_COUNT] = {
+    [PAGEABLE] = { "pageable", "The rate of a blocking transfer with ordinary host memory." },
+    [PINNED] = { "pinned", "The rate of a blocking transfer with host memory that the driver allocated." },
+    [MAPPED] = { "mapped", "The rate of mapping a buffer, copying its bytes and unmapping it." },
+};
+
+struct transfer {
+    enum route route;
+    size_t size;
+    const void *data;
+    void *host;
+    cl_mem buffer, pinned;
+    cl_command_queue queue;
+};
+
+static void *map(struct test *t, cl_command_queue queue, cl_mem buffer, cl_map_flags flags, size_t size)
+{
+    cl_int error;
+    void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags, 0, size, 0, NULL, NULL, &error);
+    CHECK_CL(t, error);
+    return mapped;
+}
+
+static void unmap_pinned(void *object)
+{
+    struct transfer *transfer = object;
+    clEnqueueUnmapMemObject(transfer->queue, transfer->pinned, transfer->host, 0, NULL, NULL);
+    clFinish(transfer->queue);
+}
+
+static void pin_host_memory(struct test *t, struct transfer *transfer)
+{
+    cl_int error;
+    transfer->pinned =
+        clCreateBuffer(test_device(t)->context, CL_MEM_ALLOC_HOST_PTR, transfer->size, NULL, &error);
+    CHECK_CL(t, error);
+    test_own_memory(t, transfer->pinned);
+    transfer->queue = test_queue(t);
+    transfer->host = map(t, transfer->queue, transfer->pinned, CL_MAP_READ | CL_MAP_WRITE, transfer->size);
+    test_defer(t, unmap_pinned, transfer);
+}
+
+static struct transfer *create_transfer(struct test *t)
+{
+    struct transfer *transfer = test_alloc(t, sizeof *transfer);
+    transfer->route = test_case(t)->variant[0];
+    transfer->size = bench_size_beyond_cache(t);
+    transfer->data = test_random_bytes(t, transfer->size);
+    transfer->buffer = test_buffer(t, transfer->size);
+    if (transfer->route == PINNED)
+        pin_host_memory(t, transfer);
+    else
+        transfer->host = test_alloc(t, transfer->size);
+    return transfer;
+}
+
+static void send_bytes(struct test *t, const struct work *work, struct launch *launch)
+{
+    const struct transfer *transfer = work->state;
+    cl_command_queue queue = launch_queue(launch);
+    if (transfer->route != MAPPED) {
+        CHECK_CL(t, clEnqueueWriteBuffer(queue, transfer->buffer, CL_TRUE, 0, transfer->size, transfer->host,
+                                         0, NULL, NULL));
+        return;
+    }
+    void *mapped = map(t, queue, transfer->buffer, CL_MAP_WRITE_INVALIDATE_REGION, transfer->size);
+    memcpy(mapped, transfer->host, transfer->size);
+    CHECK_CL(t, clEnqueueUnmapMemObject(queue, transfer->buffer, mapped, 0, NULL, NULL));
+}
+
+static struct work setup_send(struct test *t)
+{
+    struct transfer *transfer = create_transfer(t);
+    memcpy(transfer->host, transfer->data, transfer->size);
+    return (struct work){ .amount = (double)transfer->size,
+                          .state = transfer,
+                          .enqueue = send_bytes,
+                          .outputs = { transfer->buffer },
+                          .host_clock = true };
+}
+
+static void check_sent(struct test *t, const struct work *work)
+{
+    const struct transfer *transfer = work->state;
+    expect_bytes(t, "the buffer", test_read(t, transfer->buffer), transfer->data, transfer->size);
+}
+
+static void fetch_bytes(struct test *t, const struct work *work, struct launch *launch)
+{
+    const struct transfer *transfer = work->state;
+    cl_command_queue queue = launch_queue(launch);
+    if (transfer->route != MAPPED) {
+        CHECK_CL(t, clEnqueueReadBuffer(queue, transfer->buffer, CL_TRUE, 0, transfer->size, transfer->host,
+                                        0, NULL, NULL));
+        return;
+    }
+    void *mapped = map(t, queue, transfer->buffer, CL_MAP_READ, transfer->size);
+    memcpy(transfer->host, mapped, transfer->size);
+    CHECK_CL(t, clEnqueueUnmapMemObject(queue, transfer->buffer, mapped, 0, NULL, NULL));
+}
+
+/* Also writes to the buffer, or a driver could serve a map from the copy that it made for the last one. */
+static void forget_fetched(struct test *t, const struct work *work)
+{
+    const struct transfer *transfer = work->state;
+    memset(transfer->host, POISON_BYTE, transfer->size);
+    CHECK_CL(t, clEnqueueFillBuffer(test_queue(t), transfer->buffer, transfer->data, 4, 0, 4, 0, NULL, NULL));
+}
+
+static struct work setup_fetch(struct test *t)
+{
+    struct transfer *transfer = create_transfer(t);
+    test_write(t, transfer->buffer, 0, transfer->data, transfer->size);
+    return (struct work){ .amount = (double)transfer->size,
+                          .state = transfer,
+                          .enqueue = fetch_bytes,
+                          .reset = forget_fetched,
+                          .host_clock = true };
+}
+
+static void check_fetched(struct test *t, const struct work *work)
+{
+    const struct transfer *transfer = work->state;
+    expect_bytes(t, "the host's copy", transfer->host, transfer->data, transfer->size);
+}
+
+TESTS(peak_transfers)
+{
+    for (int route = 0; route < ROUTE_COUNT; route++) {
+        struct test_case about = { .why = routes[route].why, .variant = { route }, .cost = 1.5f };
+        bench_add(about, BYTES_PER_SECOND, setup_send, check_sent, "peak/transfer/to_device/%s",
+                  routes[route].name);
+        bench_add(about, BYTES_PER_SECOND, setup_fetch, check_fetched, "peak/transfer/to_host/%s",
+                  routes[route].name);
+    }
+}
