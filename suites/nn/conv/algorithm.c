@@ -1,0 +1,124 @@
+#include "suites/nn/conv/algorithm.h"
+
+#include "suites/nn/conv/plan.h"
+
+#include <stdio.h>
+
+/* clang-format off */
+/* pixels of a work-item */
+static const struct tile direct_tiles[] = { { { 2 } }, { { 0 } } };
+/* rows, columns and depth of a work-group; rows and columns of a work-item */
+static const struct tile gemm_tiles[] = {
+    { { 64, 64, 8, 8, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 64, 8, 8, 8 } }, { { 128, 64, 16, 8, 8 } },
+    { { 128, 128, 8, 8, 8 } }, { { 128, 128, 8, 16, 8 } }, { { 0 } },
+};
+/* vectors of outputs, and work-items that share each */
+static const struct tile gemv_tiles[] = { { { 4, 16 } }, { { 8, 32 } }, { { 0 } } };
+/* height, width and channels of a work-item */
+static const struct tile depthwise_3x3_tiles[] = {
+    { { 2, 2, 4 } }, { { 4, 1, 4 } }, { { 7, 2, 4 } }, { { 0 } },
+};
+static const struct tile depthwise_5x5_tiles[] = {
+    { { 2, 2, 2 } }, { { 7, 4, 1 } }, { { 0 } },
+};
+
+const struct algorithm algorithms[] = {
+    { "direct",        DENSE,           plan_direct,    direct_tiles,        .kernel_size = 0 },
+    { "direct_1x1",    DENSE,           plan_direct,    direct_tiles,        .kernel_size = 1 },
+    { "direct_3x3",    DENSE,           plan_direct,    direct_tiles,        .kernel_size = 3 },
+    { "direct_5x5",    DENSE,           plan_direct,    direct_tiles,        .kernel_size = 5 },
+    { "im2col",        DENSE,           plan_im2col,    gemm_tiles,          .kernel_size = 0 },
+    { "winograd_2x2",  DENSE,           plan_winograd,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 2 },
+    { "winograd_4x4",  DENSE,           plan_winograd,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 4, .searched = true },
+    { "implicit_gemm", DENSE,           plan_gemm,      gemm_tiles,          .searched = true, .owns_tiles = true },
+    { "direct",        DEPTHWISE,       plan_direct,    direct_tiles,        .searched = true },
+    { "tiled_3x3",     DEPTHWISE,       plan_depthwise, depthwise_3x3_tiles, .kernel_size = 3, .most_stride = 2, .searched = true, .owns_tiles = true },
+    { "tiled_5x5",     DEPTHWISE,       plan_depthwise, depthwise_5x5_tiles, .kernel_size = 5, .most_stride = 2, .searched = true, .owns_tiles = true },
+    { "direct",        TRANSPOSED,      plan_direct,    direct_tiles,        .searched = true },
+    { "implicit_gemm", TRANSPOSED,      plan_gemm,      gemm_tiles,          .searched = true },
+    { "gemm",          FULLY_CONNECTED, plan_gemm,      gemm_tiles,          .searched = true },
+    { "gemv",          FULLY_CONNECTED, plan_gemv,      gemv_tiles,          .searched = true, .owns_tiles = true },
+};
+/* clang-format on */
+const size_t algorithm_count = COUNT_OF(algorithms);
+
+bool algorithm_suits(const struct algorithm *a, const struct layer *layer)
+{
+    const struct convolution *c = &layer->shape;
+    bool plain = c->y.stride == c->x.stride && c->y.dilation == 1 && c->x.dilation == 1 &&
+                 c->groups == (layer->kind == DEPTHWISE ? c->out_channels : 1);
+    return a->kind == layer->kind &&
+           (!a->kernel_size || (c->y.kernel == a->kernel_size && c->x.kernel == a->kernel_size)) &&
+           (!a->most_stride || (plain && c->y.stride <= a->most_stride)) &&
+           (!a->winograd_tile || scalars[layer->type].is_float);
+}
+
+struct choice default_choice(const struct layer *layer)
+{
+    const struct algorithm *algorithm = algorithms + algorithm_count - 1;
+    while (!algorithm_suits(algorithm, layer))
+        algorithm--;
+    return (struct choice){ algorithm, algorithm->tiles };
+}
+
+struct tile_text format_tile(const struct tile *tile)
+{
+    struct tile_text out = { "" };
+    for (size_t i = 0, length = 0; i < COUNT_OF(tile->size) && tile->size[i]; i++)
+        length += snprintf(out.text + length, sizeof out.text - length, i ? "x%d" : "%d", tile->size[i]);
+    return out;
+}
+
+void name_case(struct test *t, const struct request *request)
+{
+    const struct operands *o = request->operands;
+    test_doing(t, "%s with tile %s on %s: %s", request->choice.algorithm->name,
+               format_tile(request->choice.tile).text,
+               o->data == DATA_SMALL ? "small integers" : "varied data", describe_layer(t, &o->layer));
+}
+
+struct pipeline try_pipeline(struct test *t, const struct request *request)
+{
+    name_case(t, request);
+    struct pipeline pipeline = request->choice.algorithm->plan(t, request);
+    for (size_t i = 0; i < pipeline.count; i++)
+        if (!pipeline.steps[i].kernel)
+            pipeline.count = 0;
+    return pipeline;
+}
+
+struct pipeline make_pipeline(struct test *t, const struct request *request)
+{
+    struct pipeline pipeline = try_pipeline(t, request);
+    if (!pipeline.count)
+        test_skip(t, "needs larger work-groups or more local memory for the tile %s",
+                  format_tile(request->choice.tile).text);
+    return pipeline;
+}
+
+void run_pipeline(struct test *t, const struct pipeline *pipeline)
+{
+    for (size_t i = 0; i < pipeline->count; i++)
+        test_launch(t, pipeline->steps[i].kernel, pipeline->steps[i].grid);
+}
+
+void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline)
+{
+    const struct operands *o = request->operands;
+    name_case(t, request);
+    test_poison(t, o->output.buffer);
+    run_pipeline(t, pipeline);
+    expect_layer_output(t, o, request->choice.algorithm->winograd_tile);
+}
+
+void check_layer(struct test *t, const struct layer *layer, struct choice choice, bool fixed_shape)
+{
+    size_t mark = test_mark(t);
+    struct operands operands = make_operands(t, layer, DATA_SMALL, NULL);
+    struct request request = { &operands, choice, fixed_shape };
+    struct pipeline pipeline = make_pipeline(t, &request);
+    check_pipeline(t, &request, &pipeline);
+    refill_operands(t, &operands, DATA_VARIED);
+    check_pipeline(t, &request, &pipeline);
+    test_release_to(t, mark);
+}

@@ -1,0 +1,70 @@
+/* The ways to compute a layer, and the launches that each turns into. */
+#pragma once
+
+#include "suites/nn/conv/layer.h"
+
+/* What the sizes mean is the algorithm's affair. Unused ones are 0. */
+struct tile {
+    int size[5];
+};
+
+struct step {
+    cl_kernel kernel;
+    struct grid grid;
+};
+
+/* The launches of one layer, in order. It has none if the device cannot run the tile. */
+struct pipeline {
+    struct step steps[3];
+    size_t count;
+};
+
+struct choice {
+    const struct algorithm *algorithm;
+    const struct tile *tile;
+};
+
+struct request {
+    const struct operands *operands;
+    struct choice choice;
+    bool fixed_shape; /* compile the shape in: faster code, but a program for each layer */
+};
+
+struct algorithm {
+    const char *name;
+    enum kind kind;
+    struct pipeline (*plan)(struct test *t, const struct request *request);
+    const struct tile *tiles; /* the first is the default; a tile of zeros ends the list */
+
+    /* The layers that it takes. With `most_stride`: equal strides up to that, and no dilation, groups or
+     * multiplier. */
+    int kernel_size, most_stride;
+    int winograd_tile; /* which also means floats only */
+
+    bool searched;   /* fast enough somewhere for the tile search to try it */
+    bool owns_tiles; /* its tests try each tile, on behalf of all that share the list */
+};
+
+/* For each kind, the last that suits a layer is its default. */
+extern const struct algorithm algorithms[];
+extern const size_t algorithm_count;
+
+bool algorithm_suits(const struct algorithm *algorithm, const struct layer *layer);
+struct choice default_choice(const struct layer *layer);
+/* "128x64x8x8x8" */
+struct tile_text {
+    char text[64];
+};
+struct tile_text format_tile(const struct tile *tile);
+
+/* Tells test_doing() the algorithm, tile, data and layer. */
+void name_case(struct test *t, const struct request *request);
+/* Builds the programs, makes any scratch buffers and sets the arguments. */
+struct pipeline try_pipeline(struct test *t, const struct request *request);
+/* The same, but skips the test where the device cannot run the tile. */
+struct pipeline make_pipeline(struct test *t, const struct request *request);
+void run_pipeline(struct test *t, const struct pipeline *pipeline);
+/* Names the case, poisons the output, runs the pipeline and judges what it wrote. */
+void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline);
+/* All of the above, on small integers and then on varied data. Leaves nothing allocated. */
+void check_layer(struct test *t, const struct layer *layer, struct choice choice, bool fixed_shape);

@@ -1,0 +1,193 @@
+#include "suites/nn/conv/plan.h"
+
+#include "suites/nn/conv/program.h"
+
+enum { LANES = 4, GROUP_SIZE = 128 };
+
+static struct pipeline one_step(struct step step)
+{
+    return (struct pipeline){ { step }, 1 };
+}
+
+/* For work-items that do not cooperate, and return if they are past the last. */
+static struct step independent_step(struct test *t, cl_kernel kernel, size_t items)
+{
+    size_t group = test_group_size(t, kernel, GROUP_SIZE);
+    return (struct step){ kernel, GRID_1D(ROUND_UP(items, group), group) };
+}
+
+/* For a kernel that requires its work-group size. */
+struct cooperation {
+    const char *file, *name, *defines;
+    size_t groups, items, local_sums;
+};
+
+static struct step cooperative_step(struct test *t, const struct call *call, struct cooperation c)
+{
+    const struct device *device = test_device(t);
+    if (c.items > MIN(device->max_group_size, device->max_item_sizes[0]) ||
+        c.local_sums * scalars[call->sum].size > device->local_memory)
+        return (struct step){ 0 };
+    cl_kernel kernel = call_kernel(t, call, call_program(t, call, c.file, LANES, c.defines), c.name);
+    if (test_group_size(t, kernel, c.items) < c.items)
+        return (struct step){ 0 };
+    return (struct step){ kernel, GRID_1D(c.groups * c.items, c.items) };
+}
+
+/* `height` x `width` blocks of output pixels, in the whole batch. */
+static size_t output_blocks(const struct kernel_shape *s, int height, int width)
+{
+    return (size_t)s->batch * DIVIDE_UP(s->y.out, height) * DIVIDE_UP(s->x.out, width);
+}
+
+struct pipeline plan_direct(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    const struct algorithm *algorithm = request->choice.algorithm;
+    int pixels = request->choice.tile->size[0], lanes = algorithm->kind == DEPTHWISE ? 1 : LANES;
+    char *defines =
+        test_format(t, "#define KERNEL_SIZE %d\n#define PIXELS %d\n", algorithm->kernel_size, pixels);
+    cl_program program = call_program(t, &call, "nn/conv_direct.cl", lanes, defines);
+    size_t items =
+        output_blocks(&call.shape, 1, pixels) * call.shape.groups * DIVIDE_UP(call.shape.outputs, lanes);
+    return one_step(independent_step(t, call_kernel(t, &call, program, "conv_direct"), items));
+}
+
+struct pipeline plan_depthwise(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    const struct kernel_shape *s = &call.shape;
+    const int *size = request->choice.tile->size;
+    int lanes = request->operands->layer.layout == NHWC && s->groups % size[2] == 0 ? size[2] : 1;
+    char *defines = test_format(
+        t, "#define KERNEL_SIZE %d\n#define STRIDE %d\n#define TILE_HEIGHT %d\n#define TILE_WIDTH %d\n",
+        s->y.kernel, s->y.stride, size[0], size[1]);
+    cl_program program = call_program(t, &call, "nn/conv_depthwise.cl", lanes, defines);
+    size_t items = output_blocks(s, size[0], size[1]) * (s->groups / lanes);
+    return one_step(independent_step(t, call_kernel(t, &call, program, "conv_depthwise"), items));
+}
+
+static struct step gemm_step(struct test *t, const struct call *call, const struct tile *tile)
+{
+    const struct kernel_shape *s = &call->shape;
+    size_t rows = tile->size[0], columns = tile->size[1], depth = tile->size[2];
+    return cooperative_step(
+        t, call,
+        (struct cooperation){
+            .file = "nn/conv_gemm.cl",
+            .name = "conv_gemm",
+            .defines = test_format(t,
+                                   "#define ROWS %zu\n#define COLUMNS %zu\n#define DEPTH %zu\n"
+                                   "#define ITEM_ROWS %d\n#define ITEM_COLUMNS %d\n",
+                                   rows, columns, depth, tile->size[3], tile->size[4]),
+            .groups = DIVIDE_UP(output_blocks(s, 1, 1), rows) * DIVIDE_UP(s->outputs, columns) * s->groups,
+            .items = rows / tile->size[3] * (columns / tile->size[4]),
+            .local_sums = 2 * depth * (rows + LANES + columns),
+        });
+}
+
+struct pipeline plan_gemm(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    return one_step(gemm_step(t, &call, request->choice.tile));
+}
+
+struct pipeline plan_gemv(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    size_t vectors = request->choice.tile->size[0], slices = request->choice.tile->size[1];
+    return one_step(cooperative_step(
+        t, &call,
+        (struct cooperation){
+            .file = "nn/conv_gemv.cl",
+            .name = "conv_gemv",
+            .defines = test_format(t, "#define VECTORS %zu\n#define SLICES %zu\n", vectors, slices),
+            .groups = DIVIDE_UP(call.shape.outputs, vectors * LANES) * call.shape.batch,
+            .items = vectors * slices,
+            .local_sums = vectors * slices * LANES,
+        }));
+}
+
+static struct axis pointwise_axis(int32_t length)
+{
+    return (struct axis){ .in = length, .kernel = 1, .stride = 1, .dilation = 1, .out = length };
+}
+
+struct pipeline plan_im2col(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    const struct kernel_shape *s = &call.shape;
+    int32_t depth = s->y.kernel * s->x.kernel * s->inputs;
+    struct dims matrix_dims = { s->batch * s->y.out, s->x.out, s->groups, depth };
+    struct tensor matrix = tensor_output(t, call.element, matrix_dims, NHWC);
+
+    cl_kernel gather = test_kernel(t, call_program(t, &call, "nn/conv_im2col.cl", 1, ""), "conv_im2col");
+    cl_mem shape = shape_buffer(t, &call);
+    TEST_ARGS(t, gather, ARG(shape), ARG(call.input), ARG(matrix.buffer));
+
+    struct call product = call;
+    struct dims step = tensor_strides(&matrix);
+    product.input = matrix.buffer;
+    product.shape.y = pointwise_axis(s->y.out);
+    product.shape.x = pointwise_axis(s->x.out);
+    product.shape.inputs = depth;
+    product.shape.in =
+        (struct steps){ .image = step.n * s->y.out, .y = step.n, .x = step.h, .group = step.w, .channel = 1 };
+    return (struct pipeline){ { independent_step(t, gather, tensor_count(&matrix)),
+                                gemm_step(t, &product, request->choice.tile) },
+                              2 };
+}
+
+/* `left` is [matrix][1][row][depth], `right` [1][depth][matrix][column], `result` [matrix][1][row][column].
+ */
+static struct call batched_product(const struct call *layer, const struct tensor *left,
+                                   const struct tensor *right, const struct tensor *result)
+{
+    struct dims in = tensor_strides(left), out = tensor_strides(result);
+    return (struct call){
+        .shape = { .y = pointwise_axis(1),
+                   .x = pointwise_axis(left->dims.w),
+                   .in = { .image = in.h, .y = in.h, .x = in.w, .group = in.n, .channel = 1 },
+                   .out = { .image = out.h, .y = out.h, .x = out.w, .group = out.n, .channel = 1 },
+                   .batch = 1,
+                   .groups = left->dims.n,
+                   .inputs = left->dims.c,
+                   .outputs = result->dims.c,
+                   .low = INT32_MIN,
+                   .high = INT32_MAX },
+        .fixed_shape = layer->fixed_shape,
+        .element = F32,
+        .sum = F32,
+        .input = left->buffer,
+        .weights = right->buffer,
+        .biases = layer->biases, /* neither is read */
+        .rescales = layer->rescales,
+        .output = result->buffer,
+    };
+}
+
+struct pipeline plan_winograd(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    const struct kernel_shape *s = &call.shape;
+    int32_t size = request->choice.algorithm->winograd_tile, points = (size + 2) * (size + 2);
+    int32_t tiles = (int32_t)output_blocks(s, size, size);
+    struct tensor patches = tensor_output(t, F32, (struct dims){ points, 1, tiles, s->inputs }, NHWC);
+    struct tensor filters = tensor_output(t, F32, (struct dims){ 1, s->inputs, points, s->outputs }, NHWC);
+    struct tensor products = tensor_output(t, F32, (struct dims){ points, 1, tiles, s->outputs }, NHWC);
+
+    cl_program program =
+        call_program(t, &call, "nn/conv_winograd.cl", 1, test_format(t, "#define TILE %d\n", size));
+    cl_kernel before = test_kernel(t, program, "conv_winograd_operands");
+    cl_kernel after = test_kernel(t, program, "conv_winograd_outputs");
+    cl_mem shape = shape_buffer(t, &call);
+    TEST_ARGS(t, before, ARG(shape), ARG(call.input), ARG(call.weights), ARG(patches.buffer),
+              ARG(filters.buffer));
+    TEST_ARGS(t, after, ARG(shape), ARG(products.buffer), ARG(call.biases), ARG(call.output));
+
+    struct call product = batched_product(&call, &patches, &filters, &products);
+    return (struct pipeline){ { independent_step(t, before, (size_t)(tiles + s->outputs) * s->inputs),
+                                gemm_step(t, &product, request->choice.tile),
+                                independent_step(t, after, (size_t)tiles * s->outputs) },
+                              3 };
+}
