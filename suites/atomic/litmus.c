@@ -1,0 +1,235 @@
+/* atomic/litmus/SHAPE/MODE/PLACEMENT: counts what each instance saw, and fails on what the model forbids. */
+#include "suites/atomic/litmus.h"
+
+#include "harness/test/expect.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { CELLS_OF_INSTANCE = 3 }; /* x, y and the gate */
+
+struct job {
+    cl_uint code, instance;
+};
+
+struct experiment {
+    const struct litmus_shape *shape;
+    const struct litmus_mode *mode;
+    enum placement placement;
+    cl_kernel kernel;
+    unsigned threads;
+    bool sequential[LITMUS_OUTCOMES];
+    uint64_t counts[LITMUS_OUTCOMES];
+    uint64_t forbidden;
+    struct finding first; /* of those */
+};
+
+/* All are powers of two. A domain is the work-items that share memory: a group, or all of them. */
+struct arrangement {
+    size_t items, group_size, rounds;
+    size_t domain_size;
+    size_t distance; /* between the work-items that run the threads of one instance */
+    enum scope scope;
+};
+
+static const char *outcome_text(struct test *t, const struct litmus *litmus, const struct outcome *outcome)
+{
+    struct text text = { 0 };
+    for (unsigned i = 0; i < LITMUS_THREADS * LITMUS_ACCESSES; i++) {
+        const struct access *access = &litmus->threads[i / LITMUS_ACCESSES][i % LITMUS_ACCESSES];
+        if (access->kind == ACCESS_LOAD)
+            test_append(t, &text, "r%u=%" PRIu32 " ", access->number, outcome->registers[access->number]);
+    }
+    test_append(t, &text, "x=%" PRIu32 " y=%" PRIu32, outcome->memory[0], outcome->memory[1]);
+    return text.data;
+}
+
+static const char *litmus_text(struct test *t, const struct experiment *experiment, enum scope scope)
+{
+    struct text text = { 0 };
+    for (unsigned i = 0; i < experiment->threads * LITMUS_ACCESSES; i++) {
+        const struct access *access =
+            &experiment->shape->litmus.threads[i / LITMUS_ACCESSES][i % LITMUS_ACCESSES];
+        const char *before = i == 0 ? "" : i % LITMUS_ACCESSES ? "; " : " | ";
+        if (access->kind == ACCESS_LOAD)
+            test_append(t, &text, "%sr%u = %c", before, access->number, "xy"[access->location]);
+        else if (access->kind == ACCESS_STORE)
+            test_append(t, &text, "%s%c = %u", before, "xy"[access->location], access -> number);
+    }
+    test_append(t, &text, ", ordered by %s at %s", experiment->mode->name, memory_scopes[scope].opencl);
+    return text.data;
+}
+
+/* Every version promises a single order of seq_cst operations only for global memory at device scope. */
+static bool must_be_sequential(const struct experiment *experiment, enum scope scope)
+{
+    const bool single_order = scope == SCOPE_DEVICE && experiment->placement != IN_LOCAL;
+    const enum strength strength =
+        single_order ? experiment->mode->strength : MIN(experiment->mode->strength, CAUSAL);
+    return strength >= experiment->shape->sequential_from;
+}
+
+static void judge_outcome(struct test *t, struct experiment *experiment, enum scope scope,
+                          const struct outcome *outcome)
+{
+    const bool plausible = outcome_is_plausible(&experiment->shape->litmus, outcome);
+    if (plausible)
+        experiment->counts[outcome_number(outcome)]++;
+    if (plausible &&
+        (experiment->sequential[outcome_number(outcome)] || !must_be_sequential(experiment, scope)))
+        return;
+    if (experiment->forbidden++ == 0)
+        experiment->first = (struct finding){
+            .input = litmus_text(t, experiment, scope),
+            .got = outcome_text(t, &experiment->shape->litmus, outcome),
+            .allowed =
+                plausible ? "the outcome of an interleaving of the threads" : "values that were stored",
+        };
+}
+
+/* Each round, the work-items of an instance pass the threads on to one another. */
+static struct job *plan_jobs(struct test *t, const struct experiment *experiment,
+                             const struct arrangement *plan)
+{
+    struct job *jobs = test_alloc(t, plan->items * plan->rounds * sizeof *jobs);
+    for (size_t n = 0; n < plan->items * plan->rounds; n++) {
+        const size_t member = n % plan->domain_size, round = n / plan->items;
+        const size_t team =
+            member / (plan->distance * experiment->threads) * plan->distance + member % plan->distance;
+        const unsigned thread = (member / plan->distance + round) % experiment->threads;
+        jobs[n] =
+            (struct job){ litmus_code(experiment->shape, plan->scope, thread), team * plan->rounds + round };
+    }
+    return jobs;
+}
+
+static void run_arrangement(struct test *t, struct experiment *experiment, const struct arrangement *plan)
+{
+    const size_t job_count = plan->items * plan->rounds, total = job_count / experiment->threads;
+    const size_t instances = plan->domain_size * plan->rounds / experiment->threads; /* of a domain */
+    const size_t memory_size = total * CELLS_OF_INSTANCE * sizeof(cl_uint);
+    const size_t stride = experiment->placement == CROSS_GROUP ? 0 : instances * CELLS_OF_INSTANCE;
+    const struct job *jobs = plan_jobs(t, experiment, plan);
+
+    cl_mem cells = test_input_buffer(t, test_alloc(t, memory_size), memory_size);
+    cl_mem job_buffer = test_input_buffer(t, jobs, job_count * sizeof *jobs);
+    cl_mem seen_buffer = test_buffer(t, job_count * LITMUS_ACCESSES * sizeof(cl_uint));
+    TEST_ARGS(t, experiment->kernel, ARG(cells), ARG_LOCAL(MAX(stride, 1) * sizeof(cl_uint)), ARG(job_buffer),
+              ARG(seen_buffer), ARG_VALUE(cl_uint, plan->rounds), ARG_VALUE(cl_uint, instances),
+              ARG_VALUE(cl_uint, stride), ARG_VALUE(cl_uint, experiment->placement == CROSS_GROUP ? 200 : 4));
+    test_launch(t, experiment->kernel, GRID_1D(plan->items, plan->group_size));
+    const cl_uint *memory = test_read(t, cells), *seen = test_read(t, seen_buffer);
+
+    struct outcome *outcomes = test_alloc(t, total * sizeof *outcomes);
+    for (size_t n = 0; n < job_count; n++) {
+        const size_t domain = n % plan->items / plan->domain_size;
+        struct outcome *outcome = &outcomes[domain * instances + jobs[n].instance];
+        const struct access *accesses = experiment->shape->litmus.threads[jobs[n].code % LITMUS_THREADS];
+        for (unsigned i = 0; i < LITMUS_ACCESSES; i++)
+            if (accesses[i].kind == ACCESS_LOAD)
+                outcome->registers[accesses[i].number] = seen[n * LITMUS_ACCESSES + i];
+        for (unsigned location = 0; location < LITMUS_LOCATIONS; location++)
+            outcome->memory[location] = memory[domain * stride + location * instances + jobs[n].instance];
+    }
+    for (size_t i = 0; i < total; i++)
+        judge_outcome(t, experiment, plan->scope, &outcomes[i]);
+    test_checked(t, total);
+}
+
+static size_t choose_group_size(struct test *t, const struct experiment *experiment)
+{
+    const size_t most = test_group_size(t, experiment->kernel, MIN(128, test_device(t)->local_memory / 32));
+    size_t size = 1;
+    while (2 * size <= most)
+        size *= 2;
+    if (experiment->placement != CROSS_GROUP && size < experiment->threads)
+        test_skip(t, "needs work-groups of %u", experiment->threads);
+    return size;
+}
+
+/* Neighbours, and those far apart; across groups also few long-lived groups, which a CPU runs side by side.
+ */
+static void run_scope(struct test *t, struct experiment *experiment, enum scope scope)
+{
+    const bool across = experiment->placement == CROSS_GROUP;
+    const size_t group_size = choose_group_size(t, experiment), items = test_size(t, 512, 1 << 12, 1 << 13);
+    const size_t domain_size = across ? items : group_size, few = group_size * experiment->threads;
+    const struct arrangement plans[] = {
+        { items, group_size, 4, domain_size, across ? group_size : 1, scope },
+        { items, group_size, 4, domain_size, domain_size / experiment->threads, scope },
+        { few, group_size, test_size(t, 4, 256, 256), few, group_size, scope },
+    };
+    for (uint64_t repeat = 0; repeat < test_size(t, 1, 1, 64); repeat++) {
+        for (size_t i = 0; i < (across ? 3 : 2) && !experiment->forbidden; i++) {
+            const size_t mark = test_mark(t);
+            run_arrangement(t, experiment, &plans[i]);
+            if (!experiment->forbidden)
+                test_release_to(t, mark);
+        }
+    }
+}
+
+static void record_counts(struct test *t, const struct experiment *experiment)
+{
+    cJSON *counts = cJSON_CreateObject();
+    uint64_t weak = 0;
+    for (unsigned number = 0; number < LITMUS_OUTCOMES; number++) {
+        const struct outcome outcome = numbered_outcome(number);
+        if (experiment->counts[number] || experiment->sequential[number])
+            cJSON_AddNumberToObject(counts, outcome_text(t, &experiment->shape->litmus, &outcome),
+                                    (double)experiment->counts[number]);
+        weak += experiment->sequential[number] ? 0 : experiment->counts[number];
+    }
+    test_metric_json(t, "outcomes", counts);
+    test_metric(t, "weak_outcomes", (double)weak);
+}
+
+static void test_litmus(struct test *t)
+{
+    const struct test_case *about = test_case(t);
+    struct experiment *experiment = test_alloc(t, sizeof *experiment);
+    experiment->shape = about->row;
+    experiment->mode = &litmus_modes[about->variant[0]];
+    experiment->placement = about->variant[1];
+    if (experiment->placement == CROSS_GROUP)
+        test_require(t, memory_scopes[SCOPE_DEVICE].needs);
+    experiment->kernel = litmus_kernel(t, experiment->mode, experiment->placement);
+    experiment->threads = litmus_thread_count(&experiment->shape->litmus);
+    litmus_interleave(&experiment->shape->litmus, experiment->sequential);
+
+    const enum scope narrowest = experiment->placement == CROSS_GROUP ? SCOPE_DEVICE : SCOPE_WORK_GROUP;
+    for (enum scope scope = narrowest; scope < SCOPE_COUNT; scope++)
+        if (litmus_has_scope(test_device(t), experiment->mode, scope))
+            run_scope(t, experiment, scope);
+
+    record_counts(t, experiment);
+    experiment->first.wrong = experiment->forbidden;
+    if (experiment->forbidden)
+        test_report(t, experiment->first);
+}
+
+static void add_shapes(int mode, enum placement placement)
+{
+    char *group = format_text("atomic/litmus/%s/%s", litmus_modes[mode].name, placement_space(placement));
+    for (size_t shape = 0; shape < LITMUS_SHAPE_COUNT; shape++)
+        catalog_add((struct test_case){ .run = test_litmus,
+                                        .why = "No instance sees an outcome that the memory model forbids.",
+                                        .spec = "API, Memory Ordering Rules",
+                                        .needs = litmus_modes[mode].needs,
+                                        .row = &litmus_shapes[shape],
+                                        .variant = { mode, placement },
+                                        .cost = 0.1f,
+                                        .exhaustive_cost = 3,
+                                        .group = group },
+                    "atomic/litmus/%s/%s/%s", litmus_shapes[shape].name, litmus_modes[mode].name,
+                    placement_names[placement]);
+    free(group);
+}
+
+TESTS(atomic_litmus)
+{
+    for (int mode = 0; mode < LITMUS_MODE_COUNT; mode++)
+        for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++)
+            if (placement != CROSS_GROUP || litmus_modes[mode].means != BY_LEGACY_FENCES)
+                add_shapes(mode, placement);
+}

@@ -1,0 +1,95 @@
+/* atomic/lock/MODE/PLACEMENT: atomics order the plain loads and stores around them. */
+#include "harness/test/expect.h"
+#include "suites/atomic/model.h"
+
+enum {
+    ROUNDS = 16,
+    COUNTER_PLACE = 32, /* in another cache line than the flag, which is at 0 */
+    LOCK_WORDS = 64,
+};
+
+static const struct lock_mode {
+    const char *name;
+    enum order taking, giving;
+    bool fenced;
+} modes[] = {
+    { "acq_rel", ACQUIRE, RELEASE, false },
+    { "seq_cst", SEQ_CST, SEQ_CST, false },
+    { "fence_acq_rel", RELAXED, RELAXED, true },
+};
+
+static cl_kernel lock_kernel(struct test *t, const struct lock_mode *mode, enum placement placement)
+{
+    const enum scope scope = placement == CROSS_GROUP ? SCOPE_DEVICE : SCOPE_WORK_GROUP;
+    test_require(t, memory_scopes[scope].needs);
+    const char *fence =
+        test_format(t, "atomic_work_item_fence(%s, order, SCOPE)", placement_fence(placement));
+    const char *prelude = test_format(t,
+                                      "#define SCOPE %s\n#define TAKING %s\n#define GIVING %s\n#define "
+                                      "FENCE(order) %s\n#define COUNTER_PLACE %d\n%s",
+                                      memory_scopes[scope].opencl, memory_orders[mode->taking].opencl,
+                                      memory_orders[mode->giving].opencl, mode->fenced ? fence : "",
+                                      COUNTER_PLACE, placement == IN_LOCAL ? "#define IN_LOCAL\n" : "");
+    return test_kernel(t, test_program(t, (struct source){ prelude, { "atomic/lock.cl" }, .modern = true }),
+                       "take_tickets");
+}
+
+/* Those who got the lock hold the tickets from 1 up, each once. Returns how many they are. */
+static size_t judge_lock(struct test *t, const cl_uint *lock, const cl_uint *tickets, size_t attempts)
+{
+    size_t holders = 0;
+    for (size_t i = 0; i < attempts; i++)
+        holders += tickets[i] != 0;
+    if (holders == 0)
+        test_fail(t, "none of %zu attempts found the flag clear, though it was clear at first", attempts);
+    expect_number(t, "the flag at the end", lock[0], 0);
+    expect_number(t, "the counter, to which each holder of the lock added 1", lock[COUNTER_PLACE],
+                  (int64_t)holders);
+
+    bool *issued = test_alloc(t, holders + 1);
+    for (size_t i = 0; i < attempts; i++) {
+        if (tickets[i] != 0 && (tickets[i] > holders || issued[tickets[i]]))
+            test_report(
+                t, (struct finding){
+                       .input = test_format(t, "the counter, as the holder of attempt %zu left it", i),
+                       .got = test_format(t, "%u", tickets[i]),
+                       .allowed = test_format(t, "a number up to %zu that no other holder had", holders) });
+        issued[tickets[i]] = true;
+    }
+    test_checked(t, attempts);
+    return holders;
+}
+
+static void test_lock(struct test *t)
+{
+    const enum placement placement = test_case(t)->variant[0];
+    cl_kernel kernel = lock_kernel(t, test_case(t)->row, placement);
+    const size_t group_size = test_group_size(t, kernel, 128), groups = test_size(t, 2, 256, 4096);
+    const size_t locks = placement == CROSS_GROUP ? 1 : groups, attempts = groups * group_size * ROUNDS;
+    const size_t memory_size = locks * LOCK_WORDS * sizeof(cl_uint);
+
+    cl_mem memory = test_input_buffer(t, test_alloc(t, memory_size), memory_size);
+    cl_mem ticket_buffer = test_buffer(t, attempts * sizeof(cl_uint));
+    TEST_ARGS(t, kernel, ARG(memory), ARG(ticket_buffer), ARG_VALUE(cl_uint, ROUNDS),
+              ARG_VALUE(cl_uint, locks == 1 ? 0 : LOCK_WORDS));
+    test_launch(t, kernel, GRID_1D(groups * group_size, group_size));
+
+    const cl_uint *words = test_read(t, memory), *tickets = test_read(t, ticket_buffer);
+    size_t holders = 0;
+    for (size_t i = 0; i < locks; i++)
+        holders += judge_lock(t, words + i * LOCK_WORDS, tickets + i * (attempts / locks), attempts / locks);
+    test_metric(t, "refused_attempts", (double)(attempts - holders));
+}
+
+TESTS(atomic_locks)
+{
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++)
+            catalog_add((struct test_case){ .run = test_lock,
+                                            .why = "Who takes a lock sees what its last holder wrote.",
+                                            .spec = "API, Memory Ordering Rules",
+                                            .needs = memory_orders[modes[i].taking].needs,
+                                            .row = &modes[i],
+                                            .variant = { placement } },
+                        "atomic/lock/%s/%s", modes[i].name, placement_names[placement]);
+}

@@ -1,0 +1,40 @@
+/* One launch in which many work-items call atomic functions on shared cells, and its verdict. */
+#pragma once
+
+#include "suites/atomic/calls.h"
+
+struct trial {
+    const struct performer *performer;
+    const unsigned
+        *calls; /* numbers of the performer's calls, all of one scope; each step makes one of them */
+    size_t call_count;
+    size_t items;   /* roughly */
+    bool contended; /* otherwise each step has a cell to itself */
+    bool with_nans; /* among the operands */
+};
+
+/* Of compare-exchanges that found the value they were looking for. */
+struct matches {
+    uint64_t exchanged, refused;
+};
+
+void run_trial(struct test *t, const struct trial *trial, struct matches *matches);
+
+/* ---- Between the planning and the judging ---- */
+
+struct step {
+    cl_uint call, cell; /* as the kernel reads them */
+};
+
+/* Step n belongs to work-item n % items. There are as many cells as work-items. */
+struct record {
+    const struct performer *performer;
+    size_t items, group_size, step_count;
+    size_t stride; /* from the cells of one group to those of the next; 0 where all share them */
+    struct step *steps;
+    void *operands; /* for each step its value, and what it compares with */
+    void *initial, *final, *returned;
+    cl_uint *notes; /* bit 0: a compare-exchange said that it exchanged; above it, the sub-group */
+};
+
+void judge_record(struct test *t, const struct record *record, struct matches *matches);
