@@ -137,10 +137,13 @@ static struct source write_program(struct test *t, const struct sweep_program *p
 
 static cl_program build(struct test *t, const struct sweep *sweep)
 {
-    /* Sharing pays only where the other forms will run too, and compiling is much of a test's time. */
+    /* Sharing pays only where most of the other forms will run too, and compiling is much of a test's time.
+     */
+    const bool pays =
+        test_level(t) == LEVEL_STANDARD || (test_level(t) == LEVEL_SMOKE && !test_case(t)->smoke);
     cl_program shared = NULL;
-    if (test_level(t) == LEVEL_STANDARD && !test_reproducing(t) && sweep->program.form_count > 1)
-        shared = test_try_program(t, write_program(t, &sweep->program, 0, sweep->program.form_count));
+    if (pays && !test_reproducing(t) && sweep->program.form_count > 1)
+        shared = test_group_program(t, write_program(t, &sweep->program, 0, sweep->program.form_count));
     return shared ? shared : test_program(t, write_program(t, &sweep->program, sweep->form, sweep->form + 1));
 }
 

@@ -1,0 +1,154 @@
+/* The rules, inputs and judge of every conversion. */
+#include "reference/integer.h"
+#include "reference/integer_inputs.h"
+#include "suites/convert/convert.h"
+
+#include <math.h>
+#include <stdio.h>
+
+const char *const rounding_suffixes[SUFFIX_COUNT] = {
+    [ROUND_NEAREST_EVEN] = "_rte", [ROUND_TOWARD_ZERO] = "_rtz", [ROUND_UPWARD] = "_rtp",
+    [ROUND_DOWNWARD] = "_rtn",     [DEFAULT_ROUNDING] = "",
+};
+
+/* ---- Rules ---- */
+
+static cl_device_fp_config config_of(struct test *t, enum scalar type)
+{
+    const struct device *device = test_device(t);
+    return type == F16 ? device->fp16 : type == F32 ? device->fp32 : type == F64 ? device->fp64 : 0;
+}
+
+/* -cl-fast-relaxed-math implies each option that matters here; -cl-unsafe-math-optimizations some. */
+static bool has_option(struct test *t, const char *option, bool is_unsafe)
+{
+    const char *options = test_build_options(t);
+    return strstr(options, option) || strstr(options, "-cl-fast-relaxed-math") ||
+           (is_unsafe && strstr(options, "-cl-unsafe-math-optimizations"));
+}
+
+static bool may_flush(struct test *t, enum scalar type)
+{
+    return !(config_of(t, type) & CL_FP_DENORM) || has_option(t, "-cl-denorms-are-zero", true);
+}
+
+struct convert_rule convert_rule(struct test *t, enum scalar from, enum scalar to, unsigned suffix,
+                                 bool saturate)
+{
+    /* Integers have no configuration, and their default too is toward zero. */
+    enum rounding by_default =
+        config_of(t, to) & CL_FP_ROUND_TO_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
+    return (struct convert_rule){
+        .conversion = { from, to, suffix == DEFAULT_ROUNDING ? by_default : (enum rounding)suffix, saturate },
+        .flushing = { may_flush(t, from), may_flush(t, to) },
+        .finite_only = has_option(t, "-cl-finite-math-only", false),
+        .any_zero = has_option(t, "-cl-no-signed-zeros", true),
+    };
+}
+
+struct convert_rule convert_storage_rule(struct test *t, enum scalar from, enum scalar to, unsigned suffix)
+{
+    struct convert_rule rule = convert_rule(t, from, to, suffix, false);
+    *(from == F16 ? &rule.flushing.source : &rule.flushing.destination) = test_device(t)->embedded;
+    if (suffix == DEFAULT_ROUNDING)
+        rule.conversion.rounding = convert_rule(t, from, from, suffix, false).conversion.rounding;
+    return rule;
+}
+
+enum convert_outcome convert_judge(const struct convert_rule *rule, uint64_t input, uint64_t got,
+                                   uint64_t *expected)
+{
+    const struct conversion *conversion = &rule->conversion;
+    *expected = input;
+    if (!rule->same_bits && !convert_value(conversion, input, expected))
+        return CONVERT_UNDEFINED;
+    if (got == *expected)
+        return CONVERT_RIGHT;
+
+    const double ordinary = scalar_to_double(conversion->to, *expected);
+    if (rule->finite_only && !(isfinite(scalar_to_double(conversion->from, input)) && isfinite(ordinary)))
+        return CONVERT_UNDEFINED;
+    if (rule->any_zero && ordinary == 0 && scalar_to_double(conversion->to, got) == 0)
+        return CONVERT_RIGHT;
+    return !rule->same_bits && convert_also_allows(conversion, rule->flushing, input, got) ? CONVERT_RIGHT
+                                                                                           : CONVERT_WRONG;
+}
+
+/* ---- The sweep ---- */
+
+struct subject {
+    struct convert_rule rule;
+    uint64_t seed;
+};
+
+static void fill_aimed(const void *context, uint64_t first, size_t count, void *const arguments[])
+{
+    const enum scalar type = ((const struct subject *)context)->rule.conversion.from;
+    for (size_t i = 0; i < count; i++)
+        scalar_store(type, arguments[0], i, convert_aimed(type, first + i));
+}
+
+static void fill_samples(const void *context, uint64_t first, size_t count, void *const arguments[])
+{
+    const struct subject *subject = context;
+    for (size_t i = 0; i < count; i++) {
+        struct random random = random_for_input(subject->seed, first + i);
+        scalar_store(subject->rule.conversion.from, arguments[0], i,
+                     convert_sample(&subject->rule.conversion, &random));
+    }
+}
+
+static enum convert_outcome judge_one(const struct convert_rule *rule, const struct sweep_batch *batch,
+                                      size_t index, uint64_t *expected)
+{
+    return convert_judge(rule, scalar_load(rule->conversion.from, batch->arguments[0], index),
+                         scalar_load(rule->conversion.to, batch->results[0], index), expected);
+}
+
+static size_t judge(void *context, struct sweep_batch *batch)
+{
+    const struct subject *subject = context;
+    for (size_t i = 0; i < batch->count; i++) {
+        uint64_t expected;
+        enum convert_outcome outcome = judge_one(&subject->rule, batch, i, &expected);
+        if (outcome == CONVERT_WRONG)
+            return i;
+        batch->unjudged += outcome == CONVERT_UNDEFINED;
+    }
+    return batch->count;
+}
+
+static void explain(void *context, const struct sweep_batch *batch, size_t index,
+                    struct sweep_verdict *verdict)
+{
+    const struct subject *subject = context;
+    judge_one(&subject->rule, batch, index, &verdict->bits);
+    if (!subject->rule.same_bits && isnan(scalar_to_double(subject->rule.conversion.to, verdict->bits))) {
+        verdict->is_range = verdict->nan = true;
+        verdict->low = INFINITY;
+        verdict->high = -INFINITY;
+    }
+}
+
+void convert_check(struct test *t, struct sweep_program program, size_t form, struct convert_rule rule)
+{
+    struct subject subject = { rule, test_seed(t) };
+    const enum scalar from = rule.conversion.from;
+    const unsigned bits = 8 * scalars[from].size;
+    const bool complete = bits <= test_size(t, 8, 16, 32);
+    const struct sweep sweep = {
+        .program = program, .form = form,
+        .parts = {
+            { .count = test_level(t) == LEVEL_SMOKE ? 0 : convert_aimed_count(from), .fill = fill_aimed, .context = &subject, .every_lane = true },
+            { .count = test_size(t, 480, 1 << 18, complete ? 1 << 18 : 1 << 26), .fill = fill_samples, .context = &subject },
+            { .count = complete ? UINT64_C(1) << bits : 0 },
+        },
+        .judge = judge, .explain = explain, .context = &subject,
+    };
+    sweep_expect(t, &sweep, 1);
+}
+
+float convert_exhaustive_cost(enum scalar from)
+{
+    return scalars[from].size == 4 ? 60 : scalars[from].size == 8 ? 3 : 0.5f;
+}

@@ -1,0 +1,20 @@
+/* A test of the integer suite is a sweep form, with the function that gives its one right result. */
+#pragma once
+
+#include "reference/integer.h"
+#include "suites/engines/sweep.h"
+
+struct integer_rule {
+    integer_function *reference;
+    integer_domain *defined; /* NULL if every result is */
+    /* Optional: moves operands to where the operation is defined, and cannot trap. */
+    void (*confine)(struct integer_call *call);
+    bool scalars_differ; /* the reference reads `is_scalar` */
+};
+
+/* Sweeps the program's form `form` over the inputs of the test's level. */
+void integer_check(struct test *t, struct sweep_program program, size_t form,
+                   const struct integer_rule *rule);
+/* The same over few inputs, whatever the level. */
+void integer_check_briefly(struct test *t, struct sweep_program program, size_t form,
+                           const struct integer_rule *rule);

@@ -1,0 +1,55 @@
+/* Defects that only one of the sweep engine's precautions can catch. */
+#include "tests/faults/fault.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* All 2^24 inputs of this test are counted out, and its widths compared, on the device. */
+#define COUNTED .caught_by = "integer/mad_hi/u8", .arguments = "--level exhaustive"
+#define ONE_WRONG_RESULT                                                                                     \
+    .find = "uchar8 result = mad_hi(a, b, c);",                                                              \
+    .replace = "uchar8 result = mad_hi(a, b, c); result.s5 ^= a.s5 == 173 && b.s5 == 91 && c.s5 == 203;"
+
+FAULT(sweep_one_input, .what = "One result of a whole sweep is wrong, in one lane of one width.", COUNTED,
+      ONE_WRONG_RESULT)
+
+static cl_api_clCreateProgramWithSource miscompile;
+
+static cl_program CL_API_CALL create_with_blind_comparison(cl_context context, cl_uint count,
+                                                           const char **texts, const size_t *lengths,
+                                                           cl_int *error)
+{
+    char *text = strndup(texts[0], lengths && lengths[0] ? lengths[0] : SIZE_MAX);
+    char *counting = strstr(text, "differing -= ");
+    if (counting)
+        counting[strlen("differing ")] = '*';
+    cl_program program =
+        counting ? driver->clCreateProgramWithSource(context, 1, &(const char *){ text }, NULL, error)
+                 : miscompile(context, count, texts, lengths, error);
+    free(text);
+    return program;
+}
+
+static void blind_the_comparison(cl_icd_dispatch *table)
+{
+    miscompile = table->clCreateProgramWithSource;
+    table->clCreateProgramWithSource = create_with_blind_comparison;
+}
+
+FAULT(sweep_blind_comparison,
+      .what = "One result is wrong, and the kernel that compares widths sees no difference.", COUNTED,
+      ONE_WRONG_RESULT, .install = blind_the_comparison)
+
+FAULT(sweep_lane_and_neighbour,
+      .what = "The least int is wrong in lane 13, and only beside a positive number.",
+      .caught_by = "integer/abs_diff/i32", .find = "uint16 result = abs_diff(a, b);",
+      .replace = "uint16 result = abs_diff(a, b); result.sd ^= a.sd == INT_MIN && b.sd == 33 && a.sc > 0;")
+
+FAULT(sweep_dropped_vector, .what = "One work-item of a kernel stores nothing.",
+      .caught_by = "integer/and/u32", .find = "uint2 result = a & b;",
+      .replace = "uint2 result = a & b; if (i == 1001) return;")
+
+FAULT(sweep_fourth_lane, .what = "The store of the last 3-vector writes a fourth lane.",
+      .caught_by = "integer/or/u16", .find = "ushort3 result = a | b;",
+      .replace = "ushort3 result = a | b; if (i * 3 + 3 == at.s5) DESTINATION(ushort)[at.s5] = 0;")
