@@ -7,9 +7,11 @@ enum {
     /* A block's size on the device. Few calls matter most where the device keeps the data to itself. */
     BLOCK_SIZE = 4 << 20,
     LARGE_BLOCK_SIZE = 24 << 20,
-    /* A small part is cut finer, so that all threads have work. */
+    /* A small part is cut finer, so that all threads have work; less so on a CPU, where a launch can cost
+       milliseconds. */
     WANTED_BLOCKS = 32,
-    LEAST_BATCHES = 4,
+    WANTED_BLOCKS_ON_CPU = 4,
+    LEAST_BATCHES = 2,
     /* A block of an every_lane part takes runs of this length, from all over the part. */
     RUN = SWEEP_BATCH / SWEEP_ROW,
 };
@@ -23,7 +25,8 @@ struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
     plan.counted_on_device = plan.compared_on_device && !part->fill;
 
     size_t size = plan.compared_on_device && !on_cpu ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
-    uint64_t batches = MAX(LEAST_BATCHES, DIVIDE_UP(part->count, WANTED_BLOCKS * SWEEP_BATCH));
+    uint64_t wanted = on_cpu ? WANTED_BLOCKS_ON_CPU : WANTED_BLOCKS;
+    uint64_t batches = MAX(LEAST_BATCHES, DIVIDE_UP(part->count, wanted * SWEEP_BATCH));
     batches = MIN(batches, size / form_layout(compiled, SWEEP_BATCH, false).size);
     plan.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
     plan.block_count = DIVIDE_UP(part->count, plan.block_inputs);

@@ -27,6 +27,7 @@ struct stream {
     cl_kernel kernel, helpers[HELPER_COUNT];
     size_t helper_groups[HELPER_COUNT];
     struct block block;
+    cl_event results_read; /* of the block, until it has been waited for */
     struct call_error error;
 };
 
@@ -208,7 +209,7 @@ static bool read_results(struct stream *stream, const struct plan *plan)
                        plan->compiled->width_count))
         return false;
     return CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0, size,
-                stream->results.host, 0, NULL, NULL);
+                stream->results.host, 0, NULL, &stream->results_read);
 }
 
 bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number)
@@ -228,7 +229,13 @@ bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_
 
 bool stream_wait(struct stream *stream)
 {
-    return !stream->queue || CALL(stream, clFinish, stream->queue);
+    if (!stream->results_read)
+        return !stream->queue || CALL(stream, clFinish, stream->queue);
+    /* The event, not the queue: rusticl 22.3's clFinish does not wait for what was flushed before it. */
+    bool arrived = CALL(stream, clWaitForEvents, 1, &stream->results_read);
+    clReleaseEvent(stream->results_read);
+    stream->results_read = NULL;
+    return arrived;
 }
 
 /* Whether the device's report on width k shows the planted difference, and nothing else. */
