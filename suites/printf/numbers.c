@@ -1,0 +1,206 @@
+/* Runs the rows of table.c: prints each format for many values, and judges every line. */
+#include "suites/printf/numbers.h"
+#include "reference/printf.h"
+#include "suites/printf/capture.h"
+
+#include <stdio.h>
+
+/* A kernel may lose output past the device's printf buffer, so a launch stays well inside it. */
+enum { LINE_BUDGET = 1024, LINES_PER_LAUNCH = 256 };
+
+/* One call of printf in the kernel. */
+struct call {
+    const struct number_row *row;
+    const char *conversion; /* as in the row */
+    const char *format;     /* as in the kernel, without the brackets around it */
+    unsigned width;
+};
+
+struct calls {
+    struct call *items;
+    unsigned count;
+};
+
+static const char *length_modifier(const struct number_row *row, enum scalar type)
+{
+    if (row->modifier)
+        return row->modifier;
+    if (scalars[type].is_float && !row->vectors)
+        return "";
+    switch (scalars[type].size) {
+    case 1: return "hh";
+    case 2: return "h";
+    case 4: return row->vectors ? "hl" : "";
+    default: return "l";
+    }
+}
+
+static void add_calls(struct test *t, struct calls *calls, const struct number_row *row, enum scalar type)
+{
+    for (const char *const *conversion = row->formats; *conversion; conversion++) {
+        int start = (int)strlen(*conversion) - 1;
+        for (unsigned w = row->vectors; w < (row->vectors ? WIDTH_COUNT : 1); w++) {
+            const char *vector = row->vectors ? test_format(t, "v%u", vector_widths[w]) : "";
+            const char *format = test_format(t, "%.*s%s%s%s", start, *conversion, vector,
+                                             length_modifier(row, type), *conversion + start);
+            calls->items[calls->count++] = (struct call){ row, *conversion, format, vector_widths[w] };
+        }
+    }
+}
+
+/* The rows of a type share a program, but vectors stand apart: more compilers fail on them. */
+static bool share_program(const struct number_row *a, const struct number_row *b)
+{
+    return a == b || (a->vectors == b->vectors && !a->needs && !b->needs);
+}
+
+static struct calls list_calls(struct test *t, const struct number_row *row, enum scalar type, bool shared)
+{
+    size_t most = number_row_count * FORMAT_LIMIT * WIDTH_COUNT;
+    struct calls calls = { .items = test_alloc(t, most * sizeof *calls.items) };
+    for (const struct number_row *other = number_rows; other < number_rows + number_row_count; other++)
+        if (shared ? (other->types >> type & 1) && share_program(row, other) : other == row)
+            add_calls(t, &calls, other, type);
+    return calls;
+}
+
+static struct source source_of(struct test *t, struct calls calls, enum scalar type)
+{
+    struct text prelude = { 0 };
+    test_append(t, &prelude, "#define ELEMENT %s\n#define CASES", scalars[type].opencl);
+    for (unsigned i = 0; i < calls.count; i++) {
+        const struct call *call = &calls.items[i];
+        if (call->width > 1)
+            test_append(t, &prelude, " \\\n    PRINT_VECTOR(%u, \"[%s]\\n\", %u)", i, call->format,
+                        call->width);
+        else
+            test_append(t, &prelude, " \\\n    PRINT_SCALAR(%u, \"[%s]\\n\", %s)", i, call->format,
+                        call->row->argument ? call->row->argument : "ELEMENT");
+    }
+    test_append(t, &prelude, "\n");
+    return (
+        struct source){ prelude.data, { "printf/numbers.cl" }, .modern = calls.items[0].row->needs != NULL };
+}
+
+/* Whether `line` is the values from `first` on, with commas between and brackets around. */
+static bool line_is_right(const struct call *call, enum scalar type, const void *values, size_t first,
+                          const char *line)
+{
+    struct conversion conversion = conversion_parse(call->conversion);
+    if (*line++ != '[')
+        return false;
+    for (unsigned lane = 0; lane < call->width; lane++) {
+        struct printed field = { "" };
+        size_t length = strcspn(line, ",]");
+        if (length >= sizeof field.text || line[length] != (lane + 1 < call->width ? ',' : ']'))
+            return false;
+        memcpy(field.text, line, length);
+        if (!printf_accepts(conversion, type, scalar_load(type, values, first + lane), field.text))
+            return false;
+        line += length + 1;
+    }
+    return strcmp(line, "\n") == 0;
+}
+
+static struct finding describe(struct test *t, const struct call *call, enum scalar type, const void *values,
+                               size_t first, const char *line)
+{
+    struct text arguments = { 0 }, expected = { 0 };
+    for (unsigned lane = 0; lane < call->width; lane++) {
+        uint64_t bits = scalar_load(type, values, first + lane);
+        test_append(t, &arguments, "%s%s", lane ? ", " : "", scalar_format(type, bits).text);
+        test_append(t, &expected, "%s%s", lane ? "," : "[",
+                    printf_reference(conversion_parse(call->conversion), type, bits).text);
+    }
+    test_append(t, &expected, "]\n");
+    const char *width = call->width > 1 ? test_format(t, "%u", call->width) : "";
+    return (struct finding){ .input = test_format(t, "printf(\"[%s]\\n\", (%s%s)(%s))", call->format,
+                                                  scalars[type].opencl, width, arguments.data),
+                             .got = quoted(t, line),
+                             .allowed = quoted(t, expected.data) };
+}
+
+/* Judges the output of one launch. `finding` keeps the first wrong line of the test, and counts them all. */
+static void judge_lines(struct test *t, const struct call *call, enum scalar type, const void *values,
+                        size_t first, size_t count, char *output, struct finding *finding)
+{
+    for (size_t i = first; i < first + count; i++) {
+        /* The last line takes all that is left, so that output which should not be there is wrong too. */
+        char *end = i + 1 < first + count ? strchrnul(output, '\n') : strchr(output, '\0');
+        end += *end == '\n';
+        char following = *end;
+        *end = '\0';
+        if (!line_is_right(call, type, values, i * call->width, output)) {
+            if (!finding->wrong)
+                *finding = describe(t, call, type, values, i * call->width, output);
+            finding->wrong++;
+        }
+        *end = following;
+        output = end;
+    }
+    test_checked(t, count * call->width);
+}
+
+static void print_numbers(struct test *t)
+{
+    const struct number_row *row = test_case(t)->row;
+    enum scalar type = test_case(t)->variant[0];
+    if (row->values == NOT_FINITE && type == F32 && !(test_device(t)->fp32 & CL_FP_INF_NAN))
+        test_skip(t, "needs CL_FP_INF_NAN");
+
+    struct calls calls = list_calls(t, row, type, true);
+    cl_program program = test_group_program(t, source_of(t, calls, type));
+    if (!program) {
+        calls = list_calls(t, row, type, false);
+        program = test_program(t, source_of(t, calls, type));
+    }
+    cl_kernel kernel = test_kernel(t, program, "print_numbers");
+
+    size_t lines = row->values == LARGE || row->values == NOT_FINITE ? 16 : test_size(t, 20, 512, 32768);
+    size_t value_count = lines * (row->vectors ? 16 : 1);
+    const void *values = number_values(t, row->values, type, value_count);
+    cl_mem input = test_input_buffer(t, values, value_count * scalars[type].size);
+    size_t batch = TEST_QUERY(t, size_t, CL_DEVICE_PRINTF_BUFFER_SIZE) / LINE_BUDGET;
+    batch = MAX(1, MIN(batch, LINES_PER_LAUNCH));
+
+    struct capture *capture = capture_start(t);
+    struct finding finding = { 0 };
+    for (cl_uint which = 0; which < calls.count; which++) {
+        const struct call *call = &calls.items[which];
+        for (size_t first = 0; first < lines && call->row == row; first += batch) {
+            size_t count = MIN(batch, lines - first);
+            test_doing(t, "%s", call->format);
+            TEST_ARGS(t, kernel, ARG(input), ARG(which), ARG_VALUE(cl_uint, first),
+                      ARG_VALUE(cl_uint, count));
+            test_launch(t, kernel, GRID_1D(1, 1));
+            test_finish(t);
+            judge_lines(t, call, type, values, first, count, capture_take(t, capture), &finding);
+        }
+        if (finding.wrong)
+            test_report(t, finding);
+    }
+}
+
+TESTS(printf_numbers)
+{
+    for (const struct number_row *row = number_rows; row < number_rows + number_row_count; row++) {
+        for (enum scalar type = 0; type < SCALAR_COUNT; type++) {
+            if (!(row->types >> type & 1))
+                continue;
+            char group[32];
+            snprintf(group, sizeof group, "printf/%s/%s", row->vectors ? "vector" : "scalar",
+                     scalars[type].name);
+            catalog_add((struct test_case){ .run = print_numbers,
+                                            .why = row->why,
+                                            .spec = "OpenCL C, printf Format String",
+                                            .needs = row->needs ? row->needs : scalars[type].needs,
+                                            .row = row,
+                                            .variant = { type },
+                                            .smoke = type == I32 && strcmp(row->name, "signed") == 0,
+                                            .cost = 0.3f,
+                                            .exhaustive_cost = 1,
+                                            .group = group },
+                        "printf/%s/%s", row->name, scalars[type].name);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+/* Creating and building a program from source, what goes wrong in a build, and what can be asked after. */
+#include "suites/program/compile.h"
+
+#include <stdatomic.h>
+#include <time.h>
+
+#define CREATING "API, Creating Program Objects"
+#define QUERIES "API, Program Object Queries"
+#define KERNEL_QUERIES "API, Kernel Object Queries"
+
+static void strings_are_joined(struct test *t)
+{
+    /* A length of 0 means up to the NUL. A token may straddle two strings. */
+    const char *strings[] = { "kernel void val", "ue(global int *out) {#error past the length", " *out = 1",
+                              "23; }\n" };
+    const size_t lengths[] = { 0, strlen("ue(global int *out) {"), 0, strlen("23; }\n") };
+    cl_int error;
+    cl_program program =
+        clCreateProgramWithSource(test_device(t)->context, COUNT_OF(strings), strings, lengths, &error);
+    CHECK_CL(t, error);
+    test_own_program(t, program);
+    expect_text(t, "CL_PROGRAM_SOURCE", program_text(t, program, CL_PROGRAM_SOURCE),
+                "kernel void value(global int *out) { *out = 123; }\n");
+    expect_built(t, program, "clBuildProgram", try_build(t, program, ""));
+    expect_value(t, program, "the joined source's result", 123);
+}
+
+static void rebuild_takes_new_options(struct test *t)
+{
+    cl_program program = program_from_text(t, value_source(t, "", "NUMBER"));
+    expect_number(t, "the status before a build", build_number(t, program, CL_PROGRAM_BUILD_STATUS),
+                  CL_BUILD_NONE);
+    for (cl_int number = 1; number <= 2; number++) {
+        size_t mark = test_mark(t); /* A program with kernels cannot be built again. */
+        expect_built(t, program, "clBuildProgram",
+                     try_build(t, program, test_format(t, "-D NUMBER=%d", number)));
+        expect_number(t, "the status after a build", build_number(t, program, CL_PROGRAM_BUILD_STATUS),
+                      CL_BUILD_SUCCESS);
+        expect_value(t, program, "NUMBER", number);
+        test_release_to(t, mark);
+    }
+}
+
+static void rebuild_with_kernel_is_refused(struct test *t)
+{
+    cl_program program = built_program(t, value_source(t, "", "1"), "");
+    test_kernel(t, program, "value");
+    expect_error(t, "clBuildProgram while a kernel exists", try_build(t, program, ""), CL_INVALID_OPERATION);
+}
+
+static void CL_CALLBACK count_call(cl_program program, void *calls)
+{
+    (void)program;
+    atomic_fetch_add((atomic_int *)calls, 1);
+}
+
+static void callback_reports_the_end(struct test *t)
+{
+    static atomic_int calls; /* A late driver may call after the test has ended. */
+    atomic_store(&calls, 0);
+    cl_program program = program_from_text(t, value_source(t, "", "8"));
+    CHECK_CL(t, clBuildProgram(program, 1, &test_device(t)->id, "", count_call, &calls));
+
+    test_doing(t, "waiting for the build's callback"); /* until --timeout, if it never comes */
+    while (atomic_load(&calls) == 0)
+        nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
+    test_doing(t, "after the callback");
+    expect_number(t, "the status", build_number(t, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
+    expect_value(t, program, "the kernel's result", 8);
+    expect_number(t, "the number of callbacks", atomic_load(&calls), 1);
+}
+
+static void compiler_comes_back(struct test *t)
+{
+    cl_program before = built_program(t, value_source(t, "", "15"), "");
+    CHECK_CL(t, clUnloadPlatformCompiler(test_device(t)->platform));
+    expect_value(t, before, "a program built before unloading", 15);
+    expect_value(t, built_program(t, value_source(t, "", "16"), ""), "a program built after unloading", 16);
+}
+
+/* ---- Errors ---- */
+
+static cl_program refused_program(struct test *t, const char *text)
+{
+    cl_program program = program_from_text(t, text);
+    expect_error(t, "clBuildProgram", try_build(t, program, ""), CL_BUILD_PROGRAM_FAILURE);
+    return program;
+}
+
+static void syntax_error_is_reported(struct test *t)
+{
+    cl_program program = refused_program(t, value_source(t, "", "1 + ;"));
+    expect_number(t, "the status", build_number(t, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
+    if (!*build_text(t, program, CL_PROGRAM_BUILD_LOG))
+        test_fail(t, "the log of a failed build is empty");
+
+    cl_int error;
+    cl_kernel kernel = clCreateKernel(program, "value", &error);
+    if (kernel)
+        clReleaseKernel(kernel);
+    expect_error(t, "clCreateKernel after a failed build", error, CL_INVALID_PROGRAM_EXECUTABLE);
+}
+
+static void log_quotes_error_directive(struct test *t)
+{
+    cl_program program = refused_program(t, value_source(t, "#error planted_by_clvet", "1"));
+    const char *log = build_text(t, program, CL_PROGRAM_BUILD_LOG);
+    if (!strstr(log, "planted_by_clvet"))
+        test_report(t, (struct finding){ .input = "the log after #error planted_by_clvet",
+                                         .got = log,
+                                         .allowed = "a text with planted_by_clvet in it" });
+}
+
+static void failed_build_can_be_mended(struct test *t)
+{
+    cl_program program = refused_program(t, value_source(t, "", "MISSING"));
+    expect_built(t, program, "the second clBuildProgram", try_build(t, program, "-D MISSING=6"));
+    expect_value(t, program, "MISSING", 6);
+}
+
+/* ---- Kernels ---- */
+
+static cl_program program_with_kernels(struct test *t, const char *options)
+{
+    return built_program(t, test_kernel_text(t, "program/kernels.cl"), options);
+}
+
+static void expect_kernel_names(struct test *t, const char *what, const char *list)
+{
+    static const char *const names[] = { ";plain;", ";sized;", ";described;" };
+    const char *enclosed = test_format(t, ";%s;", list);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!strstr(enclosed, names[i]) || strlen(list) != strlen("plain;sized;described"))
+            test_report(t, (struct finding){ .input = what,
+                                             .got = list,
+                                             .allowed = "plain;sized;described, in any order" });
+    test_checked(t, COUNT_OF(names));
+}
+
+static void release_kernel(void *kernel)
+{
+    clReleaseKernel(kernel);
+}
+
+static void kernels_are_listed(struct test *t)
+{
+    cl_program program = program_with_kernels(t, "");
+    size_t count = 0;
+    CHECK_CL(t, clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+    expect_number(t, "CL_PROGRAM_NUM_KERNELS", (int64_t)count, 3);
+    expect_kernel_names(t, "CL_PROGRAM_KERNEL_NAMES", program_text(t, program, CL_PROGRAM_KERNEL_NAMES));
+
+    cl_kernel kernels[3];
+    cl_uint made = 0;
+    CHECK_CL(t, clCreateKernelsInProgram(program, COUNT_OF(kernels), kernels, &made));
+    expect_number(t, "the count from clCreateKernelsInProgram", made, 3);
+    struct text names = { 0 };
+    for (cl_uint i = 0; i < made; i++) {
+        char name[64] = "";
+        test_defer(t, release_kernel, kernels[i]);
+        CHECK_CL(t, clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL));
+        test_append(t, &names, "%s%s", i ? ";" : "", name);
+    }
+    expect_kernel_names(t, "the kernels from clCreateKernelsInProgram", names.data);
+
+    cl_int error;
+    cl_kernel kernel = clCreateKernel(program, "not_a_kernel", &error);
+    if (kernel)
+        clReleaseKernel(kernel);
+    expect_error(t, "clCreateKernel of a plain function", error, CL_INVALID_KERNEL_NAME);
+}
+
+static void kernel_attributes_are_reported(struct test *t)
+{
+    cl_program program = program_with_kernels(t, "");
+    cl_device_id device = test_device(t)->id;
+    for (int sized = 0; sized <= 1; sized++) {
+        cl_kernel kernel = test_kernel(t, program, sized ? "sized" : "plain");
+        size_t sizes[3] = { 9, 9, 9 };
+        CHECK_CL(t, clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sizes,
+                                             sizes, NULL));
+        for (int i = 0; i < 3; i++)
+            expect_number(t, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE", (int64_t)sizes[i], sized);
+    }
+    char text[256] = "";
+    CHECK_CL(t, clGetKernelInfo(test_kernel(t, program, "sized"), CL_KERNEL_ATTRIBUTES, sizeof text - 1, text,
+                                NULL));
+    if (!strstr(text, "reqd_work_group_size"))
+        test_report(t, (struct finding){ .input = "CL_KERNEL_ATTRIBUTES",
+                                         .got = test_format(t, "\"%s\"", text),
+                                         .allowed = "a text with reqd_work_group_size in it" });
+}
+
+static void arguments_are_described(struct test *t)
+{
+    static const struct {
+        const char *name, *type;
+        cl_kernel_arg_address_qualifier space;
+        cl_kernel_arg_type_qualifier qualifiers;
+    } expected[] = {
+        { "input", "float4*", CL_KERNEL_ARG_ADDRESS_GLOBAL,
+          CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT },
+        { "counter", "int*", CL_KERNEL_ARG_ADDRESS_LOCAL, CL_KERNEL_ARG_TYPE_VOLATILE },
+        { "table", "uchar*", CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_TYPE_CONST },
+        { "count", "uint", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE },
+        { "both", "pair", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE },
+        { "output", "short*", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE },
+    };
+    cl_kernel kernel = test_kernel(t, program_with_kernels(t, "-cl-kernel-arg-info"), "described");
+    cl_uint count = 0;
+    CHECK_CL(t, clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    expect_number(t, "CL_KERNEL_NUM_ARGS", count, COUNT_OF(expected));
+
+    for (cl_uint i = 0; i < count; i++) {
+        char name[64] = "", type[64] = "";
+        cl_uint space = 0, access = 0;
+        cl_kernel_arg_type_qualifier qualifiers = 0;
+        test_doing(t, "argument %u, %s", i, expected[i].name);
+        CHECK_CL(t, clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL));
+        CHECK_CL(t, clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL));
+        CHECK_CL(t,
+                 clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL));
+        CHECK_CL(t,
+                 clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL));
+        CHECK_CL(t, clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                                       &qualifiers, NULL));
+        expect_text(t, "CL_KERNEL_ARG_NAME", name, expected[i].name);
+        expect_text(t, "CL_KERNEL_ARG_TYPE_NAME", type, expected[i].type);
+        expect_number(t, "CL_KERNEL_ARG_ADDRESS_QUALIFIER", space, expected[i].space);
+        expect_number(t, "CL_KERNEL_ARG_ACCESS_QUALIFIER", access, CL_KERNEL_ARG_ACCESS_NONE);
+        expect_number(t, "CL_KERNEL_ARG_TYPE_QUALIFIER", (int64_t)qualifiers,
+                      (int64_t)expected[i].qualifiers);
+    }
+}
+
+/* clang-format off */
+SUITE(program,
+    COMPILING("build/strings", strings_are_joined, CREATING, "Source strings are joined, each up to its length."),
+    COMPILING("build/again", rebuild_takes_new_options, BUILDING, "A second build takes its own options.", .cost = 1),
+    COMPILING("build/again_with_kernel", rebuild_with_kernel_is_refused, BUILDING,
+              "A program that has kernels cannot be built again."),
+    COMPILING("build/callback", callback_reports_the_end, BUILDING, "The callback comes once, when the build is over."),
+    COMPILING("build/unload_compiler", compiler_comes_back, "API, Unloading the OpenCL Compiler",
+              "Unloading the compiler harms neither old programs nor new builds.", .cost = 1),
+    COMPILING("error/syntax", syntax_error_is_reported, BUILDING,
+              "Bad source fails the build, leaves a log, and gives no kernel.", .smoke = true, .cost = 0.2f),
+    COMPILING("error/log", log_quotes_error_directive, "C99 6.10.5, Error directive",
+              "The log holds the text of an #error.", .cost = 0.2f),
+    COMPILING("error/mended", failed_build_can_be_mended, BUILDING, "A program whose build failed can be built again."),
+    COMPILING("kernels/names", kernels_are_listed, QUERIES, "A program lists its kernels, and no other function."),
+    COMPILING("kernels/attributes", kernel_attributes_are_reported, KERNEL_QUERIES,
+              "A kernel reports its required work-group size."),
+    COMPILING("kernels/arguments", arguments_are_described, KERNEL_QUERIES,
+              "With -cl-kernel-arg-info a kernel describes its arguments."))
+/* clang-format on */

@@ -1,0 +1,159 @@
+#include "suites/program/compile.h"
+
+cl_program program_from_text(struct test *t, const char *text)
+{
+    cl_int error;
+    cl_program program = clCreateProgramWithSource(test_device(t)->context, 1, &text, NULL, &error);
+    CHECK_CL(t, error);
+    return test_own_program(t, program);
+}
+
+char *value_source(struct test *t, const char *declarations, const char *expression)
+{
+    return test_format(t, "%s\n#define VALUE (%s)\n%s", declarations, expression,
+                       test_kernel_text(t, "program/value.cl"));
+}
+
+cl_int try_build(struct test *t, cl_program program, const char *options)
+{
+    return clBuildProgram(program, 1, &test_device(t)->id, options, NULL, NULL);
+}
+
+void expect_built(struct test *t, cl_program program, const char *call, cl_int error)
+{
+    if (error != CL_SUCCESS)
+        test_fail(t, "%s returned %s\n%s", call, opencl_error_name(error),
+                  program ? build_text(t, program, CL_PROGRAM_BUILD_LOG) : "");
+}
+
+cl_program built_program(struct test *t, const char *text, const char *options)
+{
+    cl_program program = program_from_text(t, text);
+    expect_built(t, program, "clBuildProgram", try_build(t, program, options));
+    return program;
+}
+
+cl_program compiled_program(struct test *t, const char *text, const char *options)
+{
+    cl_program program = program_from_text(t, text);
+    expect_built(t, program, "clCompileProgram",
+                 clCompileProgram(program, 1, &test_device(t)->id, options, 0, NULL, NULL, NULL, NULL));
+    return program;
+}
+
+cl_program linked_program(struct test *t, const char *options, const cl_program *inputs, cl_uint count)
+{
+    const struct device *device = test_device(t);
+    cl_int error;
+    cl_program program =
+        clLinkProgram(device->context, 1, &device->id, options, count, inputs, NULL, NULL, &error);
+    if (program)
+        test_own_program(t, program);
+    expect_built(t, program, "clLinkProgram", error);
+    return program;
+}
+
+const cl_int *run_kernel(struct test *t, cl_program program, const char *name, size_t count)
+{
+    cl_kernel kernel = test_kernel(t, program, name);
+    cl_mem out = test_buffer(t, count * sizeof(cl_int));
+    TEST_ARGS(t, kernel, ARG(out));
+    test_launch(t, kernel, GRID_1D(1, 1));
+    return test_read(t, out);
+}
+
+void expect_value(struct test *t, cl_program program, const char *what, cl_int expected)
+{
+    expect_values(t, what, I32, run_kernel(t, program, "value", 1), &expected, 1);
+}
+
+void expect_error(struct test *t, const char *call, cl_int got, cl_int expected)
+{
+    if (got != expected)
+        test_report(t, (struct finding){ .input = call,
+                                         .got = opencl_error_name(got),
+                                         .allowed = opencl_error_name(expected) });
+    test_checked(t, 1);
+}
+
+void expect_text(struct test *t, const char *what, const char *got, const char *expected)
+{
+    if (strcmp(got, expected) != 0)
+        test_report(t, (struct finding){ .input = what,
+                                         .got = test_format(t, "\"%s\"", got),
+                                         .allowed = test_format(t, "\"%s\"", expected) });
+    test_checked(t, 1);
+}
+
+static char *terminated(struct test *t, char *text, size_t size)
+{
+    if (size == 0 || text[size - 1] != '\0')
+        test_fail(t, "a query's text of %zu bytes does not end with a NUL: \"%s\"", size, text);
+    return text;
+}
+
+char *program_text(struct test *t, cl_program program, cl_program_info query)
+{
+    size_t size = 0;
+    CHECK_CL(t, clGetProgramInfo(program, query, 0, NULL, &size));
+    char *text = test_alloc(t, size + 1);
+    CHECK_CL(t, clGetProgramInfo(program, query, size, text, NULL));
+    return terminated(t, text, size);
+}
+
+char *build_text(struct test *t, cl_program program, cl_program_build_info query)
+{
+    size_t size = 0;
+    CHECK_CL(t, clGetProgramBuildInfo(program, test_device(t)->id, query, 0, NULL, &size));
+    char *text = test_alloc(t, size + 1);
+    CHECK_CL(t, clGetProgramBuildInfo(program, test_device(t)->id, query, size, text, NULL));
+    return terminated(t, text, size);
+}
+
+cl_int build_number(struct test *t, cl_program program, cl_program_build_info query)
+{
+    cl_int number = 0;
+    CHECK_CL(t, clGetProgramBuildInfo(program, test_device(t)->id, query, sizeof number, &number, NULL));
+    return number;
+}
+
+cl_ulong device_number(struct test *t, cl_device_info query, const char *name)
+{
+    cl_ulong number = 0; /* Hosts are little-endian. */
+    expect_error(t, name, clGetDeviceInfo(test_device(t)->id, query, sizeof number, &number, NULL),
+                 CL_SUCCESS);
+    return number;
+}
+
+const cl_name_version *device_list(struct test *t, cl_device_info query, size_t *count)
+{
+    size_t size = 0;
+    CHECK_CL(t, clGetDeviceInfo(test_device(t)->id, query, 0, NULL, &size));
+    cl_name_version *list = test_alloc(t, size + 1);
+    if (size)
+        CHECK_CL(t, clGetDeviceInfo(test_device(t)->id, query, size, list, NULL));
+    *count = size / sizeof *list;
+    return list;
+}
+
+unsigned version_number(cl_version version)
+{
+    return 100 * CL_VERSION_MAJOR(version) + 10 * CL_VERSION_MINOR(version);
+}
+
+bool supports_language(struct test *t, unsigned version)
+{
+    if (test_device(t)->version < 300)
+        return version <= test_device(t)->c_version;
+    size_t count;
+    const cl_name_version *list = device_list(t, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &count);
+    for (size_t i = 0; i < count; i++)
+        if (version_number(list[i].version) == version)
+            return true;
+    return false;
+}
+
+char *language_option(struct test *t, unsigned version)
+{
+    return test_format(t, "-cl-std=CL%u.%u", version / 100, version / 10 % 10);
+}

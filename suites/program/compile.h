@@ -1,0 +1,49 @@
+/* These tests call the compiler themselves, so neither --via nor --build-options touches them. */
+#pragma once
+
+#include "harness/test/expect.h"
+
+#define DEVICE_QUERIES "API, OpenCL Device Queries"
+#define BUILDING "API, Building Program Executables"
+
+cl_program program_from_text(struct test *t, const char *text);
+/* program/value.cl, whose kernel stores `expression`. `declarations` go before it. */
+char *value_source(struct test *t, const char *declarations, const char *expression);
+
+cl_int try_build(struct test *t, cl_program program, const char *options);
+/* Fails with the compiler's log unless `error`, which `call` gave, is CL_SUCCESS. */
+void expect_built(struct test *t, cl_program program, const char *call, cl_int error);
+cl_program built_program(struct test *t, const char *text, const char *options);
+/* A compiled object, ready to link. */
+cl_program compiled_program(struct test *t, const char *text, const char *options);
+cl_program linked_program(struct test *t, const char *options, const cl_program *inputs, cl_uint count);
+
+/* Runs one work-item of a kernel whose one argument is a poisoned buffer of `count` ints. */
+const cl_int *run_kernel(struct test *t, cl_program program, const char *name, size_t count);
+/* Runs the kernel `value`. */
+void expect_value(struct test *t, cl_program program, const char *what, cl_int expected);
+
+void expect_error(struct test *t, const char *call, cl_int got, cl_int expected);
+void expect_text(struct test *t, const char *what, const char *got, const char *expected);
+
+/* Text queries, checked to end with a NUL where their size says. */
+char *program_text(struct test *t, cl_program program, cl_program_info query);
+char *build_text(struct test *t, cl_program program, cl_program_build_info query);
+/* CL_PROGRAM_BUILD_STATUS or CL_PROGRAM_BINARY_TYPE. */
+cl_int build_number(struct test *t, cl_program program, cl_program_build_info query);
+
+/* A device query that gives an integer of any size. */
+cl_ulong device_number(struct test *t, cl_device_info query, const char *name);
+/* A device query that gives an array of names and versions. */
+const cl_name_version *device_list(struct test *t, cl_device_info query, size_t *count);
+/* Versions are written as in struct device: 300 for 3.0. */
+unsigned version_number(cl_version version);
+bool supports_language(struct test *t, unsigned version);
+/* "-cl-std=CL3.0" for 300. */
+char *language_option(struct test *t, unsigned version);
+
+/* A row of SUITE() for a test that needs a compiler, and with it a linker. More fields may follow `why`. */
+/* clang-format off */
+#define COMPILING(path, function, clause, ...) \
+    { .name = path, .run = function, .spec = clause, .needs = "compiler", .why = __VA_ARGS__ }
+/* clang-format on */

@@ -1,0 +1,183 @@
+/* Separate compilation, libraries, and binaries that are saved and loaded again. */
+#include "suites/program/compile.h"
+
+#define LINKING "API, Separate Compilation and Linking of Programs"
+#define BINARIES "API, Creating Program Objects"
+
+enum { CALLER_RESULT = 415 }; /* see caller.cl */
+
+static cl_program unit(struct test *t, const char *file)
+{
+    return compiled_program(t, test_kernel_text(t, file), "");
+}
+
+static void expect_caller_works_with(struct test *t, cl_program library, const char *options)
+{
+    const cl_program inputs[] = { unit(t, "program/caller.cl"), library };
+    expect_value(t, linked_program(t, options, inputs, 2), "the linked kernel's result", CALLER_RESULT);
+}
+
+static cl_program library_of(struct test *t, const char *options)
+{
+    cl_program object = unit(t, "program/library.cl");
+    return linked_program(t, options, &object, 1);
+}
+
+static void objects_link(struct test *t)
+{
+    expect_caller_works_with(t, unit(t, "program/library.cl"), NULL);
+}
+
+static void library_links(struct test *t)
+{
+    expect_caller_works_with(t, library_of(t, "-create-library"), "");
+}
+
+static void link_options_are_taken(struct test *t)
+{
+    expect_caller_works_with(t, library_of(t, "-create-library -enable-link-options"),
+                             "-cl-denorms-are-zero -cl-no-signed-zeros -cl-unsafe-math-optimizations "
+                             "-cl-finite-math-only -cl-fast-relaxed-math");
+}
+
+static void expect_binary_type(struct test *t, cl_program program, const char *of, cl_int type)
+{
+    expect_number(t, test_format(t, "CL_PROGRAM_BINARY_TYPE of %s", of),
+                  build_number(t, program, CL_PROGRAM_BINARY_TYPE), type);
+}
+
+static void binary_types_are_reported(struct test *t)
+{
+    const char *source = value_source(t, "", "1");
+    expect_binary_type(t, program_from_text(t, source), "source", CL_PROGRAM_BINARY_TYPE_NONE);
+    cl_program object = compiled_program(t, source, "");
+    expect_binary_type(t, object, "an object", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+    expect_binary_type(t, linked_program(t, "-create-library", &object, 1), "a library",
+                       CL_PROGRAM_BINARY_TYPE_LIBRARY);
+    expect_binary_type(t, linked_program(t, "", &object, 1), "an executable",
+                       CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+}
+
+static void headers_are_found(struct test *t)
+{
+    /* Of two headers with one name, the first counts. */
+    const char *names[] = { "outer.h", "folder/inner.h", "outer.h" };
+    const cl_program headers[] = {
+        program_from_text(t, "#include <folder/inner.h>\n#define OUTER (INNER + 2)\n"),
+        program_from_text(t, "#define INNER 30\n"), program_from_text(t, "#define OUTER 0\n")
+    };
+    cl_uint count = test_case(t)->variant[0];
+    cl_program program = program_from_text(t, value_source(t, "#include \"outer.h\"", "OUTER"));
+    expect_built(t, program, "clCompileProgram",
+                 clCompileProgram(program, 1, &test_device(t)->id, "", count, headers, names, NULL, NULL));
+    expect_value(t, linked_program(t, "", &program, 1), "a macro from the headers", 32);
+}
+
+static void compile_error_is_reported(struct test *t)
+{
+    cl_program program = program_from_text(t, value_source(t, "", "1 + ;"));
+    expect_error(t, "clCompileProgram of bad source",
+                 clCompileProgram(program, 1, &test_device(t)->id, "", 0, NULL, NULL, NULL, NULL),
+                 CL_COMPILE_PROGRAM_FAILURE);
+}
+
+static void missing_function_fails_the_link(struct test *t)
+{
+    const struct device *device = test_device(t);
+    cl_program caller = unit(t, "program/caller.cl");
+    cl_int error;
+    cl_program program = clLinkProgram(device->context, 1, &device->id, "", 1, &caller, NULL, NULL, &error);
+    if (program)
+        test_own_program(t, program);
+    expect_error(t, "clLinkProgram without a function that the kernel calls", error, CL_LINK_PROGRAM_FAILURE);
+}
+
+/* ---- Binaries ---- */
+
+static cl_program reloaded(struct test *t, cl_program program)
+{
+    size_t size = 0;
+    CHECK_CL(t, clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    if (size == 0)
+        test_fail(t, "CL_PROGRAM_BINARY_SIZES is 0");
+    unsigned char *binary = test_alloc(t, size + GUARD_SIZE);
+    memset(binary, POISON_BYTE, size + GUARD_SIZE);
+    CHECK_CL(t, clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    expect_poison(t, "the bytes after the binary", binary + size, GUARD_SIZE);
+
+    const struct device *device = test_device(t);
+    cl_int status = CL_INVALID_VALUE, error;
+    cl_program copy = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
+                                                (const unsigned char **)&binary, &status, &error);
+    expect_error(t, "clCreateProgramWithBinary", error, CL_SUCCESS);
+    test_own_program(t, copy);
+    expect_error(t, "the binary's status", status, CL_SUCCESS);
+    memset(binary, 0, size); /* The driver must have taken its own copy. */
+    return copy;
+}
+
+static void executable_reloads(struct test *t)
+{
+    cl_program program = built_program(t, value_source(t, "", "geometric_sum(three) + EXTRA"), "-D EXTRA=1");
+    for (int generation = 1; generation <= 2; generation++) {
+        test_doing(t, "binary of generation %d", generation);
+        program = reloaded(t, program);
+        expect_built(t, program, "clBuildProgram", try_build(t, program, ""));
+        expect_value(t, program, "the reloaded kernel's result", 365);
+    }
+}
+
+static void object_reloads(struct test *t)
+{
+    cl_program object = reloaded(t, unit(t, "program/library.cl"));
+    expect_binary_type(t, object, "a reloaded object", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+    expect_caller_works_with(t, object, "");
+}
+
+static void library_reloads(struct test *t)
+{
+    cl_program library = reloaded(t, library_of(t, "-create-library"));
+    expect_binary_type(t, library, "a reloaded library", CL_PROGRAM_BINARY_TYPE_LIBRARY);
+    expect_caller_works_with(t, library, "");
+}
+
+/* The specification lets either the creation or the build notice. */
+static void garbage_is_refused(struct test *t)
+{
+    const struct device *device = test_device(t);
+    size_t size = 4096;
+    const unsigned char *garbage = memset(test_alloc(t, size + 1), POISON_BYTE, size);
+    cl_int error;
+    cl_program program =
+        clCreateProgramWithBinary(device->context, 1, &device->id, &size, &garbage, NULL, &error);
+    if (error == CL_SUCCESS)
+        error = try_build(t, test_own_program(t, program), "");
+    if (error != CL_BUILD_PROGRAM_FAILURE)
+        expect_error(t, "loading and building 4096 bytes that are no binary", error, CL_INVALID_BINARY);
+    test_checked(t, 1);
+}
+
+/* clang-format off */
+SUITE(program,
+    COMPILING("link/objects", objects_link, LINKING,
+              "Two objects share functions and constants, and keep their static functions apart.", .cost = 1),
+    COMPILING("link/library", library_links, LINKING, "A library links like the object in it.", .cost = 1),
+    COMPILING("link/options", link_options_are_taken, "API, Linker Options",
+              "The linker takes every option that is defined for it.", .cost = 1),
+    COMPILING("link/binary_types", binary_types_are_reported, "API, Program Object Queries",
+              "A program says whether it is an object, a library or an executable."),
+    COMPILING("link/headers", headers_are_found, LINKING,
+              "Embedded headers are found by name, from the source and from each other.", .variant = { 2 }),
+    COMPILING("link/header_order", headers_are_found, LINKING,
+              "Of two embedded headers with one name, the first is used.", .variant = { 3 }),
+    COMPILING("error/compile", compile_error_is_reported, LINKING,
+              "Bad source gives CL_COMPILE_PROGRAM_FAILURE.", .cost = 0.2f),
+    COMPILING("error/link", missing_function_fails_the_link, LINKING,
+              "A missing function gives CL_LINK_PROGRAM_FAILURE."),
+    COMPILING("binary/executable", executable_reloads, BINARIES,
+              "A saved executable runs, and so does one saved from that.", .cost = 1),
+    COMPILING("binary/object", object_reloads, BINARIES, "A saved object links.", .cost = 1),
+    COMPILING("binary/library", library_reloads, BINARIES, "A saved library links.", .cost = 1),
+    { .name = "binary/invalid", .run = garbage_is_refused, .spec = BINARIES, .cost = 0.1f,
+      .why = "Bytes that are no binary give an error." })
+/* clang-format on */
