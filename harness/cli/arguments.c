@@ -10,22 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *words_quote(const struct words *words)
-{
-    char *line = format_text("%s", "");
-    for (size_t i = 0; i < words->count; i++) {
-        const char *word = words->items[i];
-        bool plain = *word;
-        for (const char *c = word; *c; c++)
-            plain &= isalnum((unsigned char)*c) || strchr("_-+./:=,", *c);
-        append_text(&line, "%s%s", i ? " " : "", plain ? "" : "'");
-        for (const char *c = word; *c; c++)
-            append_text(&line, *c == '\'' ? "'\\%c'" : "%c", *c);
-        append_text(&line, "%s", plain ? "" : "'");
-    }
-    return line;
-}
-
 static void print_help(const char *name, const struct option_spec *specs, size_t count)
 {
     const struct command *command = command_find(name);

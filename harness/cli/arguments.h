@@ -1,10 +1,7 @@
 /* Command lines, read from a table that also gives the command's --help. */
 #pragma once
 
-#include "harness/device/build_tool.h"
-
-/* As a shell would need them typed. The caller frees it. */
-char *words_quote(const struct words *words);
+#include "harness/base/words.h"
 
 /* Exactly one of `flag`, `value` and `list` is set. */
 struct option_spec {

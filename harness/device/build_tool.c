@@ -12,60 +12,6 @@
 
 enum { NEWEST_LLVM = 60, DIAGNOSTICS_LIMIT = 4000 };
 
-void words_add(struct words *words, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    words->items = reallocate(words->items, words->count + 2, sizeof *words->items);
-    words->items[words->count++] = format_text_list(format, arguments);
-    words->items[words->count] = NULL;
-    va_end(arguments);
-}
-
-void words_split(struct words *words, const char *text)
-{
-    char *word = allocate(strlen(text) + 1, 1);
-    size_t length = 0;
-    bool quoted = false;
-    for (const char *c = text;; c++) {
-        if (*c == '"') {
-            quoted = !quoted;
-        } else if (*c && (quoted || !isspace((unsigned char)*c))) {
-            word[length++] = *c;
-        } else if (length) {
-            words_add(words, "%.*s", (int)length, word);
-            length = 0;
-        }
-        if (!*c)
-            break;
-    }
-    free(word);
-}
-
-static int compare_words(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-void words_sort(struct words *words)
-{
-    if (words->count)
-        qsort(words->items, words->count, sizeof *words->items, compare_words);
-}
-
-bool words_contain(const struct words *sorted, const char *word)
-{
-    return sorted->count && bsearch(&word, sorted->items, sorted->count, sizeof word, compare_words);
-}
-
-void words_free(struct words *words)
-{
-    for (size_t i = 0; i < words->count; i++)
-        free(words->items[i]);
-    free(words->items);
-    *words = (struct words){ 0 };
-}
-
 /* Unlike a pipe it cannot fill up, and unlike a temporary file it needs no writable folder. */
 static int memory_file(const void *data, size_t size)
 {
