@@ -32,7 +32,7 @@ static char *contents(int file, size_t *size)
 }
 
 /* NULL if the command succeeded. */
-static char *spawn_and_wait(char **command, const int streams[3])
+static char *spawn_and_wait(char **command, const int streams[3], bool *started)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -41,6 +41,7 @@ static char *spawn_and_wait(char **command, const int streams[3])
     pid_t child;
     int error = posix_spawnp(&child, command[0], &actions, NULL, command, environ);
     posix_spawn_file_actions_destroy(&actions);
+    *started = !error;
     if (error)
         return format_text("cannot run %s: %s", command[0], strerror(error));
 
@@ -56,7 +57,8 @@ static char *spawn_and_wait(char **command, const int streams[3])
 struct tool_output tool_run(struct words *command, const void *input, size_t size)
 {
     const int streams[3] = { memory_file(input, size), memory_file(NULL, 0), memory_file(NULL, 0) };
-    struct tool_output output = { .problem = spawn_and_wait(command->items, streams) };
+    struct tool_output output = { 0 };
+    output.problem = spawn_and_wait(command->items, streams, &output.started);
     output.data = contents(streams[1], &output.size);
 
     size_t length;

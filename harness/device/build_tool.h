@@ -6,6 +6,7 @@
 struct tool_output {
     char *data; /* its stdout, with a NUL after it */
     size_t size;
+    bool started;
     char *problem; /* NULL if it exited with 0; else how it ended, and the start of its stderr */
 };
 

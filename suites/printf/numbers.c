@@ -7,6 +7,7 @@
 
 /* A kernel may lose output past the device's printf buffer, so a launch stays well inside it. */
 enum { LINE_BUDGET = 1024, LINES_PER_LAUNCH = 256 };
+enum { FEW_VALUES = 24 }; /* all that the kinds of values after WHOLE_RANGE have */
 
 /* One call of printf in the kernel. */
 struct call {
@@ -25,22 +26,23 @@ static const char *length_modifier(const struct number_row *row, enum scalar typ
 {
     if (row->modifier)
         return row->modifier;
-    if (scalars[type].is_float && !row->vectors)
+    if (scalars[type].is_float && row->shape == SCALAR)
         return "";
     switch (scalars[type].size) {
     case 1: return "hh";
     case 2: return "h";
-    case 4: return row->vectors ? "hl" : "";
+    case 4: return row->shape == SCALAR ? "" : "hl";
     default: return "l";
     }
 }
 
 static void add_calls(struct test *t, struct calls *calls, const struct number_row *row, enum scalar type)
 {
+    static const unsigned first_width[] = { 0, 1, 4, WIDTH_COUNT }; /* of each shape, in vector_widths */
     for (const char *const *conversion = row->formats; *conversion; conversion++) {
         int start = (int)strlen(*conversion) - 1;
-        for (unsigned w = row->vectors; w < (row->vectors ? WIDTH_COUNT : 1); w++) {
-            const char *vector = row->vectors ? test_format(t, "v%u", vector_widths[w]) : "";
+        for (unsigned w = first_width[row->shape]; w < first_width[row->shape + 1]; w++) {
+            const char *vector = w ? test_format(t, "v%u", vector_widths[w]) : "";
             const char *format = test_format(t, "%.*s%s%s%s", start, *conversion, vector,
                                              length_modifier(row, type), *conversion + start);
             calls->items[calls->count++] = (struct call){ row, *conversion, format, vector_widths[w] };
@@ -51,7 +53,7 @@ static void add_calls(struct test *t, struct calls *calls, const struct number_r
 /* The rows of a type share a program, but vectors stand apart: more compilers fail on them. */
 static bool share_program(const struct number_row *a, const struct number_row *b)
 {
-    return a == b || (a->vectors == b->vectors && !a->needs && !b->needs);
+    return a == b || ((a->shape == SCALAR) == (b->shape == SCALAR) && !a->needs && !b->needs);
 }
 
 static struct calls list_calls(struct test *t, const struct number_row *row, enum scalar type, bool shared)
@@ -156,8 +158,8 @@ static void print_numbers(struct test *t)
     }
     cl_kernel kernel = test_kernel(t, program, "print_numbers");
 
-    size_t lines = row->values == LARGE || row->values == NOT_FINITE ? 16 : test_size(t, 20, 512, 32768);
-    size_t value_count = lines * (row->vectors ? 16 : 1);
+    size_t lines = row->values > WHOLE_RANGE ? FEW_VALUES : test_size(t, 20, 512, 32768);
+    size_t value_count = lines * (row->shape == SCALAR ? 1 : 16);
     const void *values = number_values(t, row->values, type, value_count);
     cl_mem input = test_input_buffer(t, values, value_count * scalars[type].size);
     size_t batch = TEST_QUERY(t, size_t, CL_DEVICE_PRINTF_BUFFER_SIZE) / LINE_BUDGET;
@@ -188,7 +190,7 @@ TESTS(printf_numbers)
             if (!(row->types >> type & 1))
                 continue;
             char group[32];
-            snprintf(group, sizeof group, "printf/%s/%s", row->vectors ? "vector" : "scalar",
+            snprintf(group, sizeof group, "printf/%s/%s", row->shape == SCALAR ? "scalar" : "vector",
                      scalars[type].name);
             catalog_add((struct test_case){ .run = print_numbers,
                                             .why = row->why,

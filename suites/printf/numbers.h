@@ -12,6 +12,9 @@ enum values {
     NOT_FINITE,
 };
 
+/* Wide vectors have tests of their own, since many ABIs pass them differently. */
+enum shape { SCALAR, NARROW_VECTORS, WIDE_VECTORS };
+
 enum { FORMAT_LIMIT = 12 };
 
 struct number_row {
@@ -21,7 +24,7 @@ struct number_row {
     /* Without a vector specifier or length modifier: the type and the width supply those. */
     const char *formats[FORMAT_LIMIT];
     enum values values;
-    bool vectors;         /* in every width */
+    enum shape shape;
     const char *modifier; /* with `argument`, for a type that is not one of the scalars */
     const char *argument;
     const char *needs;

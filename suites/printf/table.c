@@ -7,6 +7,7 @@
 #define UNSIGNED (ONLY(U8) | ONLY(U16) | ONLY(U32) | ONLY(U64))
 #define WIDE_FLOATS (ONLY(F32) | ONLY(F64))
 #define FLOATS (ONLY(F16) | WIDE_FLOATS)
+#define JOINED "A vector's elements are joined by commas."
 
 /* No precision asks for more than 15 significant digits, but where the value is exact. */
 /* clang-format off */
@@ -68,13 +69,16 @@ const struct number_row number_rows[] = {
     { "flag_alternate", ONLY(F32), "The # flag keeps the point, and the trailing zeros of %g.",
       .formats = { "%#.0f", "%#.0e", "%#g", "%#.3g", "%#.0a" } },
 
-    { "vector", SIGNED, "A vector's elements are joined by commas.", .formats = { "%d" }, .vectors = true },
-    { "vector", UNSIGNED, "A vector's elements are joined by commas.", .formats = { "%x" }, .vectors = true },
-    { "vector", FLOATS, "A vector's elements are joined by commas.", .formats = { "%.3f" }, .vectors = true },
+    { "vector", SIGNED, JOINED, .formats = { "%d" }, .shape = NARROW_VECTORS },
+    { "vector", UNSIGNED, JOINED, .formats = { "%x" }, .shape = NARROW_VECTORS },
+    { "vector", FLOATS, JOINED, .formats = { "%.3f" }, .shape = NARROW_VECTORS },
+    { "wide_vector", SIGNED, JOINED, .formats = { "%d" }, .shape = WIDE_VECTORS },
+    { "wide_vector", UNSIGNED, JOINED, .formats = { "%x" }, .shape = WIDE_VECTORS },
+    { "wide_vector", FLOATS, JOINED, .formats = { "%.3f" }, .shape = WIDE_VECTORS },
     { "vector_flags", ONLY(I32), "Flags, width and precision apply to each element.",
-      .formats = { "%+12d", "%-12.4d" }, .vectors = true },
+      .formats = { "%+12d", "%-12.4d" }, .shape = NARROW_VECTORS },
     { "vector_flags", ONLY(F32), "Flags, width and precision apply to each element.",
-      .formats = { "%+12.2f", "%-14.3e" }, .vectors = true },
+      .formats = { "%+12.2f", "%-14.3e" }, .shape = NARROW_VECTORS },
 };
 /* clang-format on */
 
@@ -120,7 +124,7 @@ static double float_value(struct random *random, enum values values, enum scalar
         return index < 2 ? ldexp(1, index ? most : 1 - most) : random_float(random, 1 - most, most);
     case LARGE:
         return powers_of_ten[index % (type == F64 ? COUNT_OF(powers_of_ten) : 3)] * (index & 8 ? -1 : 1);
-    case SMALL_NEGATIVE: return index == 0 ? -0.0 : -fabs(random_float(random, -30, -6));
+    case SMALL_NEGATIVE: return index == 0 ? -0.0 : -ldexp(1, -6 - (int)(index % 24));
     case NOT_FINITE: return not_finite[index % COUNT_OF(not_finite)];
     default: return ordinary_float(random, type, index);
     }

@@ -45,6 +45,7 @@ cl_program linked_program(struct test *t, const char *options, const cl_program 
 {
     const struct device *device = test_device(t);
     cl_int error;
+    test_doing(t, "linking with \"%s\"", options ? options : "");
     cl_program program =
         clLinkProgram(device->context, 1, &device->id, options, count, inputs, NULL, NULL, &error);
     if (program)

@@ -1,0 +1,225 @@
+/* clvet libclc: each target of a libclc package becomes a device in an ordinary results file. */
+#include "harness/cli/arguments.h"
+#include "harness/cli/command.h"
+#include "harness/cli/conclude.h"
+#include "harness/device/build.h"
+#include "harness/libclc/audit.h"
+#include "harness/results/host.h"
+#include "harness/results/results.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_JOBS = 256 };
+
+struct options {
+    struct words folders, devices;
+    const char *clang, *output, *junit, *baseline, *jobs;
+    bool update_baseline;
+};
+
+struct job {
+    const struct libclc_target *target;
+    char *baseline_path;
+    struct gate gate;
+    struct libclc_audit audit;
+};
+
+struct work {
+    struct libclc_package package;
+    struct audit_tools tools;
+    struct job *jobs;
+    size_t count;
+    atomic_size_t next;
+};
+
+static struct options parse(int argc, char **argv)
+{
+    struct options o = { 0 };
+    /* clang-format off */
+    const struct option_spec specs[] = {
+        { "device", 'd', "SEL", "a target's number, name or part of it; may be repeated (default: all)", .list = &o.devices },
+        { "output", 'o', "FILE", "write the results as JSON", .value = &o.output },
+        { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o.junit },
+        { "jobs", 'j', "N", "targets at a time (default: the cores)", .value = &o.jobs },
+        { "baseline", 0, "PATH", "what is known to be lacking: a file for one target, or a folder/ for all", .value = &o.baseline },
+        { "update-baseline", 0, NULL, "rewrite the baseline to match this run", .flag = &o.update_baseline },
+        { "clang", 0, "PATH", "the clang to audit with (default: the one that matches the files)", .value = &o.clang },
+    };
+    /* clang-format on */
+    o.folders = parse_arguments(argc, argv, specs, COUNT_OF(specs));
+    if (o.folders.count > 1)
+        die(EXIT_USAGE, "libclc takes one folder, not %zu", o.folders.count);
+    return o;
+}
+
+/* ---- Choosing targets ---- */
+
+/* A whole name or id selects that target alone: "nvptx64--" is also the start of another's name. */
+static bool selects(const char *selector, const struct libclc_package *package, size_t index)
+{
+    char *end;
+    unsigned long number = strtoul(selector, &end, 10);
+    if (!*end)
+        return end != selector && number == index;
+    if (strncmp(selector, "libclc-", strlen("libclc-")) == 0)
+        selector += strlen("libclc-");
+    for (size_t i = 0; i < package->count; i++)
+        if (strcasecmp(selector, package->targets[i].name) == 0)
+            return i == index;
+    return strcasestr(package->targets[index].name, selector) != NULL;
+}
+
+static void choose_targets(struct work *work, const struct words *selectors)
+{
+    const struct libclc_package *package = &work->package;
+    bool *chosen = allocate(package->count, sizeof *chosen);
+    for (size_t s = 0; s < selectors->count; s++) {
+        bool matched = false;
+        for (size_t i = 0; i < package->count; i++)
+            if (selects(selectors->items[s], package, i))
+                matched = chosen[i] = true;
+        if (!matched)
+            die(EXIT_NO_DEVICE, "no target in %s matches \"%s\"", package->folder, selectors->items[s]);
+    }
+    work->jobs = allocate(package->count, sizeof *work->jobs);
+    for (size_t i = 0; i < package->count; i++)
+        if (chosen[i] || !selectors->count)
+            work->jobs[work->count++].target = &package->targets[i];
+    free(chosen);
+}
+
+/* ---- Baselines ---- */
+
+static bool names_folder(const char *path)
+{
+    struct stat status;
+    return path && *path &&
+           (path[strlen(path) - 1] == '/' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)));
+}
+
+/* A target that has a baseline and no file has been lost, and must fail rather than vanish. */
+static void expect_baselined_targets(struct libclc_package *package, const char *folder)
+{
+    struct words files = folder_entries(folder);
+    for (size_t i = 0; i < files.count; i++) {
+        char *extension = strrchr(files.items[i], '.');
+        if (extension && strcmp(extension, ".csv") == 0) {
+            *extension = '\0';
+            libclc_package_expect(package, files.items[i]);
+        }
+    }
+    words_free(&files);
+}
+
+static void open_gates(struct work *work, const struct options *options, const cJSON *run)
+{
+    const char *baseline = options->baseline;
+    bool folder = names_folder(baseline);
+    if (baseline && !folder && work->count > 1)
+        die(EXIT_USAGE,
+            "a baseline file belongs to one target, and there are %zu; choose one with -d, or name a "
+            "folder, like --baseline known/",
+            work->count);
+    if (folder && options->update_baseline && mkdir(baseline, 0777) != 0 && errno != EEXIST)
+        die(EXIT_USAGE, "cannot create %s: %s", baseline, strerror(errno));
+
+    for (struct job *job = work->jobs; job < work->jobs + work->count; job++) {
+        job->baseline_path = folder ? format_text("%s/%s.csv", baseline, job->target->name) : NULL;
+        /* An optional builtin that goes missing becomes a skip, so skips are held to the baseline too. */
+        job->gate = (struct gate){ .baseline_path = folder ? job->baseline_path : baseline,
+                                   .update_baseline = options->update_baseline,
+                                   .strict_skips = baseline != NULL };
+        check_outputs(options->output, options->junit, job->gate.baseline_path);
+        gate_open(&job->gate, run);
+    }
+}
+
+/* ---- The audit ---- */
+
+static void *take_jobs(void *argument)
+{
+    struct work *work = argument;
+    for (size_t i; (i = atomic_fetch_add(&work->next, 1)) < work->count;)
+        work->jobs[i].audit = libclc_audit(&work->package, work->jobs[i].target, &work->tools);
+    return NULL;
+}
+
+static void audit_all(struct work *work, size_t thread_count)
+{
+    pthread_t threads[MAX_JOBS];
+    size_t started = 0;
+    while (started + 1 < MIN(thread_count, work->count) &&
+           pthread_create(&threads[started], NULL, take_jobs, work) == 0)
+        started++;
+    take_jobs(work);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+/* Judges the job's records by its own baseline, and moves them into `results`. False if that was not written.
+ */
+static bool collect(struct job *job, cJSON *results)
+{
+    cJSON *alone = cJSON_CreateObject(), *devices = json_member(results, "devices");
+    cJSON_AddItemReferenceToObject(alone, "run", json_member(results, "run"));
+    cJSON_AddItemToObject(alone, "results", job->audit.records);
+    results_sort(alone);
+    bool written = gate_finish(&job->gate, alone);
+
+    for (cJSON *record; (record = cJSON_DetachItemFromArray(job->audit.records, 0));) {
+        json_set_number(record, "device", cJSON_GetArraySize(devices));
+        cJSON_AddItemToArray(json_member(results, "results"), record);
+    }
+    cJSON_AddItemToArray(devices, job->audit.device);
+    cJSON_Delete(alone);
+    gate_close(&job->gate);
+    free(job->baseline_path);
+    return written;
+}
+
+static int libclc_command(int argc, char **argv)
+{
+    double started = monotonic_seconds();
+    struct options options = parse(argc, argv);
+    size_t threads =
+        options.jobs ? parse_whole_number("--jobs", options.jobs, 1, MAX_JOBS) : MIN(host_cores(), MAX_JOBS);
+    const char *folder = options.folders.count ? options.folders.items[0] : libclc_installed();
+    if (!folder)
+        die(EXIT_USAGE, "%s", LIBCLC_NOT_INSTALLED);
+
+    cJSON *results = results_new("libclc", "standard", via_names[VIA_LIBCLC], 0),
+          *run = json_member(results, "run");
+    struct work work = { 0 };
+    libclc_package_open(&work.package, folder);
+    if (names_folder(options.baseline))
+        expect_baselined_targets(&work.package, options.baseline);
+    choose_targets(&work, &options.devices);
+    audit_tools_find(&work.tools, &work.package, options.clang);
+    open_gates(&work, &options, run);
+    json_set_text(cJSON_AddObjectToObject(run, "options"), "clang", "%s", work.tools.clang.path);
+
+    audit_all(&work, threads);
+    json_set(run, "complete", cJSON_CreateTrue());
+    json_set_number(run, "seconds", round((monotonic_seconds() - started) * 1e3) / 1e3);
+    bool written = true;
+    for (size_t i = 0; i < work.count; i++)
+        written = collect(&work.jobs[i], results) && written;
+    written = conclude(results, NULL, options.output, options.junit) && written;
+    enum exit_code code = written ? results_exit_code(results) : EXIT_INCOMPLETE;
+
+    cJSON_Delete(results);
+    free(work.jobs);
+    audit_tools_free(&work.tools);
+    libclc_package_free(&work.package);
+    words_free(&options.folders);
+    words_free(&options.devices);
+    return code;
+}
+
+COMMAND(libclc, "[DIR]", "audit a libclc package; needs no device", .order = 50, .run = libclc_command)

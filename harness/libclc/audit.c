@@ -1,0 +1,308 @@
+#include "harness/libclc/audit.h"
+
+#include "harness/device/build_module.h"
+#include "harness/libclc/builtins.h"
+#include "reference/random.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { OLDEST_CLANG = 13 }; /* the first with -cl-no-stdinc */
+
+/* One target while it is being judged. */
+struct subject {
+    const struct libclc_package *package;
+    const struct libclc_target *target;
+    const struct audit_tools *tools;
+    cJSON *records;
+    double since; /* when the last record was made */
+
+    char *data;
+    size_t size;
+    unsigned llvm_version;
+    struct words defined, undefined;
+};
+
+/* NULL, or what keeps the file from being read. */
+static char *load(const struct libclc_target *target, char **data, size_t *size)
+{
+    struct stat status;
+    if (stat(target->path, &status) == 0 && !S_ISREG(status.st_mode))
+        return format_text("is not a regular file");
+    *data = read_file(target->path, MODULE_SIZE_LIMIT, size);
+    return *data ? NULL : format_text("cannot be read: %s", strerror(errno));
+}
+
+/* ---- Tools ---- */
+
+static struct llvm_tool companion(const char *name, const struct llvm_tool *clang)
+{
+    struct llvm_tool tool = llvm_tool_find(name, clang->version, clang->path);
+    if (!tool.path)
+        die(EXIT_USAGE, "the audit needs %s of LLVM %u to go with %s, and PATH has none: install llvm-%u",
+            name, clang->version, clang->path, clang->version);
+    return tool;
+}
+
+void audit_tools_find(struct audit_tools *tools, const struct libclc_package *package, const char *clang)
+{
+    unsigned newest = OLDEST_CLANG;
+    const char *purpose = "the audit";
+    bool has_bitcode = false;
+    for (const struct libclc_target *target = package->targets; target < package->targets + package->count;
+         target++) {
+        char *data = NULL;
+        size_t size = 0;
+        unsigned version = 0;
+        free(load(target, &data, &size));
+        char *damage = bitcode_inspect(data, data ? size : 0, &version);
+        has_bitcode |= !damage;
+        if (!damage && version > newest) {
+            newest = version;
+            purpose = target->path;
+        }
+        free(damage);
+        free(data);
+    }
+
+    char *problem = NULL;
+    *tools = (struct audit_tools){ .clang = clang_find(clang, newest, purpose, &problem) };
+    if (problem)
+        die(EXIT_USAGE, "%s", problem);
+    if (has_bitcode) {
+        tools->opt = companion("opt", &tools->clang);
+        tools->nm = companion("llvm-nm", &tools->clang);
+    }
+}
+
+void audit_tools_free(struct audit_tools *tools)
+{
+    free(tools->clang.path);
+    free(tools->opt.path);
+    free(tools->nm.path);
+}
+
+static struct tool_output run_on_file(const struct subject *s, const char *tool, const char *arguments)
+{
+    struct words command = { 0 };
+    words_add(&command, "%s", tool);
+    words_split(&command, arguments);
+    return tool_run(&command, s->data, s->size);
+}
+
+/* ---- Records ---- */
+
+/* Passes if `problem` is NULL, and otherwise has `status`, the file's path and the problem, which it frees.
+ */
+static bool add_record(struct subject *s, const char *test, enum status status, char *problem)
+{
+    cJSON *record = record_new(test, problem ? status : STATUS_PASS, NULL);
+    if (problem)
+        json_set_text(record, "message", "%s%s%s", status == STATUS_FAIL ? s->target->path : "",
+                      status == STATUS_FAIL ? " " : "", problem);
+    json_set_number(record, "checked", !problem || status == STATUS_FAIL);
+    double now = monotonic_seconds();
+    json_set_number(record, "seconds", round((now - s->since) * 1e3) / 1e3);
+    s->since = now;
+    cJSON_AddItemToArray(s->records, record);
+    bool passed = !problem;
+    free(problem);
+    return passed;
+}
+
+/* A tool that refuses the file blames the file; one that does not run blames nobody. */
+static bool add_validity(struct subject *s, const struct tool_output *validator)
+{
+    const char *problem = validator->problem;
+    return add_record(s, "libclc/file/valid", validator->started ? STATUS_FAIL : STATUS_ERROR,
+                      problem ? format_text("%s%s", validator->started ? "is not valid: " : "", problem)
+                              : NULL);
+}
+
+static void check_links(struct subject *s)
+{
+    const struct libclc_target *target = s->target;
+    size_t triple_length = strlen(target->triple);
+    char *problem = NULL;
+    for (size_t i = 0; i < target->links.count; i++) {
+        const char *link = target->links.items[i], *triple = libclc_triple(link);
+        char *path = format_text("%s/%s", s->package->folder, link);
+        struct stat linked, own;
+        const char *fault = NULL;
+        if (stat(path, &linked) != 0)
+            fault = "does not resolve";
+        else if (stat(target->path, &own) != 0 || own.st_dev != linked.st_dev || own.st_ino != linked.st_ino)
+            fault = "leads out of the package";
+        else if (strncmp(triple, target->triple, triple_length) != 0 || triple[triple_length] != '.')
+            fault = "is of another target";
+        if (fault)
+            append_text(&problem, "%s%s %s", problem ? "; " : "has bad links: ", link, fault);
+        free(path);
+    }
+    if (target->links.count)
+        add_record(s, "libclc/file/links", STATUS_FAIL, problem);
+}
+
+/* ---- Bitcode ---- */
+
+/* The text in a line like: target triple = "..." */
+static char *target_property(const char *assembly, const char *property)
+{
+    char *start = format_text("target %s = \"", property);
+    const char *found = strstr(assembly, start), *value = found ? found + strlen(start) : "";
+    free(start);
+    return format_text("%.*s", (int)strcspn(value, "\""), value);
+}
+
+static bool check_property(struct subject *s, const char *test, const char *property, const char *library,
+                           const struct tool_output *compiler)
+{
+    if (compiler->problem)
+        return add_record(s, test, STATUS_ERROR, format_text("%s", compiler->problem));
+    char *got = target_property(library, property), *wanted = target_property(compiler->data, property);
+    char *problem = strcmp(got, wanted) == 0
+                        ? NULL
+                        : format_text("has the %s \"%s\", but clang %u has \"%s\" for %s", property, got,
+                                      s->tools->clang.version, wanted, s->target->triple);
+    free(got);
+    free(wanted);
+    return add_record(s, test, STATUS_FAIL, problem);
+}
+
+static bool read_symbols(struct subject *s)
+{
+    struct tool_output table = run_on_file(s, s->tools->nm.path, "--extern-only --portability -");
+    char *rest;
+    for (char *line = strtok_r(table.data, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        int length = (int)strcspn(line, " "); /* NAME KIND VALUE SIZE */
+        bool undefined = line[length] && strchr("Uwv", line[length + 1]);
+        words_add(undefined ? &s->undefined : &s->defined, "%.*s", length, line);
+    }
+    bool read = !table.problem ||
+                add_record(s, "libclc/file/undefined", STATUS_ERROR, format_text("%s", table.problem));
+    tool_output_free(&table);
+    return read;
+}
+
+/* Whether the file is sound and of its target, so that its symbols mean something. */
+static bool check_bitcode(struct subject *s)
+{
+    char *damage = bitcode_inspect(s->data, s->size, &s->llvm_version);
+    if (damage)
+        return add_record(s, "libclc/file/valid", STATUS_FAIL, damage);
+
+    /* opt verifies all that it reads. Dropping every function then leaves only the header to print. */
+    struct tool_output header = run_on_file(s, s->tools->opt.path, "-passes=internalize,globaldce -S -");
+    bool sound = add_validity(s, &header);
+    if (sound) {
+        struct words command = libclc_clang_command(s->tools->clang.path, s->target);
+        words_split(&command, "-S -emit-llvm -o -");
+        struct tool_output compiler = tool_run(&command, NULL, 0);
+        sound = check_property(s, "libclc/file/triple", "triple", header.data, &compiler);
+        check_property(s, "libclc/file/data_layout", "datalayout", header.data, &compiler);
+        tool_output_free(&compiler);
+    }
+    tool_output_free(&header);
+    return sound && read_symbols(s);
+}
+
+/* ---- SPIR-V ---- */
+
+static bool check_spirv(struct subject *s)
+{
+    struct spirv_module module;
+    char *damage = spirv_inspect(s->data, s->size, &module);
+    s->defined = module.exports;
+    s->undefined = module.imports;
+    if (damage)
+        return add_record(s, "libclc/file/valid", STATUS_FAIL, damage);
+
+    struct tool_output verdict = run_on_file(s, "spirv-val", "-");
+    if (!verdict.started)
+        append_text(&verdict.problem, "; install spirv-tools");
+    bool sound = add_validity(s, &verdict) || !verdict.started;
+    tool_output_free(&verdict);
+
+    unsigned bits = strncmp(s->target->triple, "spirv64", strlen("spirv64")) == 0 ? 64 : 32;
+    return sound && add_record(s, "libclc/file/triple", STATUS_FAIL,
+                               module.address_bits == bits
+                                   ? NULL
+                                   : format_text("is not an OpenCL module with the %u-bit addresses of %s",
+                                                 bits, s->target->triple));
+}
+
+/* ---- Symbols ---- */
+
+static void check_undefined(struct subject *s)
+{
+    struct words unsupplied = { 0 };
+    for (size_t i = 0; i < s->undefined.count; i++) {
+        const char *symbol = s->undefined.items[i];
+        bool is_switch =
+            s->package->switchable_subnormals && strcmp(symbol, "__clc_subnormals_disabled") == 0;
+        if (!is_switch && !libclc_user_supplies(s->target, symbol))
+            words_add(&unsupplied, "%s", symbol);
+    }
+    char *names = symbols_describe(&unsupplied);
+    add_record(s, "libclc/file/undefined", STATUS_FAIL,
+               unsupplied.count ? format_text("uses what neither it nor its users define: %s", names) : NULL);
+    free(names);
+    words_free(&unsupplied);
+}
+
+/* A driver overrides these to say what its device flushes. One that is called and missing fails above. */
+static void check_subnormal_helpers(struct subject *s)
+{
+    static const char *const helpers[][2] = {
+        { "libclc/subnormals/f16", "__clc_fp16_subnormals_supported" },
+        { "libclc/subnormals/f32", "__clc_fp32_subnormals_supported" },
+        { "libclc/subnormals/f64", "__clc_fp64_subnormals_supported" },
+        { "libclc/subnormals/disabled", "__clc_subnormals_disabled" },
+    };
+    for (size_t i = 0; i < COUNT_OF(helpers); i++)
+        add_record(s, helpers[i][0], STATUS_SKIP,
+                   words_contain(&s->defined, helpers[i][1])
+                       ? NULL
+                       : format_text("needs %s, which the library does not define", helpers[i][1]));
+}
+
+static cJSON *describe(const struct subject *s)
+{
+    cJSON *device = cJSON_CreateObject();
+    json_set_text(device, "id", "libclc-%s", s->target->name);
+    json_set_text(device, "platform", "libclc");
+    json_set_text(device, "name", "%s", s->target->name);
+    if (s->llvm_version)
+        json_set_text(device, "driver", "LLVM %u", s->llvm_version);
+    else
+        json_set_text(device, "driver", "%s", s->target->spirv ? "SPIR-V" : "unknown");
+    json_set_text(device, "library", "%s", s->target->path);
+    if (s->data)
+        json_set_text(device, "build_id", "%016" PRIx64, hash_bytes(0, s->data, s->size));
+    return device;
+}
+
+struct libclc_audit libclc_audit(const struct libclc_package *package, const struct libclc_target *target,
+                                 const struct audit_tools *tools)
+{
+    struct subject s = { package, target, tools, cJSON_CreateArray(), .since = monotonic_seconds() };
+    check_links(&s);
+    char *problem = load(target, &s.data, &s.size);
+    if (problem) {
+        add_record(&s, "libclc/file/valid", STATUS_FAIL, problem);
+    } else if (target->spirv ? check_spirv(&s) : check_bitcode(&s)) {
+        words_sort(&s.defined);
+        check_undefined(&s);
+        check_subnormal_helpers(&s);
+        libclc_audit_builtins(s.records, target, tools->clang.path, &s.defined);
+    }
+    struct libclc_audit audit = { describe(&s), s.records };
+    words_free(&s.defined);
+    words_free(&s.undefined);
+    free(s.data);
+    return audit;
+}

@@ -1,0 +1,24 @@
+/* Judges the files of a libclc package, with the compiler's tools and no device. */
+#pragma once
+
+#include "harness/device/build_tool.h"
+#include "harness/libclc/package.h"
+#include "harness/results/record.h"
+
+struct audit_tools {
+    struct llvm_tool clang, opt, nm;
+};
+
+/* Finds those that can read the package. Ends the program with EXIT_USAGE, naming the version, without them.
+ */
+void audit_tools_find(struct audit_tools *tools, const struct libclc_package *package, const char *clang);
+void audit_tools_free(struct audit_tools *tools);
+
+struct libclc_audit {
+    cJSON *device;  /* the target, as a member of the results' "devices" */
+    cJSON *records; /* an array */
+};
+
+/* Any thread. */
+struct libclc_audit libclc_audit(const struct libclc_package *package, const struct libclc_target *target,
+                                 const struct audit_tools *tools);

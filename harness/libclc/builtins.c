@@ -1,0 +1,234 @@
+#include "harness/libclc/builtins.h"
+
+#include "harness/device/build_tool.h"
+#include "reference/scalar.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* The same for every target, so that every target has the same tests. */
+#define EXTENSIONS                                                                                           \
+    "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_3d_image_writes,+cl_khr_global_int32_base_atomics,"      \
+    "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"                                \
+    "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"
+
+struct overload {
+    char *test;            /* "libclc/sin/f32" */
+    char *name;            /* "sin" */
+    const char *symbol;    /* "_Z3sinDv4_f" */
+    const char *signature; /* "float4 (__private float4)" */
+};
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+struct words libclc_clang_command(const char *clang, const struct libclc_target *target)
+{
+    struct words command = { 0 };
+    words_add(&command, "%s", clang);
+    words_split(&command, "-x cl - -cl-std=CL1.2 -cl-no-stdinc -nogpulib -w");
+    if (target->spirv) /* which libclc compiles as SPIR, and then translates */
+        words_add(&command, "--target=%s", starts_with(target->triple, "spirv64") ? "spir64" : "spir");
+    else
+        words_add(&command, "--target=%s", target->triple);
+    return command;
+}
+
+/* ---- Names ---- */
+
+/* "sin" for _Z3sinf. */
+static char *function_name(const char *symbol)
+{
+    char *name;
+    if (!starts_with(symbol, "_Z"))
+        return format_text("%s", symbol);
+    int length = (int)strtol(symbol + 2, &name, 10);
+    return format_text("%.*s", length, name);
+}
+
+/* Widths, saturation and rounding modes are overloads of one family: "convert_int", "vstore_half". */
+static int family_length(const char *name)
+{
+    if (starts_with(name, "convert_"))
+        return (int)(strlen("convert_") + strcspn(name + strlen("convert_"), "_0123456789"));
+    if (!starts_with(name, "vload") && !starts_with(name, "vstore"))
+        return (int)strlen(name);
+    const char *half = strstr(name, "_half");
+    return (int)(half ? (size_t)(half - name) + strlen("_half") : strcspn(name, "0123456789"));
+}
+
+/* "/f32" or "/image2d" for the first parameter that has a type of data; "" if none has. */
+static char *type_part(const char *signature)
+{
+    const char *at = strstr(signature, "...") ? "" : strchr(signature, '(');
+    for (size_t length; *at; at += MAX(length, 1)) {
+        for (length = 0; isalnum((unsigned char)at[length]) || at[length] == '_';)
+            length++;
+        if (starts_with(at, "image"))
+            return format_text("/%.*s", (int)(length - strlen("_t")), at);
+        size_t letters = MIN(length, strcspn(at, "0123456789"));
+        for (enum scalar type = 0; type < SCALAR_COUNT; type++)
+            if (letters == strlen(scalars[type].opencl) && starts_with(at, scalars[type].opencl))
+                return format_text("/%s", scalars[type].name);
+    }
+    return format_text("%s", "");
+}
+
+/* ---- clang's list ---- */
+
+/* Ends the next string after `key` in place and moves past it, or returns NULL. */
+static char *next_string(char **at, char *end, const char *key)
+{
+    char *value = memmem(*at, (size_t)(end - *at), key, strlen(key));
+    char *quote = value ? strchr(value + strlen(key), '"') : NULL;
+    if (!quote)
+        return NULL;
+    *quote = '\0';
+    *at = quote + 1;
+    return value + strlen(key);
+}
+
+static int compare_overloads(const void *left, const void *right)
+{
+    const struct overload *a = left, *b = right;
+    int order = strcmp(a->test, b->test);
+    return order ? order : strcmp(a->symbol, b->symbol);
+}
+
+/* The syntax tree is 50 MB of JSON, of which two members are wanted, so it is scanned and not parsed. */
+static struct overload *read_overloads(struct tool_output *tree, size_t *count)
+{
+    struct overload *overloads = NULL;
+    char *at = tree->data, *end = at + tree->size;
+    *count = 0;
+    for (const char *symbol; (symbol = next_string(&at, end, "\"mangledName\": \""));) {
+        const char *signature = next_string(&at, end, "\"qualType\": \"");
+        if (!signature || !strchr(signature, '(') || starts_with(symbol, "__"))
+            continue;
+        char *name = function_name(symbol), *type = type_part(signature);
+        if (*count % 1024 == 0)
+            overloads = reallocate(overloads, *count + 1024, sizeof *overloads);
+        overloads[(*count)++] =
+            (struct overload){ format_text("libclc/%.*s%s", family_length(name), name, type), name, symbol,
+                               signature };
+        free(type);
+    }
+    if (*count)
+        qsort(overloads, *count, sizeof *overloads, compare_overloads);
+    return overloads;
+}
+
+/* ---- Verdicts ---- */
+
+bool libclc_user_supplies(const struct libclc_target *target, const char *symbol)
+{
+    if (strcmp(target->triple, "nvptx--") != 0 && strcmp(target->triple, "nvptx64--") != 0)
+        return false;
+    char *name = function_name(symbol);
+    bool supplied = starts_with(name, "get_") || strcmp(name, "barrier") == 0 || strstr(name, "mem_fence");
+    free(name);
+    return supplied;
+}
+
+/* Why a library may lack the builtin altogether, or NULL. */
+static const char *excuse(const struct libclc_target *target, const struct overload *o,
+                          const struct words *defined)
+{
+    if (strstr(o->signature, "image"))
+        return "images";
+    if (strstr(o->signature, "half") && !(o->name[0] == 'v' && strstr(o->name, "_half")))
+        return "cl_khr_fp16";
+    if (strstr(o->signature, "double") && !words_contain(defined, "_Z3sind") &&
+        !words_contain(defined, "_Z3cosd"))
+        return "cl_khr_fp64";
+    if (starts_with(o->name, "atom_") && strstr(o->signature, "long"))
+        return "64-bit atomics";
+    if (target->spirv || strcmp(o->name, "printf") == 0 || libclc_user_supplies(target, o->symbol))
+        return "the driver's own implementation";
+    return NULL;
+}
+
+/* Like "prefetch(const __global char3 *, size_t)". */
+static char *declaration(const struct overload *overload)
+{
+    static const char noise[] = "__private";
+    char *text = format_text("%s%s", overload->name, strchr(overload->signature, '('));
+    for (char *at; (at = strstr(text, noise));) {
+        const char *rest = at + strlen(noise);
+        rest += *rest == ' ';
+        memmove(at, rest, strlen(rest) + 1);
+    }
+    return text;
+}
+
+static cJSON *judge_family(const struct libclc_target *target, const struct overload *family, size_t count,
+                           const struct words *defined)
+{
+    cJSON *lacking = cJSON_CreateArray();
+    for (const struct overload *overload = family; overload < family + count; overload++) {
+        if (words_contain(defined, overload->symbol))
+            continue;
+        char *text = declaration(overload);
+        cJSON_AddItemToArray(lacking, json_clean_string(text));
+        free(text);
+    }
+    size_t missing = (size_t)cJSON_GetArraySize(lacking);
+    const char *need = missing == count ? excuse(target, family, defined) : NULL;
+
+    cJSON *record = record_new(family->test, need ? STATUS_SKIP : missing ? STATUS_FAIL : STATUS_PASS, NULL);
+    if (need)
+        json_set_text(record, "message", "needs %s: the library defines none of %zu overloads", need, count);
+    else if (missing)
+        json_set_text(record, "message", "lacks %zu of %zu overloads, such as %s", missing, count,
+                      lacking->child->valuestring);
+    json_set_number(record, "checked", need ? 0 : (double)count);
+    cJSON *metrics = cJSON_AddObjectToObject(record, "metrics");
+    json_set_number(metrics, "overloads", (double)count);
+    json_set_number(metrics, "defined", (double)(count - missing));
+    if (missing && !need)
+        json_set(metrics, "lacking", lacking);
+    else
+        cJSON_Delete(lacking);
+    return record;
+}
+
+void libclc_audit_builtins(cJSON *records, const struct libclc_target *target, const char *clang,
+                           const struct words *defined)
+{
+    static const char source[] = "#include <opencl-c.h>\n";
+    struct words command = libclc_clang_command(clang, target);
+    words_split(&command, "-Xclang " EXTENSIONS " -fsyntax-only -Xclang -ast-dump=json");
+    struct tool_output tree = tool_run(&command, source, strlen(source));
+    size_t count = 0, found = 0;
+    struct overload *overloads = tree.problem ? NULL : read_overloads(&tree, &count);
+
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && strcmp(overloads[end].test, overloads[first].test) == 0; end++)
+            found += words_contain(defined, overloads[end].symbol);
+        cJSON_AddItemToArray(records, judge_family(target, overloads + first, end - first, defined));
+    }
+
+    cJSON *total = record_new("libclc/file/builtins",
+                              !count  ? STATUS_ERROR
+                              : found ? STATUS_PASS
+                                      : STATUS_FAIL,
+                              NULL);
+    if (!count)
+        json_set_text(total, "message", "cannot list the builtins: %s",
+                      tree.problem ? tree.problem : "clang names none");
+    else if (!found)
+        json_set_text(total, "message", "%s defines no builtin", target->path);
+    json_set_number(total, "checked", (double)count);
+    json_set_number(cJSON_AddObjectToObject(total, "metrics"), "defined", (double)found);
+    json_set_number(json_member(total, "metrics"), "overloads", (double)count);
+    cJSON_AddItemToArray(records, total);
+
+    for (size_t i = 0; i < count; i++) {
+        free(overloads[i].test);
+        free(overloads[i].name);
+    }
+    free(overloads);
+    tool_output_free(&tree);
+}
