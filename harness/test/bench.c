@@ -207,6 +207,7 @@ static void publish(const struct measurement *m, double overhead)
     record_optional(t, "flops", m->work.flops);
     record_optional(t, "bytes", m->work.bytes);
     record_optional(t, "working_set", m->work.working_set);
+    record_optional(t, "roofline_share", m->work.roofline_seconds / seconds.median);
 }
 
 static void run_benchmark(struct test *t)

@@ -57,6 +57,7 @@ struct work {
 
     /* Optional metrics of these names. `flops` and `bytes` are of one launch, for the roofline. */
     double flops, bytes, working_set;
+    double roofline_seconds; /* optional: a launch's time at the device's peaks, for `roofline_share` */
 };
 
 typedef struct work bench_setup(struct test *t);
