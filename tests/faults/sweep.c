@@ -42,14 +42,21 @@ FAULT(sweep_blind_comparison,
       ONE_WRONG_RESULT, .install = blind_the_comparison)
 
 FAULT(sweep_lane_and_neighbour,
-      .what = "The least int is wrong in lane 13, and only beside a positive number.",
-      .caught_by = "integer/abs_diff/i32", .find = "uint16 result = abs_diff(a, b);",
-      .replace = "uint16 result = abs_diff(a, b); result.sd ^= a.sd == INT_MIN && b.sd == 33 && a.sc > 0;")
+      .what = "The least int is wrong in lane 13, against 33, and only beside another pair.",
+      .caught_by = "integer/less/i32", .find = "int16 result = a < b;",
+      .replace = "int16 result = a < b; result.sd ^= a.sd == INT_MIN && b.sd == 33 && b.sc != 33;")
 
 FAULT(sweep_dropped_vector, .what = "One work-item of a kernel stores nothing.",
-      .caught_by = "integer/and/u32", .find = "uint2 result = a & b;",
-      .replace = "uint2 result = a & b; if (i == 1001) return;")
+      .caught_by = "integer/less/i32", .find = "int2 result = a < b;",
+      .replace = "int2 result = a < b; if (i == 1001) return;")
 
 FAULT(sweep_fourth_lane, .what = "The store of the last 3-vector writes a fourth lane.",
-      .caught_by = "integer/or/u16", .find = "ushort3 result = a | b;",
-      .replace = "ushort3 result = a | b; if (i * 3 + 3 == at.s5) DESTINATION(ushort)[at.s5] = 0;")
+      .caught_by = "integer/less/i32", .find = "int3 result = a < b;",
+      .replace = "int3 result = a < b; if (i * 3 + 3 == at.s5) DESTINATION(int)[at.s5] = 0;")
+
+FAULT(sweep_wrong_everywhere, .what = "mad_hi takes the low half of the product.", COUNTED,
+      .find = "mad_hi(a, b, c)", .replace = "a * b + c")
+
+/* tests/e2e/test_sweep.py expects the other tests of the program to pass. */
+FAULT(sweep_missing_builtin, .what = "The compiler lacks vstore_half8_rtz.", .find = "vstore_half8_rtz",
+      .replace = "undeclared")

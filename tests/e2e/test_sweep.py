@@ -1,0 +1,98 @@
+"""The sweep engine's promises, and the script that times it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT
+
+COUNTED = ("integer/mad_hi/u8", "--level", "exhaustive", "--no-rerun")
+
+
+def on_one_core():
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def record_of(outcome):
+    (record,) = outcome.results["results"]
+    return record
+
+
+def test_hash_and_count_do_not_depend_on_threads(clvet):
+    many, one = record_of(clvet.run(*COUNTED)), record_of(clvet.run(*COUNTED, preexec_fn=on_one_core))
+    assert many["checked"] == one["checked"] >= 2**24
+    assert many["metrics"]["hash"] == one["metrics"]["hash"]
+
+
+def test_one_wrong_result_is_named_counted_and_changes_the_hash(clvet):
+    right, wrong = record_of(clvet.run(*COUNTED)), record_of(clvet.run(*COUNTED, fault="sweep_one_input"))
+    assert wrong["failure"]["input"].startswith(
+        "lane 5 of mad_hi((uchar8)(168, 169, 170, 171, 172, 173, 174,"
+    )
+    assert (wrong["failure"]["got"], wrong["failure"]["allowed"], wrong["failure"]["wrong"]) == ("9", "8", 1)
+    assert wrong["metrics"]["hash"] != right["metrics"]["hash"]
+
+
+def test_a_driver_that_is_wrong_everywhere_stops_the_sweep_at_the_same_input(clvet):
+    many = record_of(clvet.run(*COUNTED, fault="sweep_wrong_everywhere"))
+    one = record_of(clvet.run(*COUNTED, fault="sweep_wrong_everywhere", preexec_fn=on_one_core))
+    assert many["failure"]["input"] == one["failure"]["input"]
+    assert many["checked"] < 2**16
+    assert "hash" not in many.get("metrics", {})
+
+
+def test_a_form_that_does_not_compile_fails_alone(clvet):
+    outcome = clvet.run("convert/vstore_half_rt[ez]/f32", "--no-rerun", fault="sweep_missing_builtin")
+    assert outcome.statuses == {"convert/vstore_half_rte/f32": "pass", "convert/vstore_half_rtz/f32": "fail"}
+
+
+def test_the_kernels_stay_inside_their_buffer_without_races(clvet):
+    tests = ("integer/shift_left/i16/scalar", "convert/vstore_half/f32", "convert/vloada_half/f16/local")
+    outcome = clvet.run(*tests, "--level", "smoke", "--every-test", stack="oclgrind")
+    assert set(outcome.statuses.values()) == {"pass"}, outcome.stdout
+
+
+def write_program(path, text):
+    path.write_text(f"#!{sys.executable}\nimport sys\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def measure(*arguments):
+    command = [sys.executable, ROOT / "scripts/measure-exhaustive", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(("status", "code"), [("pass", 0), ("fail", 1)])
+def test_measure_exhaustive_compares_only_runs_that_passed(tmp_path, status, code):
+    record = {
+        "device": 0,
+        "test": "math/sin/f32",
+        "status": status,
+        "checked": 7,
+        "metrics": {"max_ulp": 1.499},
+    }
+    results = json.dumps({"devices": [{"name": "a device"}], "results": [record]})
+    stand_in = write_program(
+        tmp_path / "clvet", f"open(sys.argv[sys.argv.index('-o') + 1], 'w').write({results!r})"
+    )
+    cts = write_program(tmp_path / "cts", "print(' 1: sin ....passed\\t    1.51 @ 0x1p+0')")
+
+    done = measure("sin", "--clvet", stand_in, "--cts", cts, "--runs", "2")
+    names, _, cells = ([cell.strip() for cell in line.split("|")] for line in done.stdout.splitlines())
+    row = dict(zip(names, cells, strict=True))
+    assert (done.returncode, row["Status"], row["Worst ULP"], row["CTS worst ULP"]) == (
+        code,
+        status,
+        "1.50",
+        "1.51",
+    )
+    assert bool(row["Times as fast"]) == (status == "pass")
+
+
+def test_measure_exhaustive_says_what_is_wrong(clvet):
+    assert "could not run math/nothing/f32" in measure("nothing", "--clvet", clvet.binary).stderr
+    assert "is not a program" in measure("--clvet", shutil.which("true"), "--cts", "/no/such/file").stderr
