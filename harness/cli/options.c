@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOBS = 256, MAX_SHARDS = 10000, MAX_REPEAT = 1000000 };
+enum { MAX_JOBS = 256, MAX_REPEAT = 1000000 };
 
 /* Values as they were typed. */
 struct texts {

@@ -51,8 +51,9 @@ static void check_header(const char *path, const cJSON *header, cJSON *results)
             format > JOURNAL_FORMAT ? "a newer clvet wrote this journal" : "not a journal of clvet");
     const cJSON *old_run = json_member(header, "run");
     cJSON *run = json_member(results, "run");
-    require_same(path, old_run, run, run_identity_fields, "other options");
-    require_same(path, old_run, run, (const char *[]){ "options", "shard", NULL }, "other options");
+    require_same(path, old_run, run, run_condition_fields, "other options");
+    require_same(path, old_run, run, run_selection_fields, "other options");
+    require_same(path, old_run, run, (const char *[]){ "shard", NULL }, "other options");
     require_same(path, json_member(old_run, "environment"), json_member(run, "environment"),
                  (const char *[]){ "OPENCL_LAYERS", NULL }, "another environment");
 

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <time.h>
 
-const char *const run_identity_fields[] = { "version", "kind",          "level",       "via",
-                                            "seed",    "patterns",      "exact",       "every_test",
-                                            "repeat",  "build_options", "file_hashes", NULL };
+const char *const run_condition_fields[] = { "version", "kind",          "level",   "via",         "seed",
+                                             "repeat",  "build_options", "options", "file_hashes", NULL };
+const char *const run_selection_fields[] = { "patterns", "exact", "every_test", NULL };
 const char *const driver_identity_fields[] = { "id", "driver", "build_id", NULL };
 
 cJSON *results_new(const char *kind, const char *level, const char *via, uint32_t seed)

@@ -3,7 +3,7 @@
 
 #include "harness/results/record.h"
 
-enum { RESULTS_SCHEMA = 1, MAX_RESULTS_MIB = 1024 };
+enum { RESULTS_SCHEMA = 1, MAX_RESULTS_MIB = 1024, MAX_SHARDS = 10000 };
 
 /* An incomplete run that starts now, on this host, with no device and no record. */
 cJSON *results_new(const char *kind, const char *level, const char *via, uint32_t seed);
@@ -21,5 +21,6 @@ bool results_driver_failed(const cJSON *results);
 enum exit_code results_exit_code(const cJSON *results);
 
 /* The fields of "run", and of a device, on which the parts of one run agree. NULL ends each list. */
-extern const char *const run_identity_fields[];
+extern const char *const run_condition_fields[];
+extern const char *const run_selection_fields[];
 extern const char *const driver_identity_fields[];

@@ -7,6 +7,7 @@ scripts/install-stacks filled. PoCL is always needed; a test of another stack sk
 import json
 import os
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,6 +40,19 @@ def load_results(path):
     results = json.loads(Path(path).read_text(encoding="utf-8"))
     SCHEMA.validate(results)
     return results
+
+
+def comparable(results):
+    """The results without what differs between two equal runs."""
+    timeless = {"seconds": 0, "started": ""}
+    return results | {"run": results["run"] | timeless, "results": [r | timeless for r in results["results"]]}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def vendors_of(stack):
@@ -92,3 +106,9 @@ class Clvet:
 @pytest.fixture
 def clvet(tmp_path):
     return Clvet(tmp_path)
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """clvet with the suite of tests/toy.c in place of the real ones."""
+    return Clvet(tmp_path, BUILD / "tests/toy")

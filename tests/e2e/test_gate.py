@@ -1,0 +1,119 @@
+"""Baselines, the skips and flakes files, and JUnit."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+FEW = "toy/plain/0[0-3]"
+NOTE = "# clvet: level=standard seed=1 via=source\n"
+
+
+def gated(toy, baseline, orders, *arguments):
+    if baseline is not None:
+        (toy.folder / "known.csv").write_bytes(baseline.encode())
+    env = {"TOY": " ".join(f"toy/plain/{order}" for order in orders.split())}
+    return toy.run(FEW, "--baseline", "known.csv", *arguments, env=env)
+
+
+@pytest.mark.parametrize(
+    ("entry", "act", "verdict", "code"),
+    [
+        ("Fail", "fail", "expected_failure", 0),
+        ("Crash", "crash", "expected_failure", 0),
+        ("Fail", "pass", "unexpected_pass", 1),
+        ("Fail", "skip", "unexpected_skip", 1),
+        ("Fail", "crash", "changed_failure", 1),
+        ("Crash", "fail", "changed_failure", 1),
+        ("Pass", "fail", "new_failure", 1),
+        ("Pass", "fail-once", "flaky", 1),
+        ("Fail", "error", "new_failure", 4),
+    ],
+)
+def test_verdicts(toy, entry, act, verdict, code):
+    outcome = gated(toy, f"{NOTE}toy/plain/01,{entry}\n", f"01={act}")
+    assert (outcome.records["toy/plain/01"]["verdict"], outcome.code) == (verdict, code)
+
+
+def test_pass_under_other_conditions_is_not_held_against_the_baseline(toy):
+    baseline = f"{NOTE}toy/plain/01,Fail\n"
+    assert gated(toy, baseline, "", "--seed", 2).code == 0
+    assert gated(toy, baseline, "02=fail", "--seed", 2).code == 1
+    gated(toy, baseline, "", "--seed", 2, "--update-baseline")
+    assert (toy.folder / "known.csv").read_text() == baseline
+
+
+def test_baseline_as_people_save_it(toy):
+    messy = "\ufeff# why\r\n\r\n  toy/plain/01 ,\tFAIL , 0.5 \r\ntoy/plain/02,crash"
+    assert gated(toy, messy, "01=fail 02=crash").code == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("toy/plain/02", "a comma and a status"),
+        ("toy/plain/02;Fail", "a comma and a status"),
+        (",Fail", "a comma and a status"),
+        ("toy/plain/02,Broken", 'unknown status "Broken"'),
+        ("toy/plain/01,Crash", "already listed on line 1"),
+        ("t\0o\0y\0", "NUL"),
+        ("x" * 5000, "longer than the limit"),
+        ("# clvet: sead=2", "a note reads"),
+    ],
+    ids=lambda value: value[:12].replace("\0", ""),
+)
+def test_bad_baseline_line_is_named(toy, line, cause):
+    outcome = gated(toy, f"toy/plain/01,Fail\n\n{line}\n", "")
+    assert outcome.code == 2 and "known.csv:3: " in outcome.stderr and cause in outcome.stderr
+
+
+def test_update_keeps_comments_and_tests_that_did_not_run(toy):
+    old = "# fixed\r\ntoy/plain/00,Fail\r\n# worse\r\ntoy/plain/01,Fail,bug 7\r\ntoy/plain/50,Fail\r\n"
+    outcome = gated(toy, old, "01=crash 02=fail", "--update-baseline")
+    new = "# fixed\n# worse\ntoy/plain/01,Crash,bug 7\ntoy/plain/50,Fail\n\ntoy/plain/02,Fail\n"
+    assert outcome.code == 0
+    assert (toy.folder / "known.csv").read_bytes().decode() == (NOTE + new).replace("\n", "\r\n")
+    assert gated(toy, None, "01=crash 02=fail").code == 0
+
+
+def test_update_creates_the_file_and_leaves_out_flakes(toy):
+    assert gated(toy, None, "01=fail 02=fail-once", "--update-baseline").code == 1
+    assert (toy.folder / "known.csv").read_text() == f"{NOTE}toy/plain/01,Fail\n"
+
+
+def test_strict_skips_catch_a_lost_feature(toy):
+    assert gated(toy, None, "01=skip", "--strict-skips", "--update-baseline").code == 0
+    assert gated(toy, None, "01=skip 02=skip").code == 0
+    lost = gated(toy, None, "01=skip 02=skip", "--strict-skips")
+    assert (lost.code, lost.records["toy/plain/02"]["verdict"]) == (1, "unexpected_skip")
+    assert lost.records["toy/plain/01"]["verdict"] == "ok"
+
+
+def test_skips_and_flakes(toy):
+    (toy.folder / "skips.txt").write_text("# too slow\nplain/\\d1$\n")
+    (toy.folder / "flakes.txt").write_text("(?:02|03)\n")
+    lists = ("--skips", "skips.txt", "--flakes", "flakes.txt")
+    outcome = gated(toy, "toy/plain/01,Crash\ntoy/plain/03,Fail\n", "01=crash 02=fail-once", *lists)
+    assert (outcome.code, outcome.statuses["toy/plain/01"]) == (0, "skip")
+    assert outcome.records["toy/plain/02"]["verdict"] == "known_flake"
+
+
+@pytest.mark.parametrize("option", ["--skips", "--flakes"])
+@pytest.mark.parametrize("line", ["(?i)sin", "\\bsin", "toy/plain/01,Fail", "*sin", "(sin", "a{99}{99}"])
+def test_unsupported_expression_is_named(toy, option, line):
+    (toy.folder / "list.txt").write_text(f"fine\n{line}\n")
+    outcome = toy("run", option, "list.txt")
+    assert outcome.code == 2 and "list.txt:2: " in outcome.stderr
+
+
+def test_junit_shows_what_fails_the_run(toy):
+    orders = "00=fail 01=fail 01=noise 02=skip"
+    gated(toy, "toy/plain/00,Fail\n", orders, "--junit", "junit.xml")
+    (suite,) = ElementTree.parse(toy.folder / "junit.xml").getroot()
+    assert [suite.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["4", "1", "0", "2"]
+    assert [[child.tag for child in case] for case in suite] == [["skipped"], ["failure"], ["skipped"], []]
+    assert '<&"]]>' in suite[1][0].text and "clvet run toy/plain/01" in suite[1][0].text
+
+
+def test_junit_is_not_green_without_a_device(toy):
+    toy("run", "--junit", "junit.xml", "-d", "absent")
+    assert ElementTree.parse(toy.folder / "junit.xml").find(".//error") is not None

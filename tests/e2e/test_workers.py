@@ -1,0 +1,171 @@
+"""Whatever a driver does costs one test, and never looks like a pass."""
+
+import shlex
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from conftest import load_results, wait_until
+
+FEW = "toy/plain/0[0-3]"
+
+
+def others_pass(outcome, name):
+    others = {status for test, status in outcome.statuses.items() if test != name}
+    return others == {"pass"} and outcome.results["run"]["complete"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    ("act", "status", "message"),
+    [
+        ("crash", "crash", "signal 6"),
+        ("exit", "crash", "exited with status 0"),
+        ("fail", "fail", "element 3"),
+    ],
+)
+def test_misbehaviour_costs_one_test(toy, act, status, message, jobs):
+    outcome = toy.run(FEW, "-j", jobs, env={"TOY": f"toy/plain/02={act}"})
+    record = outcome.records["toy/plain/02"]
+    assert (outcome.code, record["status"], record["verdict"]) == (1, status, "new_failure")
+    assert message in record["message"] and record["failure"]["case"] == "acting on orders"
+    assert others_pass(outcome, "toy/plain/02")
+
+
+def test_crash_keeps_its_log(toy):
+    assert "last words" in toy.run(FEW, env={"TOY": "toy/plain/02=crash"}).records["toy/plain/02"]["log"]
+
+
+@pytest.mark.parametrize("act", ["hang", "babble"])
+def test_timeout_counts_seconds_without_progress(toy, act):
+    orders = f"toy/plain/02={act} toy/plain/01=slow"
+    outcome = toy.run(FEW, "--timeout", 2.5, "--no-rerun", "-j2", env={"TOY": orders})
+    assert (outcome.code, outcome.statuses["toy/plain/02"]) == (1, "timeout")
+    assert others_pass(outcome, "toy/plain/02")
+
+
+def test_noise_goes_to_that_tests_log_and_is_bounded(toy):
+    outcome = toy.run(FEW, "-j1", env={"TOY": "toy/plain/02=noise"})
+    log = outcome.records["toy/plain/02"]["log"]
+    assert outcome.code == 0 and "noise" not in outcome.stdout + outcome.stderr
+    assert log.startswith("noise on stdout") and log.endswith("line 19999\n") and len(log) < 10000
+    assert sum("log" in record for record in outcome.records.values()) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        ("launch_crashes", "crash"),
+        ("launch_exits", "crash"),
+        ("launch_hangs", "timeout"),
+        ("launch_loses_context", "fail"),
+        ("launch_does_nothing", "fail"),
+        ("launch_prints", "pass"),
+    ],
+)
+def test_faulty_driver_costs_one_test(toy, fault, status):
+    assert toy.run("toy/kernel/right").code == 0  # also fills the kernel cache, for the short timeout
+    outcome = toy.run("toy/kernel/right", FEW, "-j1", "--timeout", 3, "--no-rerun", fault=fault)
+    assert outcome.statuses["toy/kernel/right"] == status
+    assert others_pass(outcome, "toy/kernel/right")
+
+
+def test_dead_device_is_given_up(toy):
+    outcome = toy.run("toy/plain", "-j2", fault="device_is_dead")
+    assert outcome.code == 3 and set(outcome.statuses.values()) == {"error"}
+    assert outcome.stdout.count("given up") == 1
+
+
+def test_failure_is_a_bug_report_whose_command_shows_it_again(toy):
+    env = {"TOY": "toy/plain/02=fail"}
+    outcome = toy.run(FEW, "--seed", 7, "--build-options", "-DA='b c' $(x)", env=env)
+    record = outcome.records["toy/plain/02"]
+    for text in (record["failure"]["got"], record["failure"]["allowed"], "Toy, 1", record["rerun"]):
+        assert text in outcome.stdout
+    again = toy.run(*shlex.split(record["rerun"])[2:], env=env)
+    assert again.results["run"]["build_options"] == "-DA='b c' $(x)"
+    assert [r["failure"] for r in again.results["results"]] == [record["failure"]]
+
+
+def test_poison_and_guard_catch_idle_and_overrunning_kernels(toy):
+    records = toy.run("toy/kernel/idle", "toy/kernel/overrun", "--no-rerun").records
+    assert "poison" in records["toy/kernel/idle"]["message"]
+    assert "guard" in records["toy/kernel/overrun"]["message"]
+
+
+def test_build_options_reach_the_compiler(toy):
+    assert toy.run("toy/kernel/option", "--build-options", "-DFACTOR=1").code == 0
+    refused = toy.run("toy/kernel/option", "--no-rerun")
+    assert refused.code == 1 and "FACTOR" in refused.records["toy/kernel/option"]["message"]
+
+
+def test_oclgrind_diagnostics_fail_a_test_whose_results_are_right(toy):
+    outcome = toy.run("toy/kernel/right", "toy/kernel/stray", "toy/kernel/race", stack="oclgrind")
+    assert outcome.statuses["toy/kernel/right"] == "pass" and outcome.code == 1
+    assert "Invalid read" in outcome.records["toy/kernel/stray"]["message"]
+    assert "data race" in outcome.records["toy/kernel/race"]["message"]
+
+
+def test_crash_in_a_groups_program_blames_no_test(toy):
+    def with_group(outcome):
+        assert outcome.code == 0
+        return {record["metrics"]["with_group"] for record in outcome.records.values()}
+
+    assert with_group(toy.run("toy/grouped")) == {1}
+    assert with_group(toy.run("toy/grouped", fault="group_build_crashes")) == {0}
+
+
+def test_what_judged_nothing_is_no_pass(toy):
+    idle = toy.run(FEW, env={"TOY": "toy/plain/00=idle"})
+    assert (idle.code, idle.statuses["toy/plain/00"]) == (4, "error")
+    skipped = toy.run("toy/plain/00", env={"TOY": "toy/plain/00=skip"})
+    assert (skipped.code, skipped.records["toy/plain/00"]["message"]) == (3, "needs cl_toy_feature")
+
+
+def test_repeat_runs_a_test_again(toy):
+    record = toy.run("toy/plain/00", "--repeat", 5).records["toy/plain/00"]
+    assert (record["runs"], record["checked"]) == (5, 40)
+
+
+def test_crash_that_does_not_repeat_is_flaky(toy):
+    outcome = toy.run(FEW, "-j2", env={"TOY": "toy/plain/02=crash-once"})
+    assert (outcome.code, outcome.records["toy/plain/02"]["verdict"]) == (1, "flaky")
+
+
+def test_test_that_dies_with_a_neighbour_and_passes_alone_is_not_blamed(toy):
+    env = {"TOY": "toy/plain/01=crash toy/plain/02=crash-once"}
+    outcome = toy.run("toy/plain/0[12]", "-j2", env=env)
+    assert outcome.statuses == {"toy/plain/01": "crash", "toy/plain/02": "pass"}
+
+
+def processes_in(folder):
+    def works_there(process):
+        try:
+            return (process / "cwd").readlink() == folder
+        except OSError:
+            return False
+
+    return [process.name for process in Path("/proc").glob("[0-9]*") if works_there(process)]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_interrupt_leaves_a_valid_file_and_no_process(toy, number):
+    env = {"TOY": "toy/plain/02=child toy/plain/01=hang", "TMPDIR": toy.folder}
+    with toy.start("run", FEW, "-j1", "-o", "r.json", env=env) as process:
+        journal = toy.folder / "r.json.journal"
+        wait_until(lambda: journal.exists() and "0 toy/plain/01" in journal.read_text())
+        process.send_signal(number)
+        assert process.wait() == 4
+    results = load_results(toy.folder / "r.json")
+    assert not results["run"]["complete"] and len(results["results"]) == 2
+    wait_until(lambda: not processes_in(toy.folder))
+    assert not list(toy.folder.glob("clvet-*"))
+
+
+def test_workers_die_with_a_killed_supervisor(toy):
+    with toy.start("run", "toy/plain/00", env={"TOY": "toy/plain/00=hang"}) as process:
+        wait_until(lambda: len(processes_in(toy.folder)) > 1)
+        time.sleep(0.2)
+        process.kill()
+    wait_until(lambda: not processes_in(toy.folder))

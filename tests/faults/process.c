@@ -1,0 +1,136 @@
+/* Drivers that take their process down, stall, babble or lose their device. */
+#include "tests/faults/fault.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Defines install_NAME, after which `act` stands for a launch of a kernel. */
+#define ON_LAUNCH(name, act)                                                                                 \
+    static cl_int CL_API_CALL launch_##name(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,    \
+                                            const size_t *offset, const size_t *global, const size_t *local, \
+                                            cl_uint waits, const cl_event *wait_list, cl_event *event)       \
+    {                                                                                                        \
+        act;                                                                                                 \
+        return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,       \
+                                              wait_list, event);                                             \
+    }                                                                                                        \
+    static void install_##name(cl_icd_dispatch *table)                                                       \
+    {                                                                                                        \
+        table->clEnqueueNDRangeKernel = launch_##name;                                                       \
+    }
+
+static void segfault(void)
+{
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
+static void stall(void)
+{
+    for (;;)
+        pause();
+}
+
+static bool context_lost;
+
+ON_LAUNCH(crash, segfault())
+ON_LAUNCH(hang, stall())
+ON_LAUNCH(exit, exit(0))
+ON_LAUNCH(noise, puts("driver: launching a kernel"))
+ON_LAUNCH(nothing, if (!event) return CL_SUCCESS)
+ON_LAUNCH(reset, if ((context_lost = true)) return CL_OUT_OF_RESOURCES)
+
+FAULT(launch_crashes, "A launch dereferences a null pointer.", .caught_by = "math/sin/f32", .status = "crash",
+      .arguments = "--level smoke", .install = install_crash)
+FAULT(launch_hangs, "A launch never returns.", .install = install_hang)
+FAULT(launch_exits, "A launch calls exit(0).", .caught_by = "math/sin/f32", .status = "crash",
+      .arguments = "--level smoke", .install = install_exit)
+FAULT(launch_prints, "A launch prints on stdout.", .install = install_noise)
+FAULT(launch_does_nothing, "A launch reports success and runs nothing.", .caught_by = "math/sin/f32",
+      .arguments = "--level smoke", .install = install_nothing)
+
+static cl_int CL_API_CALL finish_unless_lost(cl_command_queue queue)
+{
+    return context_lost ? CL_OUT_OF_RESOURCES : driver->clFinish(queue);
+}
+
+static void install_lost_context(cl_icd_dispatch *table)
+{
+    install_reset(table);
+    table->clFinish = finish_unless_lost;
+}
+
+FAULT(launch_loses_context, "After a launch, the context refuses all work.", .install = install_lost_context)
+
+static void install_dead_device(cl_icd_dispatch *table)
+{
+    context_lost = true;
+    table->clFinish = finish_unless_lost;
+}
+
+FAULT(device_is_dead, "The device is listed, but finishes no command.", .install = install_dead_device)
+
+static void install_load_crash(cl_icd_dispatch *table)
+{
+    (void)table;
+    segfault();
+}
+
+static void install_load_hang(cl_icd_dispatch *table)
+{
+    (void)table;
+    stall();
+}
+
+FAULT(load_crashes, "The driver crashes while it loads.", .install = install_load_crash)
+FAULT(load_hangs, "The driver never finishes loading.", .install = install_load_hang)
+
+static cl_program CL_API_CALL crash_on_group(cl_context context, cl_uint count, const char **strings,
+                                             const size_t *lengths, cl_int *error)
+{
+    if (strstr(strings[0], "whole group"))
+        segfault();
+    return driver->clCreateProgramWithSource(context, count, strings, lengths, error);
+}
+
+static void install_group_crash(cl_icd_dispatch *table)
+{
+    table->clCreateProgramWithSource = crash_on_group;
+}
+
+FAULT(group_build_crashes, "The compiler crashes on the toy group's program.", .install = install_group_crash)
+
+static cl_int CL_API_CALL list_twice(cl_platform_id platform, cl_device_type type, cl_uint room,
+                                     cl_device_id *devices, cl_uint *count)
+{
+    cl_int error = driver->clGetDeviceIDs(platform, type, room, devices, count);
+    if (!error && devices && room >= 2 && count) {
+        devices[1] = devices[0];
+        *count = 2;
+    }
+    return error;
+}
+
+static cl_int CL_API_CALL hostile_name(cl_device_id device, cl_device_info query, size_t room, void *value,
+                                       size_t *size)
+{
+    static const char name[] = "<b>\"; $(x) ' \xff\x1b[2J";
+    if (query != CL_DEVICE_NAME)
+        return driver->clGetDeviceInfo(device, query, room, value, size);
+    if (value)
+        snprintf(value, room, "%s", name);
+    if (size)
+        *size = sizeof name;
+    return CL_SUCCESS;
+}
+
+static void install_twins(cl_icd_dispatch *table)
+{
+    table->clGetDeviceIDs = list_twice;
+    table->clGetDeviceInfo = hostile_name;
+}
+
+FAULT(hostile_twins, "Two equal cards, whose name is markup, shell and no UTF-8.", .install = install_twins)

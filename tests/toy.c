@@ -1,0 +1,122 @@
+/*
+ * clvet with a suite of quick tests that misbehave to order, for testing the harness on a real driver.
+ * TOY="toy/plain/03=crash toy/plain/07=fail-once" chooses who does what; the others pass.
+ */
+#include "harness/test/expect.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PLAIN_TESTS = 60, GROUPED_TESTS = 4, ITEMS = 8 };
+
+/* An order that ends in "-once" holds for the test's first attempt in the current folder. */
+static bool ordered(struct test *t, const char *act)
+{
+    const char *orders = test_format(t, " %s ", getenv("TOY") ? getenv("TOY") : "");
+    const char *name = test_case(t)->name;
+    if (strstr(orders, test_format(t, " %s=%s ", name, act)))
+        return true;
+    return strstr(orders, test_format(t, " %s=%s-once ", name, act)) &&
+           open(test_format(t, "%s.once", strrchr(name, '/') + 1), O_CREAT | O_EXCL | O_WRONLY, 0600) >= 0;
+}
+
+static void misbehave(struct test *t)
+{
+    test_doing(t, "acting on orders");
+    if (ordered(t, "noise")) {
+        printf("noise on stdout \x1b[31m\xff\xfe <&\"]]> {\"record\": 1}\n");
+        for (int i = 0; i < 20000; i++)
+            fprintf(stderr, "line %d\n", i);
+    }
+    if (ordered(t, "child") && fork() == 0)
+        pause();
+    if (ordered(t, "crash")) {
+        puts("last words");
+        signal(SIGABRT, SIG_DFL);
+        abort();
+    }
+    if (ordered(t, "exit"))
+        exit(0);
+    for (bool hang = ordered(t, "hang"), babble = ordered(t, "babble"); hang || babble; poll(NULL, 0, 5))
+        if (babble)
+            puts("still here");
+    for (int i = 0, steps = ordered(t, "slow") ? 30 : 0; i < steps; i++) {
+        poll(NULL, 0, 100);
+        test_progress(t, (double)i / steps);
+    }
+    if (ordered(t, "skip"))
+        test_require(t, "cl_toy_feature");
+    if (ordered(t, "error"))
+        test_error(t, "as ordered");
+}
+
+static void round_trip(struct test *t)
+{
+    misbehave(t);
+    if (ordered(t, "idle"))
+        return;
+    poll(NULL, 0, getenv("TOY_MILLISECONDS") ? atoi(getenv("TOY_MILLISECONDS")) : 0);
+    cl_uint *data = test_random_bytes(t, ITEMS * sizeof *data);
+    cl_mem buffer = test_input_buffer(t, data, ITEMS * sizeof *data);
+    test_metric(t, "first_input", data[0]);
+    data[3] ^= ordered(t, "fail");
+    expect_values(t, "the buffer", U32, test_read(t, buffer), data, ITEMS);
+}
+
+static void run_kernel(struct test *t, cl_program program)
+{
+    cl_kernel kernel = test_kernel(t, program, "toy");
+    cl_mem out = test_buffer(t, ITEMS * sizeof(cl_uint));
+    TEST_ARGS(t, kernel, ARG(out));
+    test_launch(t, kernel, GRID_1D(ITEMS, ITEMS));
+    expect_values(t, "the output", U32, test_read(t, out), (cl_uint[ITEMS]){ 0, 1, 2, 3, 4, 5, 6, 7 }, ITEMS);
+}
+
+static struct source source_with(struct test *t, const char *body)
+{
+    return (struct source){
+        .prelude = test_format(t, "kernel void toy(global uint *out) { uint i = get_global_id(0); %s }", body)
+    };
+}
+
+static void planted(struct test *t)
+{
+    run_kernel(t, test_program(t, source_with(t, test_case(t)->row)));
+}
+
+static void grouped(struct test *t)
+{
+    cl_program program = test_group_program(t, source_with(t, "out[i] = i; /* whole group */"));
+    test_metric(t, "with_group", program != NULL);
+    run_kernel(t, program ? program : test_program(t, source_with(t, "out[i] = i;")));
+}
+
+TESTS(toy)
+{
+    static const char *const kernels[][2] = {
+        { "right", "out[i] = i;" },
+        { "idle", "" },
+        { "overrun", "out[i] = i; out[i + 8] = 0;" },
+        { "stray", "out[i] = i; ((volatile global uint *)out)[i + 100];" },
+        { "race",
+          "local uint shared; shared = i; barrier(CLK_LOCAL_MEM_FENCE); out[i] = shared < 8 ? i : 0;" },
+        { "option", "out[i] = i * FACTOR;" },
+    };
+    for (int i = 0; i < PLAIN_TESTS; i++)
+        catalog_add((struct test_case){ .run = round_trip,
+                                        .why = "Bytes come back as they went.",
+                                        .spec = "Toy, 1",
+                                        .smoke = i < 2,
+                                        .cost = 1 + (float)(i % 7) },
+                    "toy/plain/%02d", i);
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        catalog_add((struct test_case){ .run = planted, .row = kernels[i][1] }, "toy/kernel/%s",
+                    kernels[i][0]);
+    for (int i = 0; i < GROUPED_TESTS; i++)
+        catalog_add((struct test_case){ .run = grouped, .group = "toy" }, "toy/grouped/%d", i);
+}
