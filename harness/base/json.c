@@ -112,3 +112,24 @@ bool json_write_line(int descriptor, const cJSON *value)
     free(line);
     return done == length;
 }
+
+cJSON *json_load(const char *path, int limit_mib)
+{
+    size_t size;
+    char *text = read_file(path, (size_t)limit_mib << 20, &size);
+    if (!text && errno == EFBIG)
+        die(EXIT_USAGE, "%s: larger than the limit of %d MiB", path, limit_mib);
+    if (!text)
+        die(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
+    const char *end = text;
+    cJSON *results = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
+    if (!results) {
+        size_t line = 1;
+        for (const char *at = text; at < end; at++)
+            line += *at == '\n';
+        die(EXIT_USAGE, "%s:%zu: not valid JSON, cut short, or nested deeper than %d", path, line,
+            CJSON_NESTING_LIMIT);
+    }
+    free(text);
+    return results;
+}

@@ -30,3 +30,6 @@ char *json_describe_difference(const cJSON *found, const cJSON *wanted, const ch
 
 /* Writes the value and a newline. False, with errno set, if not all of it was written. */
 bool json_write_line(int descriptor, const cJSON *value);
+
+/* Ends the program with EXIT_USAGE, naming the file and line, unless the file is JSON within the limit. */
+cJSON *json_load(const char *path, int limit_mib);

@@ -76,6 +76,15 @@ static void print_figure(double value, const char *unit)
     printf("%.3g %s%s", value, prefixes[step], unit);
 }
 
+static void print_layer_figures(const cJSON *metrics)
+{
+    printf(", ");
+    print_figure(json_number(metrics, "launch_seconds"), "s");
+    printf(", %s", json_text(metrics, "algorithm"));
+    if (json_member(metrics, "roofline_share"))
+        printf(", %.0f%% of the roofline", 100 * json_number(metrics, "roofline_share"));
+}
+
 static void print_metrics(const cJSON *metrics)
 {
     double value = json_number(metrics, "value");
@@ -86,7 +95,7 @@ static void print_metrics(const cJSON *metrics)
         if (json_flag(metrics, "noisy"))
             print_in(YELLOW, " noisy");
         if (json_member(metrics, "algorithm"))
-            printf(", %s", json_text(metrics, "algorithm"));
+            print_layer_figures(metrics);
         if (json_member(metrics, "clock_note"))
             print_in(YELLOW, " (%s)", json_text(metrics, "clock_note"));
     } else if (cJSON_IsNumber(json_member(metrics, "max_ulp"))) {

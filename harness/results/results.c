@@ -3,7 +3,6 @@
 #include "harness/base/output.h"
 #include "harness/results/host.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -38,30 +37,9 @@ cJSON *results_new(const char *kind, const char *level, const char *via, uint32_
     return results;
 }
 
-static cJSON *parse_file(const char *path)
-{
-    size_t size;
-    char *text = read_file(path, (size_t)MAX_RESULTS_MIB << 20, &size);
-    if (!text && errno == EFBIG)
-        die(EXIT_USAGE, "%s: larger than the limit of %d MiB", path, MAX_RESULTS_MIB);
-    if (!text)
-        die(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
-    const char *end = text;
-    cJSON *results = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
-    if (!results) {
-        size_t line = 1;
-        for (const char *at = text; at < end; at++)
-            line += *at == '\n';
-        die(EXIT_USAGE, "%s:%zu: not valid JSON, cut short, or nested deeper than %d", path, line,
-            CJSON_NESTING_LIMIT);
-    }
-    free(text);
-    return results;
-}
-
 cJSON *results_load(const char *path)
 {
-    cJSON *results = parse_file(path);
+    cJSON *results = json_load(path, MAX_RESULTS_MIB);
     const cJSON *devices = json_member(results, "devices"), *records = json_member(results, "results"), *item;
     double schema = json_number(results, "schema");
     if (schema > RESULTS_SCHEMA)

@@ -16,7 +16,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLVET_BUILD", ROOT / "build")).resolve()
-STACKS = Path(os.environ.get("CLVET_STACKS", "/opt/clvet-stacks")) / "vendors"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+STACKS = Path(os.environ.get("CLVET_STACKS", CACHE / "clvet/stacks")) / "vendors"
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/results.schema.json").read_text()))
 
 
