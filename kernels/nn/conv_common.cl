@@ -20,7 +20,7 @@ struct shape {
     struct axis y, x;
     struct steps in, out;
     int batch, groups, inputs, outputs; /* the last two count the channels of one group */
-    int transposed, biased, low, high, in_zero, weight_zero, out_zero;
+    int transposed, biased, low, high, in_zero, weight_zero, out_zero, rounds_once;
 };
 
 #ifdef FIXED_SHAPE
@@ -162,17 +162,25 @@ INLINE struct ending load_ending(const struct shape *s, global const SUM *biases
 
 #define WIDEN(value, zero) (CONVERT(SUM, value) - (zero))
 
-/* TensorFlow Lite's double rounding, without 64-bit integers, which are optional. */
+typedef VECTOR(uint) words;
+
+/*
+ * TensorFlow Lite rounds the product with the multiplier, ties up, and then the right shift, ties away from
+ * zero. A fully connected layer rounds only once, ties away. Neither needs 64-bit integers, which are
+ * optional.
+ */
 INLINE elements finish(const struct shape *s, sums sum, const struct ending *ending)
 {
-    VECTOR(uint) scaled = REINTERPRET(uint, sum + ending->bias) << REINTERPRET(uint, max(ending->shift, 0));
-    VECTOR(uint) low_word = scaled * REINTERPRET(uint, ending->multiplier);
-    sums ties_up = 2 * mul_hi(REINTERPRET(int, scaled), ending->multiplier) +
-                   REINTERPRET(int, ((low_word >> 30) + 1) >> 1);
+    words left = REINTERPRET(uint, max(ending->shift, 0)), right = REINTERPRET(uint, max(-ending->shift, 0));
+    sums total = sum + ending->bias;
+    words scaled = (s->rounds_once ? abs(total) : REINTERPRET(uint, total)) << left;
+    words nudge = s->rounds_once ? 1u - min(right, 1u) : (words)1;
+    words low_word = scaled * REINTERPRET(uint, ending->multiplier);
+    sums high = 2 * mul_hi(REINTERPRET(int, scaled), ending->multiplier) +
+                REINTERPRET(int, ((low_word >> 30) + nudge) >> 1);
 
-    VECTOR(uint) right = REINTERPRET(uint, max(-ending->shift, 0));
-    sums size = REINTERPRET(int, (abs(ties_up) + (((VECTOR(uint))1 << right) >> 1)) >> right);
-    return CONVERT(ELEMENT, clamp((ties_up < 0 ? -size : size) + s->out_zero, s->low, s->high));
+    sums size = REINTERPRET(int, (abs(high) + (((words)1 << right) >> 1)) >> right);
+    return CONVERT(ELEMENT, clamp((total < 0 ? -size : size) + s->out_zero, s->low, s->high));
 }
 
 #else

@@ -34,6 +34,11 @@ int32_t requantize(int32_t value, struct rescale rescale)
     return (int32_t)llround(ldexp((double)ties_up, rescale.shift < 0 ? rescale.shift : 0)); /* ties away */
 }
 
+int32_t requantize_once(int32_t value, struct rescale rescale)
+{
+    return (int32_t)llround(value * ldexp(rescale.multiplier, rescale.shift - 31));
+}
+
 struct limits activation_limits(enum activation activation)
 {
     static const struct limits limits[ACTIVATION_COUNT] = {

@@ -20,6 +20,11 @@ struct rescale rescale_for_products(enum scalar type, float input_scale, float w
                                     float output_scale);
 /* The caller keeps value * 2^shift inside 32 bits. */
 int32_t requantize(int32_t value, struct rescale rescale);
+/*
+ * The exception: a fully connected layer multiplies in double and rounds once, with ties away from zero.
+ * `rescale` holds its factor exactly where the input and output have the same scale.
+ */
+int32_t requantize_once(int32_t value, struct rescale rescale);
 
 enum activation { ACTIVATION_NONE, ACTIVATION_RELU, ACTIVATION_RELU6, ACTIVATION_RELU1, ACTIVATION_COUNT };
 extern const char *const activation_names[ACTIVATION_COUNT];

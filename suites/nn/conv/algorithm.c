@@ -9,17 +9,17 @@
 static const struct tile direct_tiles[] = { { { 2 } }, { { 0 } } };
 /* rows, columns and depth of a work-group; rows and columns of a work-item */
 static const struct tile gemm_tiles[] = {
-    { { 64, 64, 8, 8, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 64, 8, 8, 8 } }, { { 128, 64, 16, 8, 8 } },
-    { { 128, 128, 8, 8, 8 } }, { { 128, 128, 8, 16, 8 } }, { { 0 } },
+    { { 64, 64, 8, 8, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 32, 16, 8, 4 } }, { { 64, 64, 16, 8, 8 } },
+    { { 64, 128, 16, 8, 8 } }, { { 128, 64, 8, 16, 8 } }, { { 0 } },
 };
 /* vectors of outputs, and work-items that share each */
 static const struct tile gemv_tiles[] = { { { 4, 16 } }, { { 8, 32 } }, { { 0 } } };
 /* height, width and channels of a work-item */
 static const struct tile depthwise_3x3_tiles[] = {
-    { { 2, 2, 4 } }, { { 4, 1, 4 } }, { { 7, 2, 4 } }, { { 0 } },
+    { { 2, 2, 4 } }, { { 2, 1, 4 } }, { { 4, 2, 2 } }, { { 4, 4, 4 } }, { { 7, 4, 2 } }, { { 0 } },
 };
 static const struct tile depthwise_5x5_tiles[] = {
-    { { 2, 2, 2 } }, { { 7, 4, 1 } }, { { 0 } },
+    { { 2, 2, 2 } }, { { 4, 2, 4 } }, { { 7, 4, 1 } }, { { 0 } },
 };
 
 const struct algorithm algorithms[] = {

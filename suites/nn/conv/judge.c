@@ -39,8 +39,10 @@ static void quantized_row(const void *context, size_t row, unsigned thread, doub
     for (size_t i = 0; i < (size_t)out.w * out.c; i++) {
         size_t channel = i % out.c;
         struct rescale rescale = { rescales[channel], rescales[out.c + channel] };
-        int32_t steps = requantize((int32_t)values[i] + biases[channel], rescale);
-        values[i] = apply_limits((double)steps + o->output_scale.zero, judge->limits);
+        int32_t sum = (int32_t)values[i] + biases[channel];
+        double steps =
+            o->layer.kind == FULLY_CONNECTED ? requantize_once(sum, rescale) : requantize(sum, rescale);
+        values[i] = apply_limits(steps + o->output_scale.zero, judge->limits);
         radii[i] = 0;
     }
 }

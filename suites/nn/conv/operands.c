@@ -89,11 +89,15 @@ static void fill_float_parameters(struct test *t, struct operands *o)
     }
 }
 
-/* A power of two from a little under `factor` down, so that both of TFLite's roundings meet ties. */
-static struct rescale rescale_with_ties(struct test *t, double factor, bool per_channel)
+static struct rescale channel_rescale(struct test *t, const struct operands *o, float weight_scale)
 {
-    return rescale_from_real(power_of_two_near(factor) /
-                             (per_channel ? 1 << random_below(test_random(t), 5) : 8));
+    if (o->data == DATA_SMALL) { /* a smaller power of two, so that each rounding meets ties */
+        double factor = power_of_two_near(o->input_scale.scale * weight_scale / o->output_scale.scale);
+        return rescale_from_real(factor / (o->layer.type == I8 ? 1 << random_below(test_random(t), 5) : 8));
+    }
+    if (o->layer.kind == FULLY_CONNECTED) /* its other two scales are equal */
+        return rescale_from_real(weight_scale);
+    return rescale_for_products(o->layer.type, o->input_scale.scale, weight_scale, o->output_scale.scale);
 }
 
 static void fill_quantized_parameters(struct test *t, struct operands *o)
@@ -113,10 +117,7 @@ static void fill_quantized_parameters(struct test *t, struct operands *o)
     for (int channel = 0; channel < channels; channel++) {
         float weight_scale =
             (float)(sum_unit / o->input_scale.scale * (type == I8 ? uniform(t, 0.5, 1.25) : 1));
-        struct rescale rescale =
-            o->data == DATA_SMALL
-                ? rescale_with_ties(t, sum_unit / o->output_scale.scale, type == I8)
-                : rescale_for_products(type, o->input_scale.scale, weight_scale, o->output_scale.scale);
+        struct rescale rescale = channel_rescale(t, o, weight_scale);
         tensor_set(&o->rescales, channel, rescale.multiplier);
         tensor_set(&o->rescales, channels + channel, rescale.shift);
         tensor_set(&o->biases, channel, round(draw_bias(t, o) / sum_unit));
@@ -152,6 +153,8 @@ struct operands make_operands(struct test *t, const struct layer *layer, enum da
     if (quantized(&o)) {
         o.input_scale = previous ? previous->output_scale : draw_quantization(t, type, true);
         o.output_scale = draw_quantization(t, type, activation_limits(layer->activation).low < 0);
+        if (layer->kind == FULLY_CONNECTED) /* see requantize_once() */
+            o.output_scale.scale = o.input_scale.scale;
         o.weight_zero = type == U8 ? (int32_t)uniform(t, 110, 146) : 0;
     }
     if (!previous)

@@ -25,7 +25,8 @@ struct call layer_call(const struct operands *o, bool fixed_shape)
                    .high = output_limits(o).high,
                    .in_zero = o->input_scale.zero,
                    .weight_zero = o->weight_zero,
-                   .out_zero = o->output_scale.zero },
+                   .out_zero = o->output_scale.zero,
+                   .rounds_once = o->layer.kind == FULLY_CONNECTED },
         .fixed_shape = fixed_shape,
         .element = o->layer.type,
         .sum = sum_type(&o->layer),
@@ -49,9 +50,9 @@ static void append_fixed_shape(struct test *t, struct text *prelude, const struc
         test_append(t, prelude, "{ %d, %d, %d, %d, %d }, ", steps[i]->image, steps[i]->y, steps[i]->x,
                     steps[i]->group, steps[i]->channel);
     /* The least int has no literal. */
-    test_append(t, prelude, "%d, %d, %d, %d, %d, %d, %d - 1, %d, %d, %d, %d }\n", s->batch, s->groups,
+    test_append(t, prelude, "%d, %d, %d, %d, %d, %d, %d - 1, %d, %d, %d, %d, %d }\n", s->batch, s->groups,
                 s->inputs, s->outputs, s->transposed, s->biased, s->low + 1, s->high, s->in_zero,
-                s->weight_zero, s->out_zero);
+                s->weight_zero, s->out_zero, s->rounds_once);
 }
 
 cl_program call_program(struct test *t, const struct call *call, const char *file, int lanes,

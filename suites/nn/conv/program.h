@@ -12,7 +12,7 @@ struct kernel_shape {
     struct axis y, x;
     struct steps in, out;
     int32_t batch, groups, inputs, outputs;
-    int32_t transposed, biased, low, high, in_zero, weight_zero, out_zero;
+    int32_t transposed, biased, low, high, in_zero, weight_zero, out_zero, rounds_once;
 };
 
 /* One use of a kernel: a whole layer, or a matrix product inside one. */

@@ -1,0 +1,60 @@
+/* Miscompilations and lost work that the convolution tests must catch. */
+#include "tests/faults/fault.h"
+
+FAULT(nn_edge_is_padding, .what = "The last column of an image counts as padding.",
+      .caught_by = "nn/conv/direct/f32/nhwc", .arguments = "--level smoke",
+      .find = "((uint)in.x < (uint)s->x.in)", .replace = "((uint)in.x + 1 < (uint)s->x.in)")
+
+FAULT(nn_one_lost_product,
+      .what = "A loop skips one iteration of a long sum, which the rounding bound would allow.",
+      .caught_by = "nn/fully_connected/gemv/f32/nhwc", .find = "c += SLICES)",
+      .replace = "c += SLICES) if (c != 4200)")
+
+FAULT(nn_short_significand, .what = "Operands keep 11 bits of their significand, as in a tensor core.",
+      .caught_by = "nn/depthwise/direct/f32/nhwc", .arguments = "--level smoke",
+      .find = "#define WIDEN(value, zero) CONVERT(SUM, value)",
+      .replace = "#define WIDEN(value, zero) as_float((as_uint(value) + 0x1000) & ~0x1FFFu)")
+
+FAULT(nn_shift_ties_toward_zero, .what = "A rounding shift takes ties toward zero.",
+      .caught_by = "nn/depthwise/direct/u8/nhwc", .find = "(((words)1 << right) >> 1)",
+      .replace = "((((words)1 << right) - 1) >> 1)")
+
+FAULT(nn_mul_hi_unsigned, .what = "A signed mul_hi treats its first operand as unsigned.",
+      .caught_by = "nn/depthwise/direct/i8/nhwc",
+      .find = "mul_hi(REINTERPRET(int, scaled), ending->multiplier)",
+      .replace = "(int)mul_hi(scaled, (uint)ending->multiplier)")
+
+FAULT(nn_padding_is_zero, .what = "A load that is masked off gives 0 instead of the zero point.",
+      .caught_by = "nn/depthwise/direct/u8/nhwc", .find = "(ELEMENT)s.in_zero;", .replace = "(ELEMENT)0;")
+
+FAULT(nn_store_past_tail, .what = "A partial vector is stored with one lane too many.",
+      .caught_by = "nn/conv/direct/f32/nhwc", .arguments = "--level smoke", .find = "if (i < count)",
+      .replace = "if (i <= count)")
+
+FAULT(nn_reduction_lost_barrier, .what = "The barrier in a loop is dropped.",
+      .caught_by = "nn/fully_connected/gemv/f32/nhwc", .find = "barrier(CLK_LOCAL_MEM_FENCE);", .replace = "")
+
+FAULT(nn_winograd_short_constant, .what = "A float constant is rounded to 12 bits.",
+      .caught_by = "nn/conv/winograd_4x4/f32/nhwc", .arguments = "--level smoke --every-test",
+      .find = "0x1.555556p-3f", .replace = "0x1.556p-3f")
+
+static cl_int CL_API_CALL drop_last_group(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                          const size_t *offset, const size_t *global, const size_t *local,
+                                          cl_uint waits, const cl_event *wait_list, cl_event *event)
+{
+    size_t fewer = global[0];
+    if (kernel_named(kernel, "conv_") && local && fewer > 64 * local[0]) {
+        fewer -= local[0];
+        global = &fewer;
+    }
+    return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list,
+                                          event);
+}
+
+static void install_drop_last_group(cl_icd_dispatch *table)
+{
+    table->clEnqueueNDRangeKernel = drop_last_group;
+}
+
+FAULT(nn_last_group_dropped, .what = "A launch of more than 64 work-groups loses its last one.",
+      .caught_by = "nn/depthwise/direct/f32/nchw", .install = install_drop_last_group)
