@@ -1,0 +1,220 @@
+/*
+ * Ordering by queues, events, markers and barriers. A random program of commands passes data between a few
+ * buffers, with exactly the dependencies that it needs. Its first command waits for a user event, so a driver
+ * that ignores a dependency runs ahead every time, rather than only when it wins a race.
+ */
+#include "reference/box.h"
+#include "suites/buffer/store.h"
+
+#include <time.h>
+
+enum { BUFFERS = 5, STEPS = 40, MOST_QUEUES = 3, SIZE = 4096, PATTERN_SIZE = 4 };
+enum action { WRITE, FILL, COPY, KERNEL, READ, ACTION_COUNT };
+enum link { BY_QUEUE, BY_EVENTS, BY_MARKER, BY_BARRIER };
+
+static const struct scheme {
+    const char *name;
+    enum link link;
+    unsigned queues;
+    bool out_of_order;
+} schemes[] = {
+    { "in_order", BY_QUEUE, 1, false },
+    { "queues/events", BY_EVENTS, MOST_QUEUES, false },
+    { "queues/marker", BY_MARKER, MOST_QUEUES, false },
+    { "queues/barrier", BY_BARRIER, MOST_QUEUES, false },
+    { "out_of_order/events", BY_EVENTS, 1, true },
+    { "out_of_order/marker", BY_MARKER, 1, true },
+    { "out_of_order/barrier", BY_BARRIER, 1, true },
+    { "out_of_order/queues", BY_EVENTS, MOST_QUEUES, true },
+};
+
+struct step {
+    enum action action;
+    cl_command_queue queue;
+    struct store *from, *to; /* NULL where the host or a pattern takes the place */
+    size_t offset, size;
+    uint8_t *host, *expected;
+    cl_kernel kernel;
+    struct grid grid;
+    bool held; /* it depends on the user event */
+    cl_event event;
+};
+
+static void plan_step(struct test *t, struct step *step, struct store *buffers)
+{
+    struct random *random = test_random(t);
+    const size_t from = random_below(random, BUFFERS),
+                 to = (from + 1 + random_below(random, BUFFERS - 1)) % BUFFERS;
+    step->action = random_below(random, ACTION_COUNT);
+    step->from = step->action >= COPY ? &buffers[from] : NULL;
+    step->to = step->action != READ ? &buffers[to] : NULL;
+    step->offset = PATTERN_SIZE * random_below(random, SIZE / 4 / PATTERN_SIZE);
+    step->size = SIZE / 2 + PATTERN_SIZE * random_below(random, SIZE / 4 / PATTERN_SIZE);
+    step->host = test_random_bytes(t, step->size);
+
+    const uint8_t *source = step->from ? step->from->model + step->offset : step->host;
+    if (step->action == READ)
+        step->expected = memcpy(test_alloc(t, step->size), source, step->size);
+    else if (step->action == FILL)
+        pattern_fill(step->to->model + step->offset, step->size, source, PATTERN_SIZE);
+    else
+        memcpy(step->to->model + step->offset, source, step->size);
+
+    if (step->action == KERNEL) {
+        const cl_uint offset = step->offset;
+        step->kernel = copy_kernel(t, "copy_bytes");
+        step->grid = copy_grid(t, step->kernel, step->size);
+        TEST_ARGS(t, step->kernel, ARG(step->to->memory), ARG(step->from->memory), ARG(offset), ARG(offset),
+                  ARG_VALUE(cl_uint, step->size));
+    }
+}
+
+static bool conflict(const struct step *a, const struct step *b)
+{
+    return (a->to && (a->to == b->to || a->to == b->from)) || (b->to && b->to == a->from);
+}
+
+static cl_int enqueue_action(struct step *step, cl_uint count, const cl_event *events)
+{
+    const cl_event *wait = count ? events : NULL;
+    cl_int error;
+    switch (step->action) {
+    case WRITE:
+        return clEnqueueWriteBuffer(step->queue, step->to->memory, CL_FALSE, step->offset, step->size,
+                                    step->host, count, wait, &step->event);
+    case FILL:
+        error = clEnqueueFillBuffer(step->queue, step->to->memory, step->host, PATTERN_SIZE, step->offset,
+                                    step->size, count, wait, &step->event);
+        memset(step->host, POISON_BYTE,
+               PATTERN_SIZE); /* a pattern may be reused as soon as the call returns */
+        return error;
+    case COPY:
+        return clEnqueueCopyBuffer(step->queue, step->from->memory, step->to->memory, step->offset,
+                                   step->offset, step->size, count, wait, &step->event);
+    case KERNEL:
+        return clEnqueueNDRangeKernel(step->queue, step->kernel, 1, NULL, step->grid.global, step->grid.local,
+                                      count, wait, &step->event);
+    default:
+        return clEnqueueReadBuffer(step->queue, step->from->memory, CL_FALSE, step->offset, step->size,
+                                   step->host, count, wait, &step->event);
+    }
+}
+
+static cl_int enqueue_linked(struct test *t, struct step *step, cl_uint count, const cl_event *events)
+{
+    const struct scheme *scheme = test_case(t)->row;
+    if (count == 0 || scheme->link <= BY_EVENTS)
+        return enqueue_action(step, count, events);
+    if (scheme->link == BY_BARRIER) {
+        cl_int error = clEnqueueBarrierWithWaitList(step->queue, count, events, NULL);
+        return error ? error : enqueue_action(step, 0, NULL);
+    }
+    cl_event marker;
+    cl_int error = clEnqueueMarkerWithWaitList(step->queue, count, events, &marker);
+    return error ? error : enqueue_action(step, 1, &(cl_event){ test_own_event(t, marker) });
+}
+
+/* Returns errors rather than ending the test, whose queues could not finish while the gate is shut. */
+static cl_int enqueue_steps(struct test *t, struct step *steps, cl_event gate)
+{
+    const struct scheme *scheme = test_case(t)->row;
+    for (struct step *step = steps; step < steps + STEPS; step++) {
+        cl_event events[STEPS] = { gate };
+        cl_uint count = step == steps;
+        step->held = step == steps || scheme->link == BY_QUEUE;
+        for (const struct step *earlier = steps; earlier < step && scheme->link != BY_QUEUE; earlier++)
+            if (conflict(earlier, step)) {
+                events[count++] = earlier->event;
+                step->held |= earlier->held;
+            }
+        cl_int error = enqueue_linked(t, step, count, events);
+        if (error == CL_SUCCESS) {
+            test_own_event(t, step->event);
+            error = clFlush(step->queue);
+        }
+        if (error)
+            return error;
+    }
+    return CL_SUCCESS;
+}
+
+/* The first step that is complete although it depends on the shut gate, or -1. */
+static int step_ahead(const struct step *steps)
+{
+    nanosleep(&(struct timespec){ .tv_nsec = 5000000 }, NULL);
+    for (int i = 0; i < STEPS; i++) {
+        cl_int status = CL_QUEUED;
+        clGetEventInfo(steps[i].event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        if (steps[i].held && status == CL_COMPLETE)
+            return i;
+    }
+    return -1;
+}
+
+static void run_program(struct test *t, const cl_command_queue *queues)
+{
+    static const char *const action_names[ACTION_COUNT] = { "write", "fill", "copy", "kernel", "read" };
+    const struct scheme *scheme = test_case(t)->row;
+    struct store buffers[BUFFERS];
+    struct step steps[STEPS] = { { 0 } };
+    for (size_t i = 0; i < BUFFERS; i++)
+        buffers[i] = random_store(t, STORAGE_BUFFER, SIZE);
+    for (size_t i = 0; i < STEPS; i++) {
+        steps[i].queue = queues[random_below(test_random(t), scheme->queues)];
+        plan_step(t, &steps[i], buffers);
+    }
+
+    cl_int error;
+    cl_event gate = clCreateUserEvent(test_device(t)->context, &error);
+    CHECK_CREATED(t, "clCreateUserEvent", error);
+    error = enqueue_steps(t, steps, test_own_event(t, gate));
+    const int ahead = error ? -1 : step_ahead(steps);
+    CHECK_CL(t, clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK_CREATED(t, "enqueuing behind a user event", error);
+    if (ahead >= 0)
+        test_fail(t, "command %d, a %s, completed before a user event that it depends on", ahead,
+                  action_names[steps[ahead].action]);
+
+    for (size_t i = 0; i < STEPS; i++) {
+        CHECK_CL(t, clWaitForEvents(1, &steps[i].event));
+        if (steps[i].action == READ)
+            expect_bytes(t, test_format(t, "what command %zu read", i), steps[i].host, steps[i].expected,
+                         steps[i].size);
+    }
+    for (size_t i = 0; i < BUFFERS; i++)
+        expect_store(t, test_format(t, "buffer %zu at the end", i), &buffers[i]);
+}
+
+static void keep_order(struct test *t)
+{
+    const struct scheme *scheme = test_case(t)->row;
+    const cl_command_queue_properties properties =
+        scheme->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    if (properties & ~TEST_QUERY(t, cl_command_queue_properties, CL_DEVICE_QUEUE_PROPERTIES))
+        test_skip(t, "needs out-of-order queues");
+    cl_command_queue queues[MOST_QUEUES];
+    for (unsigned i = 0; i < scheme->queues; i++)
+        queues[i] = test_new_queue(t, properties);
+
+    for (unsigned program = 0; program < test_size(t, 1, 12, 400); program++) {
+        const size_t mark = test_mark(t);
+        test_doing(t, "random program %u", program);
+        run_program(t, queues);
+        test_release_to(t, mark);
+    }
+}
+
+TESTS(buffer_order)
+{
+    for (size_t i = 0; i < COUNT_OF(schemes); i++)
+        catalog_add(
+            (struct test_case){ .run = keep_order,
+                                .why =
+                                    "A command starts after, and sees the results of, all that it waits for.",
+                                .spec = "API, Event Objects; Markers, Barriers and Waiting for Events",
+                                .row = &schemes[i],
+                                .cost = 0.15f,
+                                .exhaustive_cost = 5,
+                                .group = "buffer/copy" },
+            "buffer/order/%s", schemes[i].name);
+}

@@ -1,0 +1,214 @@
+/* Kernels that read and write pixels without a sampler, which tests the conversion of each format. */
+#include "suites/image/probe.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Edges have tests of their own, so that a known wrong NaN cannot hide a wrong conversion. */
+enum values { ORDINARY, EDGES, ORDINARY_HALVES };
+
+/* Every pixel but for a few, which a write must leave alone. At the size limits, only the far corner. */
+static struct probe probe_pixels(struct test *t, const struct image *image, bool leave_gaps)
+{
+    enum { GAP_PERIOD = 131, FIRST_GAP = 7 };
+    const bool at_limits = operation_sizing(t) == SIZES_LIMITS;
+    const struct box box = pick_box(t, image->shape.size, at_limits ? BOX_FAR_CORNER : BOX_WHOLE);
+    struct probe probe = { .image = image,
+                           .places = test_alloc(t, volume(box.extent) * sizeof *probe.places),
+                           .half = operation_variant(t) == ORDINARY_HALVES };
+    for (size_t i = 0; i < volume(box.extent); i++) {
+        if (leave_gaps && i % GAP_PERIOD == FIRST_GAP)
+            continue;
+        for (size_t axis = 0, rest = i; axis < 3; rest /= box.extent[axis++])
+            probe.places[probe.count][axis] = (float)(box.origin[axis] + rest % box.extent[axis]);
+        probe.count++;
+    }
+    return probe;
+}
+
+static void read_pixels(struct test *t, const struct shape *shape)
+{
+    uint8_t *pixels = test_alloc(t, shape_bytes(shape));
+    (operation_variant(t) == EDGES ? edge_pixels : covering_pixels)(test_random(t), shape->format, pixels,
+                                                                    volume(shape->size));
+    const struct image image = image_holding(t, shape, pixels);
+    const struct probe probe = probe_pixels(t, &image, false);
+    cl_kernel kernel = probe_kernel(t, &probe, (struct source){ .files = { "image/read.cl" } }, "read");
+    cl_mem colors = probe_output(t, &probe, kernel, 3);
+    probe_launch(t, &probe, kernel);
+    expect_colors(t, &probe, test_read(t, colors));
+}
+
+static uint32_t float_bits(double value)
+{
+    return (uint32_t)float_from_double(F32, value, ROUND_NEAREST_EVEN);
+}
+
+/* A component that lies anywhere between the channel's value and its neighbours. */
+static uint32_t component_near(struct test *t, struct pixel_format format, const uint8_t *pixel,
+                               unsigned channel)
+{
+    double value = channel_number(format, pixel, channel), jitter = random_unit(test_random(t)) - 0.5;
+    if (color_type(format) != F32)
+        return (uint32_t)(int64_t)value;
+    if (format_encoding(format) != ENCODING_FLOAT)
+        value = code_to_component(format, channel, value + jitter);
+    else if (format.type == CHANNEL_HALF && fabs(value) > 0x1p-14 && fabs(value) < 65504)
+        value *= 1 + jitter * 0x1p-10;
+    if (operation_variant(t) == ORDINARY_HALVES)
+        value = fabs(value) < 0x1p-14
+                    ? 0
+                    : scalar_to_double(F16, float_from_double(F16, value, ROUND_TOWARD_ZERO));
+    return float_bits(value);
+}
+
+static uint32_t edge_component(struct test *t, struct pixel_format format)
+{
+    /* clang-format off */
+    static const double floats[] = {
+        0, FLT_TRUE_MIN, FLT_MIN, FLT_MAX, INFINITY, NAN,
+        0.5, 1, 1 - 0x1p-24, 1 + 0x1p-23, 1.01, 2, 256, 0x1p31, 0x1p32, /* saturation */
+        0x1p-26, 0x1p-25, 0x1p-24, 0x1.8p-20, 0x1.ffcp-15, 0x1p-14, 65504, 65519, 65520, 65536, /* half */
+    };
+    /* clang-format on */
+    static const uint32_t integers[] = { 0, 1u << 7, 1u << 8, 1u << 15, 1u << 16, 1u << 24, 1u << 31 };
+    struct random *random = test_random(t);
+    const bool negative = random_below(random, 2);
+    if (color_type(format) == F32)
+        return float_bits(floats[random_below(random, COUNT_OF(floats))]) ^ (uint32_t)negative << 31;
+    uint32_t near =
+        integers[random_below(random, COUNT_OF(integers))] + (uint32_t)random_below(random, 5) - 2;
+    return negative ? -near : near;
+}
+
+static void *colors_to_write(struct test *t, struct pixel_format format, size_t count)
+{
+    uint32_t(*colors)[4] = test_alloc(t, count * sizeof *colors);
+    uint8_t *pixels = test_alloc(t, count * pixel_size(format));
+    covering_pixels(test_random(t), format, pixels, count);
+    for (size_t i = 0; i < count; i++) {
+        /* What the format does not store must not matter. */
+        colors[i][0] = colors[i][1] = colors[i][2] = colors[i][3] = float_bits(0.375);
+        for (unsigned channel = 0; channel < channel_count(format); channel++)
+            colors[i][channel_component(format, channel)] =
+                operation_variant(t) == EDGES
+                    ? edge_component(t, format)
+                    : component_near(t, format, pixels + i * pixel_size(format), channel);
+        for (unsigned copy = 1; copy <= channel_orders[format.order].copies; copy++)
+            colors[i][copy] = colors[i][0];
+    }
+    return colors;
+}
+
+static const void *set_colors(struct test *t, const struct probe *probe, cl_kernel kernel)
+{
+    const void *colors = colors_to_write(t, probe->image->shape.format, probe->count);
+    cl_mem buffer = test_input_buffer(t, colors, probe->count * sizeof(cl_uint4));
+    CHECK_CL(t, clSetKernelArg(kernel, 3, sizeof buffer, &buffer));
+    return colors;
+}
+
+static void write_pixels(struct test *t, const struct shape *shape)
+{
+    const struct image image = random_image(t, shape);
+    const struct probe probe = probe_pixels(t, &image, true);
+    cl_kernel kernel = probe_kernel(t, &probe, (struct source){ .files = { "image/write.cl" } }, "write");
+    const void *colors = set_colors(t, &probe, kernel);
+    probe_launch(t, &probe, kernel);
+    expect_written(t, &probe, colors);
+}
+
+static void replace_pixels(struct test *t, const struct shape *shape)
+{
+    const struct image image = random_image(t, shape);
+    const struct probe probe = probe_pixels(t, &image, true);
+    const struct source source = { .files = { "image/read_write.cl" }, .modern = true };
+    cl_kernel kernel = probe_kernel(t, &probe, source, "replace");
+    const void *colors = set_colors(t, &probe, kernel);
+    cl_mem before = probe_output(t, &probe, kernel, 4), after = probe_output(t, &probe, kernel, 5);
+    probe_launch(t, &probe, kernel);
+
+    test_doing(t, "%s, before the write", shape_text(t, shape));
+    expect_colors(t, &probe, test_read(t, before));
+    test_doing(t, "%s, after the write", shape_text(t, shape));
+    expect_written(t, &probe, colors);
+    expect_colors(t, &probe, test_read(t, after));
+}
+
+static void require_writes(struct test *t)
+{
+    if (operation_kind(t) == IMAGE_3D)
+        test_require(t, "cl_khr_3d_image_writes");
+    if (operation_kind(t) == IMAGE_2D_ARRAY && test_device(t)->embedded)
+        test_require(t, "cles_khr_2d_image_array_writes");
+}
+
+static bool suits_variant(struct test *t, struct pixel_format format)
+{
+    return operation_variant(t) != ORDINARY_HALVES ||
+           (color_type(format) == F32 && format.type != CHANNEL_FLOAT);
+}
+
+static bool suits_writing(struct test *t, struct pixel_format format)
+{
+    return suits_variant(t, format) &&
+           (!channel_orders[format.order].srgb || device_has(test_device(t), "cl_khr_srgb_image_writes"));
+}
+
+static const struct operation reading = {
+    .run = read_pixels,
+    .accepts = suits_variant,
+    .access = CL_MEM_READ_ONLY,
+    .why = "read_image converts each stored pixel to the color that it stands for.",
+    .spec = "OpenCL C, Conversion Rules",
+};
+static const struct operation writing = {
+    .run = write_pixels,
+    .prepare = require_writes,
+    .accepts = suits_writing,
+    .access = CL_MEM_WRITE_ONLY,
+    .why = "write_image rounds and saturates a color into its pixel, and changes no other.",
+    .spec = "OpenCL C, Conversion Rules",
+};
+static const struct operation replacing = {
+    .run = replace_pixels,
+    .prepare = require_writes,
+    .access = CL_MEM_KERNEL_READ_AND_WRITE,
+    .needs = "images, __opencl_c_read_write_images",
+    .why = "After a fence, a work-item reads from a read_write image what it wrote there.",
+    .spec = "OpenCL C, Reading and Writing to the Same Image in a Kernel",
+};
+
+static void add_direction(const struct operation *operation, const char *verb, enum image_kind kind)
+{
+    const char *name = image_kinds[kind].name;
+    for (int family = 0; next_family(&family, kind, kind == IMAGE_2D);) {
+        struct test_case ordinary = operation_case(operation, kind, family, SIZES_MANY, ORDINARY);
+        ordinary.smoke =
+            operation == &reading && kind == IMAGE_2D && family == FAMILY(GROUP_RGBA, CLASS_UNORM);
+        catalog_add(with_program(ordinary, verb, kind), "image/%s/%s/%s", verb, name,
+                    family_name(family).text);
+    }
+    for (int family = 0; kind == IMAGE_2D && next_family(&family, kind, false);)
+        catalog_add(with_program(operation_case(operation, kind, family, SIZES_SMALL, EDGES), verb, kind),
+                    "image/%s/%s/%s/edge", verb, name, family_name(family).text);
+    catalog_add(
+        with_program(operation_case(operation, kind, FAMILY_RGBA, SIZES_LIMITS, ORDINARY), verb, kind),
+        "image/limits/%s/%s", name, verb);
+
+    struct test_case halves = operation_case(operation, kind, FAMILY_RGBA, SIZES_MANY, ORDINARY_HALVES);
+    halves.needs = "images, cl_khr_fp16";
+    halves.cost = 0.5f;
+    catalog_add(halves, "image/%s/%s/as_f16", verb, name);
+}
+
+TESTS(image_conversions)
+{
+    for (enum image_kind kind = 0; kind < KIND_COUNT; kind++) {
+        add_direction(&reading, "read", kind);
+        add_direction(&writing, "write", kind);
+        struct test_case both = operation_case(&replacing, kind, FAMILY_RGBA, SIZES_SMALL, ORDINARY);
+        both.cost = 1;
+        catalog_add(both, "image/read_write/%s", image_kinds[kind].name);
+    }
+}

@@ -1,0 +1,35 @@
+/* A kernel's visit to a list of places in an image, and the verdict on what it read or wrote there. */
+#pragma once
+
+#include "reference/image_sample.h"
+#include "suites/image/operation.h"
+
+struct probe {
+    const struct image *image;
+    float (*places)[4];
+    size_t count;
+    bool float_places;      /* otherwise the kernel gets them as integers */
+    struct sampler sampler; /* all zero where the kernel has none */
+    bool half;              /* read_imageh and write_imageh */
+};
+
+/* What common.cl needs to know. */
+const char *image_prelude(struct test *t, const struct shape *shape, bool half);
+/* For test_case.group: the tests of one file under kernels/image/ and one type of image share a program. */
+struct test_case with_program(struct test_case test_case, const char *file, enum image_kind kind);
+
+/*
+ * The kernel `stem`_SUFFIX, where the suffix suits the format, with its first three arguments set: the image,
+ * the places and their number. `source` needs only what is particular to the caller.
+ */
+cl_kernel probe_kernel(struct test *t, const struct probe *probe, struct source source, const char *stem);
+/* Sets an argument to a new buffer with room for a color at every place. */
+cl_mem probe_output(struct test *t, const struct probe *probe, cl_kernel kernel, cl_uint argument);
+void probe_launch(struct test *t, const struct probe *probe, cl_kernel kernel);
+
+struct texture image_texture(const struct image *image);
+
+/* Judges the colors that were read against the model as it is now. */
+void expect_colors(struct test *t, const struct probe *probe, const uint32_t (*colors)[4]);
+/* Judges the image after `colors` were written, one to each place, and brings the model up to date. */
+void expect_written(struct test *t, const struct probe *probe, const uint32_t (*colors)[4]);
