@@ -1,0 +1,34 @@
+/* The verdict on one result, by MPFR. It has the last word. Any thread may call these. */
+#pragma once
+
+#include "reference/math/rule.h"
+
+/* Where an exact value lies among the numbers of the result's type. */
+struct math_value {
+    double rounded; /* correctly; infinite on overflow */
+    /* If `rounded` or the value itself is finite, the value is base + offset * ulp. */
+    double base, offset, ulp;
+    bool exact;     /* `rounded` is the value itself, which may be a NaN or the infinity at a pole */
+    bool subnormal; /* before rounding */
+};
+
+struct math_value math_evaluate(const struct math_rule *rule, const struct math_function *function,
+                                const double x[]);
+
+enum math_outcome { MATH_RIGHT, MATH_WRONG, MATH_UNJUDGED };
+
+struct math_verdict {
+    enum math_outcome outcome;
+    double error; /* in ULP, from the nearest value that the rule accepts; infinite for a wrong NaN or int */
+};
+
+struct math_verdict math_judge_exactly(const struct math_rule *rule, const double x[], double got);
+
+/* For a report: what the rule allows around the function's own value. */
+struct math_allowed {
+    double value;     /* correctly rounded */
+    double low, high; /* the run of right results around it */
+    bool prescribed;
+};
+
+struct math_allowed math_allowed(const struct math_rule *rule, const double x[]);

@@ -1,0 +1,339 @@
+#include "reference/math/judge.h"
+
+/* A bulk error this near its limit, in ULP, is left to MPFR. It is 16 times what the bulk may be off by. */
+static const double margin = 0x1p-8;
+/* Stands in a block's errors for a result that is not judged. */
+static const double passed_over = -1;
+
+/* ---- The tally ---- */
+
+void math_tally_clear(struct math_tally *tally)
+{
+    tally->worst = (struct math_sample){ .error = -1 };
+    for (size_t i = 0; i < MATH_BINADES; i++)
+        tally->binades[i] = -1;
+}
+
+/* Equal errors are ordered by their operands' bytes: any fixed order would do. */
+static void keep_worse(struct math_sample *worst, const struct math_sample *sample)
+{
+    unsigned char ours[sizeof worst->x], theirs[sizeof worst->x];
+    memcpy(ours, worst->x, sizeof ours);
+    memcpy(theirs, sample->x, sizeof theirs);
+    if (sample->error > worst->error ||
+        (sample->error == worst->error && memcmp(theirs, ours, sizeof ours) < 0))
+        *worst = *sample;
+}
+
+static void record(struct math_tally *tally, const struct math_sample *sample)
+{
+    double *binade = &tally->binades[math_binade(sample->x[0])];
+    if (sample->error > *binade)
+        *binade = sample->error;
+    if (sample->error >= tally->worst.error)
+        keep_worse(&tally->worst, sample);
+}
+
+void math_tally_merge(struct math_tally *into, const struct math_tally *from)
+{
+    keep_worse(&into->worst, &from->worst);
+    for (size_t i = 0; i < MATH_BINADES; i++)
+        into->binades[i] = fmax(into->binades[i], from->binades[i]);
+}
+
+/* ---- One call of math_judge() ---- */
+
+struct job {
+    struct math_judge *judge;
+    const struct math_rule *rule;
+    const struct math_results *results;
+    const struct bulk_function *function;
+    unsigned arity;
+    double cleared; /* a bulk error up to this is right */
+    size_t start;   /* of the block in hand */
+    struct math_findings findings;
+};
+
+struct math_sample math_sample_at(const struct math_rule *rule, const struct math_results *results,
+                                  size_t index)
+{
+    const enum scalar result_type = math_result_type(rule);
+    struct math_sample sample = { .rule = rule };
+    sample.got = scalar_to_double(result_type, scalar_load(result_type, results->got, index));
+    for (unsigned i = 0; rule->function->arguments[i]; i++) {
+        const enum scalar type = math_argument_type(rule, i);
+        sample.x[i] = scalar_to_double(type, scalar_load(type, results->arguments[i], index));
+    }
+    return sample;
+}
+
+static void judge_exactly(struct job *job, size_t index)
+{
+    struct math_sample sample = math_sample_at(job->rule, job->results, index);
+    const struct math_verdict verdict = math_judge_exactly(job->rule, sample.x, sample.got);
+    job->judge->exact_verdicts++;
+    if (verdict.outcome == MATH_UNJUDGED) {
+        job->findings.unjudged++;
+        return;
+    }
+    if (verdict.outcome == MATH_WRONG && job->findings.wrong++ == 0)
+        job->findings.first_wrong = index;
+    sample.error = verdict.error;
+    record(&job->judge->tally, &sample);
+}
+
+static const void *element(const void *array, enum scalar type, size_t index)
+{
+    return (const char *)array + index * scalars[type].size;
+}
+
+static void operands_at(const struct bulk_block *block, size_t i, double x[MATH_MAX_ARGUMENTS])
+{
+    for (unsigned k = 0; k < MATH_MAX_ARGUMENTS; k++)
+        x[k] = block->x[k][i];
+}
+
+/* ---- Flushed operands, and functions with several right answers ---- */
+
+/* Lowers the errors of the listed results to those against `function` of the operands seen in that way. */
+static void try_another_way(struct job *job, const struct math_function *function, unsigned way,
+                            const uint16_t *suspects, size_t count)
+{
+    struct bulk_block *block = &job->judge->block, *other = &job->judge->second_opinion;
+    uint16_t origin[BULK_BLOCK];
+    other->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        double x[MATH_MAX_ARGUMENTS], seen[MATH_MAX_ARGUMENTS];
+        operands_at(block, suspects[i], x);
+        if (block->errors[suspects[i]] <= 0.5 || !math_operands_as_seen(job->rule, x, way, seen))
+            continue;
+        for (unsigned k = 0; k < job->arity; k++)
+            other->x[k][other->count] = seen[k];
+        other->got[other->count] = block->got[suspects[i]];
+        origin[other->count++] = suspects[i];
+    }
+    if (other->count == 0)
+        return;
+    bulk_function(job->judge->isa, function)->evaluate(other, job->rule);
+    job->judge->isa->measure(other, job->rule);
+    const double max = float_format(job->rule->type)->max;
+    for (size_t i = 0; i < other->count; i++) {
+        bool undefined =
+            job->rule->finite_only && !function->gives_int && !(fabs(other->reference[i]) <= max);
+        block->errors[origin[i]] = undefined ? 0 : fmin(block->errors[origin[i]], other->errors[i]);
+    }
+}
+
+static void try_other_ways(struct job *job)
+{
+    const struct math_rule *rule = job->rule;
+    const struct bulk_block *block = &job->judge->block;
+    const double min_normal = float_format(rule->type)->min_normal;
+    const bool has_alternative = math_next_function(rule, rule->function) != NULL;
+    uint16_t suspects[BULK_BLOCK];
+    size_t count = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        bool may_differ = has_alternative;
+        for (unsigned k = 0; k < job->arity; k++)
+            may_differ |= fabs(block->x[k][i]) < min_normal;
+        suspects[count] = (uint16_t)i;
+        count += may_differ & (block->errors[i] > 0.5);
+    }
+    for (const struct math_function *f = rule->function; f && count; f = math_next_function(rule, f))
+        for (unsigned way = f == rule->function; way < math_operand_ways(rule); way++)
+            try_another_way(job, f, way, suspects, count);
+}
+
+/* ---- From a block's errors to verdicts ---- */
+
+static void pass_over_the_undefined(struct job *job)
+{
+    struct bulk_block *block = &job->judge->block;
+    for (size_t i = 0; i < block->count; i++) {
+        double x[MATH_MAX_ARGUMENTS];
+        operands_at(block, i, x);
+        if (!math_applies(job->rule, x, block->reference[i])) {
+            block->errors[i] = passed_over;
+            job->findings.unjudged++;
+        }
+    }
+}
+
+/* There the bulk took the smaller ULP, and may have doubled the error. */
+static bool is_near_power_of_two(double x)
+{
+    return math_binade(x * (1 - 2 * BULK_DOUBT)) != math_binade(x * (1 + 2 * BULK_DOUBT));
+}
+
+/* By how many ULP the bulk error exceeds the limit at this input. */
+static double excess(const struct job *job, size_t i)
+{
+    const struct bulk_block *block = &job->judge->block;
+    const struct math_limit *limit = &job->rule->limit;
+    if (block->errors[i] <= job->cleared)
+        return -INFINITY;
+    if (limit->accuracy == MATH_ROUNDED)
+        return INFINITY;
+    const double absolute = math_allowed_absolute(limit, block->x[0][i]);
+    const double distance = fabs(block->got[i] - block->reference[i]);
+    const double beyond_ulp = block->errors[i] - math_allowed_ulp(limit, block->x[0][i]);
+    if (absolute == 0 || !isfinite(distance))
+        return beyond_ulp;
+    return fmin(beyond_ulp, (distance - absolute) * (block->errors[i] / distance));
+}
+
+/* For a result that may be wrong, or the worst so far. */
+static void look_closer(struct job *job, size_t i)
+{
+    const struct bulk_block *block = &job->judge->block;
+    const double error = block->errors[i], over = excess(job, i);
+    const bool doubtful = fabs(over) <= margin || (error > 0.5 && job->rule->limit.accuracy != MATH_ROUNDED &&
+                                                   is_near_power_of_two(block->reference[i]));
+    /* Once MPFR has confirmed one, clear failures are only counted: a broken driver has billions. */
+    if (doubtful || (over > 0 && job->findings.wrong == 0)) {
+        judge_exactly(job, job->start + i);
+        return;
+    }
+    job->findings.wrong += over > 0;
+    struct math_sample sample = { .rule = job->rule, .got = block->got[i], .error = error };
+    for (unsigned k = 0; k < job->arity; k++)
+        sample.x[k] = block->x[k][i];
+    record(&job->judge->tally, &sample);
+}
+
+static void settle(struct job *job)
+{
+    const struct bulk_block *block = &job->judge->block;
+    const struct math_tally *tally = &job->judge->tally;
+    /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
+    const double rival = tally->worst.error > 0 ? nextafter(tally->worst.error, 0) : 0;
+    const double notable = fmin(job->cleared, rival);
+    for (size_t i = 0, count = block->count; i < count; i++)
+        if (block->errors[i] > notable || block->errors[i] > tally->binades[math_binade(block->x[0][i])])
+            look_closer(job, i);
+}
+
+/* ---- Blocks ---- */
+
+static bool load_results(struct job *job, size_t count)
+{
+    const enum scalar type = math_result_type(job->rule);
+    struct bulk_block *block = &job->judge->block;
+    block->count = count;
+    return job->judge->isa->load(block->got, type, element(job->results->got, type, job->start), count);
+}
+
+/* Whether a block of one binade, with this largest error, changes neither the verdict nor the tally. */
+static bool is_uneventful(const struct job *job, double x, double error)
+{
+    const struct math_tally *tally = &job->judge->tally;
+    return error <= job->cleared && error <= tally->binades[math_binade(x)] &&
+           (error < tally->worst.error || error == 0);
+}
+
+static void judge_block(struct job *job, size_t count, bool one_binade)
+{
+    const struct math_rule *rule = job->rule;
+    const struct bulk_isa *isa = job->judge->isa;
+    struct bulk_block *block = &job->judge->block;
+    bool some_undefined = rule->finite_only || math_has_domain(&rule->limit);
+    for (unsigned k = 0; k < job->arity; k++) {
+        const enum scalar type = math_argument_type(rule, k);
+        some_undefined |=
+            isa->load(block->x[k], type, element(job->results->arguments[k], type, job->start), count);
+    }
+    load_results(job, count);
+    job->function->evaluate(block, rule);
+    const double worst = isa->measure(block, rule);
+
+    if (some_undefined)
+        pass_over_the_undefined(job);
+    if (one_binade && is_uneventful(job, block->x[0][0], worst))
+        return;
+    if (worst > 0.5 && (rule->flushes || math_next_function(rule, rule->function)))
+        try_other_ways(job);
+    settle(job);
+}
+
+/* The largest error of a run, by whichever shortcut works, or a negative number. */
+static double measure_run(struct job *job, struct bulk_run run)
+{
+    struct math_judge *judge = job->judge;
+    double worst = -1;
+    if (math_within(job->function->smooth, run.first))
+        worst = judge->isa->measure_run(&judge->block, job->rule, job->function, run);
+    if (worst < 0 && job->function->circular &&
+        judge->isa->turn(&judge->block, &judge->angles, job->function->circular, run)) {
+        load_results(job, BULK_BLOCK);
+        worst = judge->isa->measure(&judge->block, job->rule);
+    }
+    return worst;
+}
+
+/* Returns true if it found a whole run right. Anything else is left to judge_block(). */
+static bool clear_run(struct job *job)
+{
+    const struct math_rule *rule = job->rule;
+    const struct bulk_block *block = &job->judge->block;
+    const float *x = (const float *)job->results->arguments[0] + job->start;
+    const struct bulk_run run = { x[0], (double)x[1] - x[0], (const float *)job->results->got + job->start };
+    const double last = run.first + (BULK_BLOCK - 1) * run.step;
+    if (!isnormal(x[0]) || rule->limit.accuracy == MATH_ROUNDED)
+        return false;
+
+    const double worst = measure_run(job, run);
+    if (worst < 0 || worst > job->cleared || isinf(worst) ||
+        !math_applies(rule, &run.first, block->reference[0]) ||
+        !math_applies(rule, &last, block->reference[BULK_BLOCK - 1]))
+        return false;
+
+    size_t at = 0; /* which input it was matters only for the worst of all */
+    while (worst >= job->judge->tally.worst.error && block->errors[at] != worst)
+        at++;
+    record(&job->judge->tally,
+           &(struct math_sample){ rule, { run.first + at * run.step }, run.got[at], worst });
+    return true;
+}
+
+static void judge_in_bulk(struct job *job)
+{
+    const struct math_results *results = job->results;
+    const bool in_runs = results->consecutive && job->rule->type == F32 && job->arity == 1;
+    while (job->start < results->count) {
+        size_t count = BULK_BLOCK;
+        if (in_runs) /* an aligned run lies in one binade, unless it is subnormal */
+            count -= scalar_load(F32, results->arguments[0], job->start) % BULK_BLOCK;
+        if (count > results->count - job->start)
+            count = results->count - job->start;
+        const bool one_binade = in_runs && isnormal(((const float *)results->arguments[0])[job->start]);
+        if (!(in_runs && count == BULK_BLOCK && clear_run(job)))
+            judge_block(job, count, one_binade);
+        job->start += count;
+    }
+}
+
+void math_judge_start(struct math_judge *judge, const struct bulk_isa *isa)
+{
+    judge->isa = isa;
+    math_tally_clear(&judge->tally);
+}
+
+struct math_findings math_judge(struct math_judge *judge, const struct math_rule *rule,
+                                const struct math_results *results)
+{
+    struct job job = {
+        .judge = judge, .rule = rule, .results = results, .arity = math_arity(rule->function)
+    };
+    job.findings.first_wrong = results->count;
+    if (!judge->isa || rule->type == F64 || rule->edges) {
+        for (size_t i = 0; i < results->count; i++)
+            judge_exactly(&job, i);
+        return job.findings;
+    }
+    job.function = bulk_function(judge->isa, rule->function);
+    job.cleared = rule->limit.accuracy == MATH_ULP       ? rule->limit.ulp - margin
+                  : rule->limit.accuracy == MATH_ROUNDED ? bulk_rounding_error(rule)
+                                                         : INFINITY;
+    judge_in_bulk(&job);
+    return job.findings;
+}

@@ -1,0 +1,252 @@
+/*
+ * Each function in vectors of doubles, for operands that are halves, floats or ints. Infinite operands, and
+ * NaNs beside other operands, never come here. A result far outside float's range need only stay far outside.
+ */
+#pragma once
+
+#include "reference/math/vector/lanes.h"
+
+/*
+ * A value that is too near `anchor`, a power of two, to tell its side moves to the side given by the sign of
+ * `side`. Otherwise exp(1e-20) and a billion like it would be measured in the ULP below 1.
+ */
+static inline vec beside(double anchor, vec side, vec value)
+{
+    const vec nudge = with_sign(all(4 * BULK_DOUBT * anchor), side);
+    return blend(WHERE(magnitude(value - anchor) < magnitude(nudge)) & WHERE(side != 0), anchor + nudge,
+                 value);
+}
+
+/* Rounded to odd, so that rounding it again to a narrower type gives the correctly rounded sum. */
+static inline vec sum(vec a, vec b)
+{
+    const vec total = a + b, b_part = total - a;
+    const vec lost = (a - (total - b_part)) + (b - b_part);
+    const vec_bits too_large = ((vec_bits)lost ^ (vec_bits)total) >> 63;
+    return CHOOSE(magnitude(lost) > 0, (vec)(((vec_bits)total - too_large) | 1), total);
+}
+
+static inline vec_bits is_integer(vec x)
+{
+    return WHERE(EXACT1(rint, x) == x);
+}
+
+static inline vec_bits is_odd(vec integer)
+{
+    return ~is_integer(integer * 0.5);
+}
+
+static inline vec sin_pi(vec x)
+{
+    const vec n = EXACT1(rint, x);
+    return negated_where(is_odd(n), SLEEF1(sin, u35, (x - n) * M_PI));
+}
+
+static inline vec cos_pi(vec x)
+{
+    const vec n = EXACT1(rint, x);
+    return negated_where(is_odd(n), SLEEF1(sin, u35, (0.5 - magnitude(x - n)) * M_PI)) + 0.0;
+}
+
+static inline vec atan2_pi(vec y, vec x)
+{
+    return with_sign(beside(0.5, -x, magnitude(SLEEF2(atan2, u35, y, x)) * M_1_PI), y);
+}
+
+static inline vec two_to(vec x)
+{
+    return beside(1, x, SLEEF1(exp2, u35, clamped(x, 400)));
+}
+
+static inline vec log2_of(vec x)
+{
+    return SLEEF1(log2, u35, magnitude(x));
+}
+
+/* `size` with the sign that an odd n gives it; a negative x is otherwise valid only where `even_valid`. */
+static inline vec signed_power(vec size, vec x, vec n, vec_bits even_valid)
+{
+    const vec_bits odd = is_integer(n) & is_odd(n);
+    return blend(odd, with_sign(size, x), blend(WHERE(x < 0) & ~even_valid, all(NAN), size));
+}
+
+static inline vec power(vec x, vec y)
+{
+    return CHOOSE(y == 0, all(1), signed_power(two_to(y * log2_of(x)), x, y, is_integer(y)));
+}
+
+static inline vec scaled(vec x, vec n)
+{
+    return x * (vec)((vec_bits)(clamped(n, 400) + (0x1p52 + 1023)) << 52);
+}
+
+/* logb(x), with these for a zero and a NaN. */
+static inline vec exponent_of(vec x, double of_zero, double of_nan)
+{
+    const vec exponent = (vec)((vec_bits)magnitude(x) >> 52 | (vec_bits)all(0x1p52)) - (0x1p52 + 1023);
+    return CHOOSE(x == 0, all(of_zero), blend(is_nan(x), all(of_nan), exponent));
+}
+
+/* x less a multiple of y that keeps the quotient's low 7 bits, after which a double can hold the quotient. */
+static inline vec reduced(vec x, vec y)
+{
+    return EXACT2(fmod, x, 128 * y);
+}
+
+static inline vec nearest_remainder(vec x, vec y)
+{
+    const vec rest = reduced(x, y);
+    return rest - EXACT1(rint, rest / y) * y;
+}
+
+static inline vec quotient(vec x, vec y)
+{
+    const vec n = EXACT1(rint, reduced(x, y) / y);
+    return CHOOSE(magnitude(n) < 128, n, all(0));
+}
+
+static inline vec next_after(vec x, vec y, double from_zero, const struct grid *grid)
+{
+    const vec_bits inward = WHERE((y - x) * x < 0);
+    const vec gap = normal_binade(blend(inward, x * (1 - BULK_DOUBT), x), grid) * grid->epsilon;
+    return CHOOSE(x == y, y, x + with_sign(CHOOSE(x == 0, all(from_zero), gap), y - x));
+}
+
+static inline vec by_magnitude(vec x, vec y, vec if_x_larger, vec if_y_larger, vec otherwise)
+{
+    return CHOOSE(magnitude(x) > magnitude(y), if_x_larger,
+                  CHOOSE(magnitude(y) > magnitude(x), if_y_larger, otherwise));
+}
+
+static inline vec_bits is_gamma_pole(vec x)
+{
+    return WHERE(x <= 0) & is_integer(x);
+}
+
+/* SLEEF's gamma functions are slow, and half of all floats need neither. */
+static inline vec gamma_of(vec x)
+{
+    const vec_bits in_range = WHERE(magnitude(x) < 64);
+    vec value = CHOOSE(x < 0, all(0), x * 0x1p200);
+    if (any_lane(in_range))
+        value = blend(in_range, SLEEF1(tgamma, u10, clamped(x, 64)), value);
+    return CHOOSE(x == 0, 1 / x, blend(is_gamma_pole(x), all(NAN), value));
+}
+
+static inline vec log_gamma_of(vec x)
+{
+    const vec_bits pole = is_gamma_pole(x);
+    return any_lane(~pole) ? blend(pole, all(INFINITY), SLEEF1(lgamma, u10, x)) : all(INFINITY);
+}
+
+static inline vec gamma_sign(vec x)
+{
+    const vec sign = negated_where(WHERE(x < 0) & is_odd(EXACT1(floor, x)), all(1));
+    return blend(is_gamma_pole(x) | is_nan(x), all(NAN), sign);
+}
+
+static inline vec flushed(vec x, const struct grid *grid)
+{
+    return CHOOSE(magnitude(x) < grid->min_normal, all(0), x);
+}
+
+#define ALWAYS .smooth = { -INFINITY, INFINITY }
+#define BELOW_1024 .smooth = { -1024, 1024 }
+#define ABOVE_MINUS_1024 .smooth = { -1024, INFINITY }
+#define NEVER .smooth = { 0, 0 }
+
+/* clang-format off */
+#define FUNCTIONS(ROW) \
+    /*  name             value                                                       smooth */ \
+    ROW(add,             sum(x, y),                                                  NEVER) \
+    ROW(subtract,        sum(x, -y),                                                 NEVER) \
+    ROW(multiply,        x * y,                                                      NEVER) \
+    ROW(divide,          x / y,                                                      NEVER) \
+    ROW(reciprocal,      1 / x,                                                      ALWAYS) \
+    ROW(negate,          -x,                                                         NEVER) \
+    ROW(fma,             sum(x * y, z),                                              NEVER) \
+    ROW(mad,             sum(x * y, z),                                              NEVER) \
+    ROW(unfused,         sum(rounded(x * y, &grid), z),                              NEVER) \
+    ROW(product_flushed, sum(rounded(flushed(x * y, &grid), &grid), z),              NEVER) \
+    ROW(acos,            SLEEF1(acos, u35, x),                                       ALWAYS) \
+    ROW(acosh,           SLEEF1(acosh, u10, x),                                      ALWAYS) \
+    ROW(acospi,          beside(0.5, -x, SLEEF1(acos, u35, x) * M_1_PI),             ALWAYS) \
+    ROW(asin,            SLEEF1(asin, u35, x),                                       ALWAYS) \
+    ROW(asinh,           SLEEF1(asinh, u10, x),                                      ALWAYS) \
+    ROW(asinpi,          SLEEF1(asin, u35, x) * M_1_PI,                              ALWAYS) \
+    ROW(atan,            SLEEF1(atan, u35, x),                                       ALWAYS) \
+    ROW(atan2,           SLEEF2(atan2, u35, x, y),                                   NEVER) \
+    ROW(atan2pi,         atan2_pi(x, y),                                             NEVER) \
+    ROW(atanh,           SLEEF1(atanh, u10, x),                                      ALWAYS) \
+    ROW(atanpi,          SLEEF1(atan, u35, x) * M_1_PI,                              ALWAYS) \
+    ROW(cbrt,            SLEEF1(cbrt, u35, x),                                       ALWAYS) \
+    ROW(ceil,            EXACT1(ceil, x),                                            NEVER) \
+    ROW(copysign,        with_sign(x, y),                                            NEVER) \
+    ROW(cos,             SLEEF1(cos, u35, x),                                        BELOW_1024, .circular = BULK_COSINE) \
+    ROW(cosh,            beside(1, x * x, SLEEF1(cosh, u35, clamped(x, 300))),       ALWAYS) \
+    ROW(cospi,           cos_pi(x),                                                  BELOW_1024) \
+    ROW(erf,             SLEEF1(erf, u10, x),                                        ALWAYS) \
+    ROW(erfc,            beside(1, -x, SLEEF1(erfc, u15, clamped(x, 20))),           ALWAYS) \
+    ROW(exp,             beside(1, x, SLEEF1(exp, u10, clamped(x, 300))),            ALWAYS) \
+    ROW(exp10,           beside(1, x, SLEEF1(exp10, u10, clamped(x, 100))),          ALWAYS) \
+    ROW(exp2,            two_to(x),                                                  ALWAYS) \
+    ROW(expm1,           SLEEF1(expm1, u10, clamped(x, 300)),                        ALWAYS) \
+    ROW(fabs,            magnitude(x),                                               NEVER) \
+    ROW(fdim,            CHOOSE(x > y, sum(x, -y), all(0)),                          NEVER) \
+    ROW(floor,           EXACT1(floor, x),                                           NEVER) \
+    ROW(fmax,            larger(x, y),                                               NEVER) \
+    ROW(fmin,            smaller(x, y),                                              NEVER) \
+    ROW(fmod,            EXACT2(fmod, x, y),                                         NEVER) \
+    ROW(fract,           smaller(all(1 - grid.epsilon / 2), sum(x, -EXACT1(floor, x))), NEVER) \
+    ROW(frexp,           CHOOSE(x == 0, x, x * 0.5 * inverse_power(binade_of(x))),   NEVER) \
+    ROW(frexp_exponent,  exponent_of(x, -1, NAN) + 1,                                NEVER) \
+    ROW(gamma_sign,      gamma_sign(x),                                              NEVER) \
+    ROW(hypot,           EXACT1(sqrt, x * x + y * y),                                NEVER) \
+    ROW(ilogb,           exponent_of(x, rule->ilogb_of_zero, rule->ilogb_of_nan),    NEVER) \
+    ROW(ldexp,           scaled(x, y),                                               NEVER) \
+    ROW(lgamma,          log_gamma_of(x),                                            ABOVE_MINUS_1024) \
+    ROW(log,             SLEEF1(log, u35, x),                                        ALWAYS) \
+    ROW(log10,           SLEEF1(log, u35, x) * M_LOG10E,                             ALWAYS) \
+    ROW(log1p,           SLEEF1(log1p, u10, x),                                      ALWAYS) \
+    ROW(log2,            SLEEF1(log2, u35, x),                                       ALWAYS) \
+    ROW(logb,            exponent_of(x, -INFINITY, NAN),                             NEVER) \
+    ROW(maxmag,          by_magnitude(x, y, x, y, larger(x, y)),                     NEVER) \
+    ROW(minmag,          by_magnitude(x, y, y, x, smaller(x, y)),                    NEVER) \
+    ROW(modf,            x - EXACT1(trunc, x),                                       NEVER) \
+    ROW(nextafter,       next_after(x, y, grid.min_normal * grid.epsilon, &grid),    NEVER) \
+    ROW(next_normal,     next_after(x, y, grid.min_normal, &grid),                   NEVER) \
+    ROW(pow,             power(x, y),                                                NEVER) \
+    ROW(pown,            power(x, y),                                                NEVER) \
+    ROW(powr,            CHOOSE(x < 0, all(NAN), two_to(y * log2_of(x))),            NEVER) \
+    ROW(quotient,        quotient(x, y),                                             NEVER) \
+    ROW(remainder,       nearest_remainder(x, y),                                    NEVER) \
+    ROW(rint,            EXACT1(rint, x),                                            NEVER) \
+    ROW(rootn,           signed_power(two_to(log2_of(x) / y), x, y, (vec_bits){ 0 }), NEVER) \
+    ROW(round,           EXACT1(round, x),                                           NEVER) \
+    ROW(rsqrt,           1 / EXACT1(sqrt, x),                                        ALWAYS) \
+    ROW(sin,             SLEEF1(sin, u35, x),                                        BELOW_1024, .circular = BULK_SINE) \
+    ROW(sinh,            SLEEF1(sinh, u35, clamped(x, 300)),                         ALWAYS) \
+    ROW(sinpi,           sin_pi(x),                                                  BELOW_1024) \
+    ROW(sqrt,            EXACT1(sqrt, x),                                            ALWAYS) \
+    ROW(tan,             SLEEF1(tan, u35, x),                                        BELOW_1024, .circular = BULK_TANGENT) \
+    ROW(tanh,            SLEEF1(tanh, u35, clamped(x, 300)),                         ALWAYS) \
+    ROW(tanpi,           sin_pi(x) / cos_pi(x),                                      BELOW_1024) \
+    ROW(tgamma,          gamma_of(x),                                                ABOVE_MINUS_1024) \
+    ROW(trunc,           EXACT1(trunc, x),                                           NEVER)
+/* clang-format on */
+
+#define DEFINE_FUNCTION(name, value, ...)                                                                    \
+    static void evaluate_##name(struct bulk_block *block, const struct math_rule *rule)                      \
+    {                                                                                                        \
+        const struct grid grid = grid_of(rule);                                                              \
+        for (size_t i = 0, count = block->count; i < count; i += LANES) {                                    \
+            const vec x = AT(block->x[0], i), y = AT(block->x[1], i), z = AT(block->x[2], i);                \
+            (void)y, (void)z, (void)grid;                                                                    \
+            AT(block->reference, i) = value;                                                                 \
+        }                                                                                                    \
+    }
+#define LIST_FUNCTION(name, value, ...) { #name, evaluate_##name, __VA_ARGS__ },
+
+FUNCTIONS(DEFINE_FUNCTION)
+
+static const struct bulk_function functions[] = { FUNCTIONS(LIST_FUNCTION){ 0 } };

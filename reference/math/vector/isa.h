@@ -1,0 +1,10 @@
+/* Defines the struct bulk_isa named ISA, for vectors of LANES doubles and SLEEF's functions with SUFFIX. */
+#pragma once
+
+#include "reference/math/vector/functions.h"
+#include "reference/math/vector/runs.h"
+
+#define QUOTED(word) #word
+#define NAME_OF(suffix) QUOTED(suffix)
+
+const struct bulk_isa ISA = { NAME_OF(SUFFIX), functions, load, measure, measure_run, turn };

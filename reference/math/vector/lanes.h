@@ -1,0 +1,150 @@
+/* A vector of LANES doubles, and the operations that C's operators lack. */
+#pragma once
+
+#include "reference/math/bulk.h"
+
+#include <sleef.h>
+
+typedef double vec __attribute__((vector_size(8 * LANES), may_alias));
+typedef uint64_t vec_bits __attribute__((vector_size(8 * LANES)));
+
+/* SLEEF1(sin, u35, x) is accurate to 3.5 ULP of a double; EXACT1(floor, x) has no accuracy to choose. */
+#if LANES == 1
+#define SLEEF1(name, accuracy, x) ((vec){ Sleef_##name##_##accuracy((x)[0]) })
+#define SLEEF2(name, accuracy, x, y) ((vec){ Sleef_##name##_##accuracy((x)[0], (y)[0]) })
+#define EXACT1(name, x) ((vec){ name((x)[0]) })
+#define EXACT2(name, x, y) ((vec){ name((x)[0], (y)[0]) })
+#else
+#define SLEEF_JOINED(name, lanes, accuracy, suffix) Sleef_##name##d##lanes##_##accuracy##suffix
+#define SLEEF_NAME(name, lanes, accuracy, suffix) SLEEF_JOINED(name, lanes, accuracy, suffix)
+#define SLEEF1(name, accuracy, x) ((vec)SLEEF_NAME(name, LANES, accuracy, SUFFIX)(x))
+#define SLEEF2(name, accuracy, x, y) ((vec)SLEEF_NAME(name, LANES, accuracy, SUFFIX)(x, y))
+#define EXACT1(name, x) SLEEF1(name, , x)
+#define EXACT2(name, x, y) SLEEF2(name, , x, y)
+#endif
+
+#define AT(array, index) (*(vec *)((array) + (index)))
+#define WHERE(comparison) ((vec_bits)(comparison))
+#define CHOOSE(condition, yes, no) blend(WHERE(condition), yes, no)
+
+#define SIGN_BIT (UINT64_C(1) << 63)
+#define EXPONENT_BITS (UINT64_C(0x7FF) << 52)
+
+static inline vec all(double x)
+{
+    return x - (vec){ 0 };
+}
+
+static inline vec blend(vec_bits condition, vec yes, vec no)
+{
+    return (vec)((condition & (vec_bits)yes) | (~condition & (vec_bits)no));
+}
+
+static inline bool any_lane(vec_bits condition)
+{
+    uint64_t found = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        found |= condition[lane];
+    return found != 0;
+}
+
+/* Both return b where either is a NaN. Compilers do not find the single instruction by themselves. */
+#if defined(__x86_64__) && LANES == 8
+#define larger(a, b) ((vec)_mm512_max_pd(a, b))
+#define smaller(a, b) ((vec)_mm512_min_pd(a, b))
+#elif defined(__x86_64__) && LANES == 4
+#define larger(a, b) ((vec)_mm256_max_pd(a, b))
+#define smaller(a, b) ((vec)_mm256_min_pd(a, b))
+#elif defined(__x86_64__) && LANES == 2
+#define larger(a, b) ((vec)_mm_max_pd(a, b))
+#define smaller(a, b) ((vec)_mm_min_pd(a, b))
+#else
+static inline vec larger(vec a, vec b)
+{
+    return CHOOSE(a > b, a, b);
+}
+
+static inline vec smaller(vec a, vec b)
+{
+    return CHOOSE(a < b, a, b);
+}
+#endif
+
+static inline double largest_lane(vec x)
+{
+    double largest = x[0];
+    for (int lane = 1; lane < LANES; lane++)
+        largest = x[lane] > largest ? x[lane] : largest;
+    return largest;
+}
+
+/* Into -bound to bound; a NaN stays. */
+static inline vec clamped(vec x, double bound)
+{
+    return smaller(all(bound), larger(all(-bound), x));
+}
+
+static inline vec_bits is_nan(vec x)
+{
+    return WHERE(x != x); /* NOLINT(misc-redundant-expression) */
+}
+
+static inline vec magnitude(vec x)
+{
+    return (vec)((vec_bits)x & ~SIGN_BIT);
+}
+
+static inline vec with_sign(vec x, vec sign)
+{
+    return (vec)((vec_bits)magnitude(x) | ((vec_bits)sign & SIGN_BIT));
+}
+
+static inline vec negated_where(vec_bits condition, vec x)
+{
+    return (vec)((vec_bits)x ^ (condition & SIGN_BIT));
+}
+
+/* The power of two at or below |x|. */
+static inline vec binade_of(vec x)
+{
+    return (vec)((vec_bits)x & EXPONENT_BITS);
+}
+
+/* 1 / x for a power of two. */
+static inline vec inverse_power(vec x)
+{
+    return (vec)((UINT64_C(2046) << 52) - (vec_bits)x);
+}
+
+/* A rule's type, in the form that the loops use. */
+struct grid {
+    double min_normal, max;
+    double epsilon; /* the gap above 1 */
+    double beyond;  /* the number that would follow the largest */
+    bool toward_zero;
+};
+
+static inline struct grid grid_of(const struct math_rule *rule)
+{
+    const struct float_format *format = float_format(rule->type);
+    const double epsilon = format->least / format->min_normal;
+    return (struct grid){ format->min_normal, format->max, epsilon, format->max / (1 - epsilon / 2),
+                          rule->toward_zero };
+}
+
+/* The gap above |x| is this times epsilon. */
+static inline vec normal_binade(vec x, const struct grid *grid)
+{
+    return binade_of(smaller(larger(magnitude(x), all(grid->min_normal)), all(grid->max)));
+}
+
+static inline vec rounded(vec x, const struct grid *grid)
+{
+    const vec size = magnitude(x), gap = normal_binade(x, grid) * grid->epsilon;
+    const vec shift = gap * 0x1p52; /* adding it drops the bits below the gap */
+    vec near = size + shift - shift;
+    if (grid->toward_zero)
+        near = CHOOSE(size > grid->max, CHOOSE(size == INFINITY, size, all(grid->max)),
+                      CHOOSE(near > size, near - gap, near));
+    return with_sign(CHOOSE(near > grid->max, all(INFINITY), near), x);
+}

@@ -1,0 +1,120 @@
+/* Widening a device's values, and their errors against the reference. */
+#pragma once
+
+#include "reference/math/vector/lanes.h"
+
+typedef float vec_f32 __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef int32_t vec_i32 __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+
+static inline vec widen_floats(const float *in)
+{
+#if defined(__x86_64__) && LANES == 8 /* GCC would convert each half by itself */
+    return _mm512_cvtps_pd(_mm256_loadu_ps(in));
+#elif defined(__x86_64__) && LANES == 4
+    return _mm256_cvtps_pd(_mm_loadu_ps(in));
+#else
+    return __builtin_convertvector(*(const vec_f32 *)in, vec);
+#endif
+}
+
+static bool load(double *out, enum scalar type, const void *in, size_t count)
+{
+    size_t i = 0;
+    if (type == F32)
+        for (; i + LANES <= count; i += LANES)
+            AT(out, i) = widen_floats((const float *)in + i);
+    if (type == I32)
+        for (; i + LANES <= count; i += LANES)
+            AT(out, i) = __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec);
+    for (; i < count || i % LANES; i++)
+        out[i] = scalar_to_double(type, scalar_load(type, in, i < count ? i : count - 1));
+
+    vec_bits special = { 0 };
+    for (i = 0; i < count; i += LANES) {
+        const vec binade = binade_of(AT(out, i));
+        special |= WHERE(binade == 0) | WHERE(binade == INFINITY);
+    }
+    return any_lane(special);
+}
+
+static inline vec inverse_ulp(vec reference, const struct grid *grid)
+{
+    return inverse_power(normal_binade(reference * (1 - BULK_DOUBT), grid)) * (1 / grid->epsilon);
+}
+
+/* An infinite result counts as `beyond`, and is exact for any reference past that. */
+static inline vec ulp_error(vec reference, vec got, const struct grid *grid)
+{
+    const vec target = CHOOSE(magnitude(got) == INFINITY, clamped(reference, grid->beyond), reference);
+    const vec error = magnitude(clamped(got, grid->beyond) - target) * inverse_ulp(reference, grid);
+    return (vec)((vec_bits)smaller(error, all(INFINITY)) & ~(is_nan(reference) & is_nan(got)));
+}
+
+/* Rounding toward zero makes the largest number of every overflow. */
+static void saturate(struct bulk_block *block, const struct grid *grid)
+{
+    for (size_t i = 0; i < block->count; i += LANES) {
+        const vec reference = AT(block->reference, i), got = AT(block->got, i);
+        const vec_bits saturated =
+            WHERE(magnitude(got) == grid->max) & WHERE(magnitude(reference) < INFINITY);
+        AT(block->reference, i) = blend(saturated, clamped(reference, grid->max), reference);
+    }
+}
+
+/* A zero may stand for a reference below this. */
+static inline double flush_bound(const struct math_rule *rule)
+{
+    const struct float_format *format = float_format(rule->type);
+    const double slack = rule->limit.accuracy == MATH_ULP ? rule->limit.ulp - 0x1p-7 : 0;
+    return rule->flushes ? format->min_normal + slack * format->least : 0;
+}
+
+/* Inlined with constant flags, so that the common case pays for neither. */
+__attribute__((always_inline)) static inline double
+measure_floats(struct bulk_block *block, const struct math_rule *rule, bool must_round, bool flushes)
+{
+    const struct grid grid = grid_of(rule);
+    const vec bound = all(bulk_rounding_error(rule)), flush_below = all(flush_bound(rule));
+    vec worst = all(0);
+    for (size_t i = 0, count = block->count; i < count; i += LANES) {
+        const vec reference = AT(block->reference, i), got = AT(block->got, i);
+        vec error = ulp_error(reference, got, &grid);
+        if (must_round)
+            error = blend(WHERE(got == rounded(reference, &grid)) | WHERE(error == 0), smaller(error, bound),
+                          larger(error, bound + 0x1p-20));
+        if (flushes)
+            error = blend(WHERE(got == 0) & WHERE(magnitude(reference) < flush_below), all(0), error);
+        AT(block->errors, i) = error;
+        worst = larger(error, worst);
+    }
+    return largest_lane(worst);
+}
+
+static double measure_ints(struct bulk_block *block, int modulus)
+{
+    vec worst = all(0);
+    for (size_t i = 0; i < block->count; i += LANES) {
+        const vec reference = AT(block->reference, i);
+        vec got = AT(block->got, i);
+        if (modulus)
+            got -= EXACT1(trunc, got / (double)modulus) * (double)modulus;
+        AT(block->errors, i) = blend(WHERE(got == reference) | is_nan(reference), all(0), all(INFINITY));
+        worst = larger(AT(block->errors, i), worst);
+    }
+    return largest_lane(worst);
+}
+
+static double measure(struct bulk_block *block, const struct math_rule *rule)
+{
+    if (rule->function->gives_int)
+        return measure_ints(block, rule->function->modulus);
+    if (rule->toward_zero) {
+        const struct grid grid = grid_of(rule);
+        saturate(block, &grid);
+    }
+    if (rule->limit.accuracy == MATH_ROUNDED)
+        return rule->flushes ? measure_floats(block, rule, true, true)
+                             : measure_floats(block, rule, true, false);
+    return rule->flushes ? measure_floats(block, rule, false, true)
+                         : measure_floats(block, rule, false, false);
+}
