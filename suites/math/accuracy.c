@@ -1,0 +1,154 @@
+/* The tests math/BUILTIN/TYPE[/MODE]. */
+#include "suites/math/forms.h"
+#include "suites/math/inputs.h"
+#include "suites/math/jury.h"
+
+#include <stdlib.h>
+
+#define TWO_TO(exponent) (UINT64_C(1) << (exponent))
+
+static unsigned input_bits(const struct math_rule *rule)
+{
+    unsigned bits = 0;
+    for (unsigned k = 0; k < math_arity(rule->function); k++)
+        bits += 8 * scalars[math_argument_type(rule, k)].size;
+    return bits;
+}
+
+/* The other modes repeat the plain one with a build option, so they get a sixteenth of its floats. */
+static uint64_t standard_samples(struct math_case c)
+{
+    if (c.type == F64)
+        return TWO_TO(16);
+    return c.type == F32 && (c.mode == MODE_PLAIN || c.mode == MODE_ROUNDED) ? TWO_TO(24) : TWO_TO(20);
+}
+
+/* Fills two parts with the positive and the negative first arguments of an interval. */
+static void sweep_interval(struct test *t, struct math_case c, const struct math_rule *rule,
+                           struct math_interval interval, struct sweep_part parts[2])
+{
+    for (int negative = 0; negative < 2; negative++) {
+        const struct bit_span span = bits_within(c.type, interval, negative);
+        if (span.count > TWO_TO(32))
+            test_skip(t, "needs a --range of at most 2^32 %s values of each sign", scalars[c.type].opencl);
+        parts[negative] = math_arity(rule->function) == 1 && c.type != F64
+                              ? (struct sweep_part){ .start = span.start, .count = span.count }
+                              : consecutive_inputs(t, c.builtin, rule, span.start, span.count);
+    }
+}
+
+static void add_exhaustive_parts(struct test *t, struct math_case c, const struct math_rule *rule,
+                                 struct sweep_part parts[2])
+{
+    const struct math_limit *limit = &rule->limit;
+    if (input_bits(rule) > 32)
+        parts[0] = sampled_inputs(t, c.builtin, rule, TWO_TO(c.type == F32 ? 32 : c.type == F16 ? 28 : 22));
+    else if (math_has_domain(limit) && !limit->domain_of_magnitudes)
+        sweep_interval(t, c, rule, limit->domain, parts);
+    else
+        parts[0] = (struct sweep_part){ .count = TWO_TO(32) };
+}
+
+static void choose_parts(struct test *t, struct math_case c, const struct math_rule *rule,
+                         struct sweep_part aimed, struct sweep_part parts[4])
+{
+    const enum level level = test_level(t);
+    if (math_range() && !rule->edges) {
+        sweep_interval(t, c, rule, *math_range(), parts);
+    } else if (input_bits(rule) == 16 && !rule->edges) {
+        parts[0] = consecutive_inputs(t, c.builtin, rule, 0, TWO_TO(16));
+        parts[0].every_lane = level != LEVEL_SMOKE;
+    } else {
+        parts[0] = aimed;
+        if (!rule->edges)
+            parts[1] = sampled_inputs(t, c.builtin, rule, level == LEVEL_SMOKE ? 512 : standard_samples(c));
+        if (!rule->edges && level == LEVEL_EXHAUSTIVE)
+            add_exhaustive_parts(t, c, rule, parts + 2);
+    }
+}
+
+static void run(struct test *t)
+{
+    const struct math_case c = math_case_of(test_case(t));
+    const struct math_rules *rules = math_test_rules(t, c);
+    const struct math_rule *rule = &rules->of[0];
+    struct jury *jury = jury_new(t, rules);
+    const struct sweep_part aimed = aimed_inputs(t, c.builtin, rule);
+
+    struct sweep sweeps[MOST_FORMS];
+    const size_t count = math_forms(t, c, rules->relaxed, sweeps);
+    for (size_t i = 0; i < count; i++) {
+        sweeps[i].judge = jury_judge;
+        sweeps[i].explain = jury_explain;
+        sweeps[i].context = jury;
+        sweeps[i].to_the_end = test_level(t) != LEVEL_EXHAUSTIVE;
+        sweeps[i].parts[0] = aimed; /* all that the other forms get: they share the main one's arithmetic */
+    }
+    choose_parts(t, c, rule, aimed, sweeps[0].parts);
+
+    const struct finding *finding = sweep_run(t, sweeps, count);
+    if (!rule->edges)
+        jury_record_metrics(t, jury, true);
+    if (finding)
+        test_report(t, *finding);
+    if (math_range() && !jury_judged_any(jury))
+        test_skip(t, "needs a --range that holds one of its inputs");
+}
+
+static const struct {
+    const char *suffix, *why, *spec;
+} modes[MODE_COUNT] = {
+    [MODE_PLAIN] = { "", "Every result, in every vector width, is within its limit.",
+                     "OpenCL C, Relative Error as ULPs" },
+    [MODE_EDGE] = { "/edge", "Results that are prescribed, such as signed zeros and infinities, are exact.",
+                    "OpenCL C, Edge Case Behavior" },
+    [MODE_FTZ] = { "/ftz", "With -cl-denorms-are-zero, only subnormal operands and results may change.",
+                   "OpenCL C, Edge Case Behavior in Flush to Zero Mode" },
+    [MODE_RELAXED] = { "/relaxed",
+                       "With -cl-fast-relaxed-math, finite results are within the relaxed limits.",
+                       "OpenCL C, Relative Error as ULPs" },
+    [MODE_ROUNDED] = { "/correctly_rounded",
+                       "With -cl-fp32-correctly-rounded-divide-sqrt, every result is correctly rounded.",
+                       "OpenCL API, Math Intrinsics Options" },
+    [MODE_CONTRACT_OFF] = { "/contract_off", "With FP_CONTRACT OFF, the product is rounded before the sum.",
+                            "OpenCL C, Floating-point Macros and Pragmas" },
+};
+
+static bool is_smoke(struct math_case c)
+{
+    const char *name = c.builtin->name;
+    return c.type == F32 && c.mode == MODE_PLAIN && (strcmp(name, "exp") == 0 || strcmp(name, "divide") == 0);
+}
+
+static void add_case(struct math_case c)
+{
+    const bool full_size = standard_samples(c) == TWO_TO(24) && c.mode != MODE_EDGE;
+    const bool exact = c.builtin->ulp[SINGLE] == ROUNDED;
+    char *group = math_group(c);
+    catalog_add((struct test_case){ .run = run,
+                                    .why = modes[c.mode].why,
+                                    .spec = modes[c.mode].spec,
+                                    .needs = scalars[c.type].needs,
+                                    .row = c.builtin,
+                                    .variant = { c.type, c.mode },
+                                    .smoke = is_smoke(c),
+                                    .cost = c.mode == MODE_EDGE ? 0.1F
+                                            : !full_size        ? 0.8F
+                                            : exact             ? 1.2F
+                                                                : 3,
+                                    .exhaustive_cost = c.mode == MODE_EDGE ? 0.5F
+                                                       : c.type == F32     ? 300
+                                                                           : 10,
+                                    .group = group },
+                "math/%s/%s%s", c.builtin->name, scalars[c.type].name, modes[c.mode].suffix);
+    free(group);
+}
+
+TESTS(math_builtins)
+{
+    for (const struct builtin *builtin = builtins; builtin < builtins + builtin_count; builtin++)
+        for (enum scalar type = F16; type <= F64; type++)
+            for (enum mode mode = 0; mode < MODE_COUNT; mode++)
+                if (math_case_exists((struct math_case){ builtin, type, mode }))
+                    add_case((struct math_case){ builtin, type, mode });
+}

@@ -1,0 +1,18 @@
+/* Joins the judges of reference/math to a sweep: one for each thread, whose tallies become the metrics. */
+#pragma once
+
+#include "suites/engines/sweep.h"
+#include "suites/math/builtins.h"
+
+struct jury;
+
+struct jury *jury_new(struct test *t, const struct math_rules *rules);
+
+/* For struct sweep, with the jury as context. */
+size_t jury_judge(void *context, struct sweep_batch *batch);
+void jury_explain(void *context, const struct sweep_batch *batch, size_t index,
+                  struct sweep_verdict *verdict);
+
+bool jury_judged_any(const struct jury *jury);
+/* max_ulp, limit_ulp, worst_input and worst_result, and `binades` if that is asked for. */
+void jury_record_metrics(struct test *t, struct jury *jury, bool binades);

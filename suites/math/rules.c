@@ -1,0 +1,178 @@
+/* Which tests a builtin has, and how the device and the build options shape its rule. */
+#include "suites/math/builtins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ULP_TABLE(title) "OpenCL C, Relative Error as ULPs, table \"ULP Values for " title "\""
+
+static const char *const column_specs[COLUMN_COUNT] = {
+    [SINGLE] = ULP_TABLE("Single-Precision Built-in Math Functions"),
+    [SINGLE_EMBEDDED] = ULP_TABLE("the Embedded Profile"),
+    [DOUBLE] = ULP_TABLE("Double-Precision Built-in Math Functions"),
+    [HALF] = ULP_TABLE("Half-Precision Floating-Point Arithmetic Operations"),
+    [HALF_EMBEDDED] = ULP_TABLE("Half-Precision Floating-Point Arithmetic Operations") ", embedded profile",
+};
+
+static enum limit_column column_of(enum scalar type, bool embedded)
+{
+    if (type == F64)
+        return DOUBLE;
+    return type == F32 ? (embedded ? SINGLE_EMBEDDED : SINGLE) : (embedded ? HALF_EMBEDDED : HALF);
+}
+
+/* Special values bind lgamma, though nothing else does. */
+static bool has_edges(const struct builtin *builtin, double ulp)
+{
+    return ulp != MEASURED || builtin_function(builtin) == math_function("lgamma");
+}
+
+bool math_case_exists(struct math_case c)
+{
+    const unsigned traits = c.builtin->traits;
+    const double ulp = c.builtin->ulp[column_of(c.type, false)];
+    if (ulp == ABSENT)
+        return false;
+    switch (c.mode) {
+    case MODE_EDGE: return has_edges(c.builtin, ulp);
+    case MODE_FTZ: return c.type == F32 ? !(traits & REDUCED) : c.type == F64 && traits & OPERATOR;
+    case MODE_RELAXED: return c.type == F32 && !(traits & REDUCED);
+    case MODE_ROUNDED: return c.type == F32 && traits & ROUNDABLE;
+    case MODE_CONTRACT_OFF: return traits & CONTRACTIBLE;
+    default: return true;
+    }
+}
+
+const char *mode_options(enum mode mode)
+{
+    switch (mode) {
+    case MODE_FTZ: return "-cl-denorms-are-zero";
+    case MODE_RELAXED: return "-cl-fast-relaxed-math";
+    case MODE_ROUNDED: return "-cl-fp32-correctly-rounded-divide-sqrt";
+    default: return "";
+    }
+}
+
+/* What the build options permit, with all that they imply. */
+struct liberties {
+    bool unsafe, finite_only, flushes, unsigned_zeros, mad, rounded;
+};
+
+static struct liberties liberties_of(enum mode mode, const char *user_options)
+{
+    char *options = format_text("%s %s", mode_options(mode), user_options);
+    const bool fast = strstr(options, "-cl-fast-relaxed-math");
+    const bool unsafe = fast || strstr(options, "-cl-unsafe-math-optimizations");
+    const struct liberties liberties = {
+        .unsafe = unsafe,
+        .finite_only = unsafe || strstr(options, "-cl-finite-math-only"),
+        .flushes = unsafe || strstr(options, "-cl-denorms-are-zero"),
+        .unsigned_zeros = unsafe || strstr(options, "-cl-no-signed-zeros"),
+        .mad = unsafe || strstr(options, "-cl-mad-enable"),
+        .rounded = !unsafe && strstr(options, "-cl-fp32-correctly-rounded-divide-sqrt"),
+    };
+    free(options);
+    return liberties;
+}
+
+static const char *what_is_missing(struct math_case c, const struct device *device,
+                                   struct liberties liberties)
+{
+    const double ulp = c.builtin->ulp[column_of(c.type, device->embedded)];
+    if (c.mode == MODE_ROUNDED && !(device->fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
+        return "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT";
+    if (c.mode == MODE_EDGE && !has_edges(c.builtin, ulp))
+        return "the full profile";
+    if (c.mode == MODE_CONTRACT_OFF && liberties.mad)
+        return "build options that do not enable mad";
+    if (liberties.unsafe && (c.type != F32 || c.mode == MODE_EDGE || c.mode == MODE_ROUNDED))
+        return "build options without unsafe math, under which nothing is specified for this";
+    return liberties.unsafe && device->c_version < 200 ? "OpenCL C 2.0" : NULL;
+}
+
+static struct math_limit limit_of(struct math_case c, const struct device *device, struct liberties liberties,
+                                  const char **spec)
+{
+    const enum limit_column column = column_of(c.type, device->embedded);
+    const struct math_limit *relaxed = liberties.unsafe ? builtin_relaxed_limit(c.builtin) : NULL;
+    struct math_limit limit = relaxed ? *relaxed : (struct math_limit){ .domain = c.builtin->domain };
+    if (limit.ulp == 0)
+        limit.ulp = c.builtin->ulp[column];
+    *spec = relaxed ? ULP_TABLE("Single-Precision Built-in Math Functions With Unsafe Math Optimizations")
+                    : column_specs[column];
+
+    if (liberties.rounded && c.type == F32 && c.builtin->traits & ROUNDABLE) {
+        limit.ulp = ROUNDED;
+        *spec = "OpenCL API, Math Intrinsics Options";
+    }
+    if (c.builtin->traits & CONTRACTIBLE) {
+        if (liberties.mad && (device->embedded || c.type != F32)) /* it may become mad, which has no limit */
+            limit.ulp = MEASURED;
+        *spec = "OpenCL C, Floating-point Macros and Pragmas";
+    }
+    limit.accuracy = limit.ulp == MEASURED ? MATH_MEASURED : limit.ulp == ROUNDED ? MATH_ROUNDED : MATH_ULP;
+    return limit;
+}
+
+struct math_rules math_rules_for(struct math_case c, const struct device *device, const char *options)
+{
+    const struct liberties liberties = liberties_of(c.mode, options);
+    const cl_device_fp_config config = c.type == F16   ? device->fp16
+                                       : c.type == F32 ? device->fp32
+                                                       : device->fp64;
+    const unsigned traits = c.builtin->traits;
+    struct math_rules rules = { .count = 1, .relaxed = liberties.unsafe };
+    rules.needs = what_is_missing(c, device, liberties);
+
+    struct math_rule *rule = &rules.of[0];
+    rule->function = c.mode == MODE_CONTRACT_OFF ? math_function("unfused") : builtin_function(c.builtin);
+    rule->type = c.type;
+    rule->limit = limit_of(c, device, liberties, &rules.spec);
+    rule->edges = c.mode == MODE_EDGE;
+    rule->flushes = !(config & CL_FP_DENORM) || traits & REDUCED || (liberties.flushes && c.type != F16);
+    rule->toward_zero = !(config & CL_FP_ROUND_TO_NEAREST) && traits & DEVICE_ROUNDING &&
+                        !(liberties.rounded && traits & ROUNDABLE);
+    rule->finite_only =
+        liberties.finite_only || (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
+    rule->unsigned_zeros = liberties.unsigned_zeros;
+    rule->zero_may_be_plus = device->embedded && c.type == F32 && traits & PLUS_ZERO;
+    if (rule->edges)
+        rules.spec = "OpenCL C, Edge Case Behavior, which adopts C99 F.9";
+
+    if (c.builtin->stored) {
+        struct math_rule *stored = &rules.of[rules.count++];
+        *stored = *rule;
+        stored->function = math_function(c.builtin->stored);
+        if (stored->function->gives_int)
+            stored->limit.accuracy = MATH_ROUNDED;
+    }
+    return rules;
+}
+
+/* A device picks each of these two from a choice of two. */
+static void read_ilogb_macros(struct test *t, struct math_rule *rule)
+{
+    cl_mem out = test_buffer(t, 2 * sizeof(cl_int));
+    cl_kernel kernel =
+        test_kernel(t, test_program(t, (struct source){ .files = { "math/ilogb.cl" } }), "macros");
+    TEST_ARGS(t, kernel, ARG(out));
+    test_launch(t, kernel, GRID_1D(1, 1));
+    const cl_int *values = test_read(t, out);
+    if (values[0] != INT32_MIN && values[0] != -INT32_MAX)
+        test_fail(t, "FP_ILOGB0 is %d, and must be INT_MIN or -INT_MAX", values[0]);
+    if (values[1] != INT32_MIN && values[1] != INT32_MAX)
+        test_fail(t, "FP_ILOGBNAN is %d, and must be INT_MIN or INT_MAX", values[1]);
+    rule->ilogb_of_zero = values[0];
+    rule->ilogb_of_nan = values[1];
+}
+
+struct math_rules *math_test_rules(struct test *t, struct math_case c)
+{
+    struct math_rules *rules = test_alloc(t, sizeof *rules);
+    *rules = math_rules_for(c, test_device(t), test_build_options(t));
+    if (rules->needs)
+        test_skip(t, "needs %s", rules->needs);
+    if (rules->of[0].function == math_function("ilogb"))
+        read_ilogb_macros(t, &rules->of[0]);
+    return rules;
+}
