@@ -52,9 +52,11 @@ struct compiled_form form_compile(struct test *t, const struct sweep *sweep);
 /* The expression for this width, with `$` replaced. */
 char *form_expression(struct test *t, const struct sweep_form *form, unsigned width);
 struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device);
-/* Sets the kernel's arguments and gives the grid for one launch of all widths (any thread). */
+/* The grid for one launch of all widths on up to this many inputs (any thread). */
+struct grid form_grid(const struct compiled_form *compiled, size_t inputs);
+/* Sets the kernel's arguments (any thread). */
 cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
-                 const struct layout *layout, struct grid *grid);
+                 const struct layout *layout);
 /* Like test_set_arguments(), for any thread. */
 cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, size_t count);
 
@@ -69,6 +71,8 @@ struct plan {
     uint64_t block_count;
     size_t block_inputs; /* the most of the part's inputs in one block */
     bool compared_on_device, counted_on_device;
+    /* All blocks use the grids of the largest: PoCL 3.1 aborts if a kernel runs in two sizes at once. */
+    struct layout largest;
 };
 
 struct block {

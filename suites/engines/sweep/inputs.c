@@ -30,6 +30,7 @@ struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
     batches = MIN(batches, size / form_layout(compiled, SWEEP_BATCH, false).size);
     plan.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
     plan.block_count = DIVIDE_UP(part->count, plan.block_inputs);
+    plan.largest = plan_block(&plan, 0).layout;
     return plan;
 }
 

@@ -193,8 +193,22 @@ struct layout form_layout(const struct compiled_form *compiled, size_t inputs, b
     return layout;
 }
 
+static size_t groups_for(const struct compiled_form *compiled, size_t inputs, unsigned width)
+{
+    return DIVIDE_UP(inputs / width, compiled->group_size);
+}
+
+struct grid form_grid(const struct compiled_form *compiled, size_t inputs)
+{
+    size_t groups = 0;
+    for (unsigned k = 0; k < compiled->width_count; k++)
+        groups += groups_for(compiled, inputs, compiled->widths[k]);
+    /* Two dimensions keep both short: PoCL compiles a kernel anew for a dimension past 65535. */
+    return (struct grid){ .global = { compiled->group_size, groups }, .local = { compiled->group_size, 1 } };
+}
+
 cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
-                 const struct layout *layout, struct grid *grid)
+                 const struct layout *layout)
 {
     const struct sweep_form *form = compiled->form;
     cl_uint8 at = { { layout->arguments[0], layout->arguments[1], layout->arguments[2], layout->room,
@@ -204,12 +218,10 @@ cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem 
     for (unsigned k = 0, run = 0; k < WIDTH_COUNT; k++) {
         if (run < compiled->width_count && compiled->widths[run] == vector_widths[k]) {
             outs.s[k] = layout->first_width + run++ * layout->stride;
-            groups += DIVIDE_UP(layout->inputs / vector_widths[k], compiled->group_size);
+            groups += groups_for(compiled, layout->inputs, vector_widths[k]);
         }
         ends.s[k] = groups;
     }
-    /* Two dimensions keep both short: PoCL compiles a kernel anew for a dimension past 65535. */
-    *grid = (struct grid){ .global = { compiled->group_size, groups }, .local = { compiled->group_size, 1 } };
 
     size_t room = form->pointer == SWEEP_LOCAL
                       ? compiled->group_size * MAX_LANES * scalars[form->results[1]].size

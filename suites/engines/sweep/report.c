@@ -73,9 +73,9 @@ static const void *run_alone(struct test *t, struct compiled_form compiled, cons
                failure->width * scalars[form->arguments[k]].size);
     cl_mem memory = test_input_buffer(t, image, layout.size);
     cl_kernel kernel = test_kernel(t, compiled.program, compiled.kernel_name);
-    struct grid grid;
-    CHECK_CL(t, form_bind(&compiled, kernel, memory, &layout, &grid));
-    test_launch(t, kernel, grid);
+
+    CHECK_CL(t, form_bind(&compiled, kernel, memory, &layout));
+    test_launch(t, kernel, form_grid(&compiled, failure->width));
     return (const char *)test_read(t, memory) + layout.results[result] +
            failure->lane * scalars[form->results[result]].size;
 }

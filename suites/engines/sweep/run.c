@@ -68,8 +68,7 @@ static int work(void *context, size_t index, unsigned thread)
 /* No more threads than blocks, nor than can have their blocks in a quarter of the device's memory. */
 static unsigned useful_threads(struct test *t, const struct plan *plan)
 {
-    uint64_t affordable =
-        test_device(t)->global_memory / 4 / STREAMS_PER_THREAD / plan_block(plan, 0).layout.size;
+    uint64_t affordable = test_device(t)->global_memory / 4 / STREAMS_PER_THREAD / plan->largest.size;
     return MAX(1, MIN(MIN(test_threads(t), plan->block_count), affordable));
 }
 

@@ -151,7 +151,7 @@ static bool count_out_inputs(struct stream *stream, const struct plan *plan)
     const struct sweep_form *form = plan->compiled->form;
     const struct block *block = &stream->block;
     for (unsigned k = 0, shift = 0; k < form->argument_count; shift += 8 * scalars[form->arguments[k++]].size)
-        if (!LAUNCH_HELPER(stream, COUNT_OUT, block->layout.inputs, block->layout.arguments[k],
+        if (!LAUNCH_HELPER(stream, COUNT_OUT, plan->largest.inputs, block->layout.arguments[k],
                            scalars[form->arguments[k]].size, shift, plan->part->start + block->first,
                            block->count, block->layout.inputs))
             return false;
@@ -176,7 +176,7 @@ static bool poison_results(struct stream *stream, const struct plan *plan)
 {
     const struct layout *layout = &stream->block.layout;
     if (plan->compared_on_device)
-        return LAUNCH_HELPER(stream, POISON_AND_PLANT, in_vectors(layout->stride),
+        return LAUNCH_HELPER(stream, POISON_AND_PLANT, in_vectors(plan->largest.stride),
                              in_vectors(layout->first_width), in_vectors(layout->stride),
                              plan->compiled->width_count, planted_vector(&stream->block));
     /* Some drivers copy the pattern one instance at a time, so it is as long as it may be. */
@@ -188,11 +188,10 @@ static bool poison_results(struct stream *stream, const struct plan *plan)
 
 static bool launch_form(struct stream *stream, const struct plan *plan)
 {
-    struct grid grid;
-    return succeeded(
-               stream,
-               form_bind(plan->compiled, stream->kernel, stream->memory.memory, &stream->block.layout, &grid),
-               "clSetKernelArg") &&
+    const struct grid grid = form_grid(plan->compiled, plan->largest.inputs);
+    return succeeded(stream,
+                     form_bind(plan->compiled, stream->kernel, stream->memory.memory, &stream->block.layout),
+                     "clSetKernelArg") &&
            succeeded(stream, enqueue_grid(stream->queue, stream->kernel, &grid, NULL),
                      "clEnqueueNDRangeKernel");
 }
@@ -204,7 +203,7 @@ static bool read_results(struct stream *stream, const struct plan *plan)
     if (!reserve(stream, &stream->results, size))
         return false;
     if (plan->compared_on_device &&
-        !LAUNCH_HELPER(stream, COMPARE_WIDTHS, in_vectors(layout->stride) / TILE_ROWS,
+        !LAUNCH_HELPER(stream, COMPARE_WIDTHS, in_vectors(plan->largest.stride) / TILE_ROWS,
                        in_vectors(layout->first_width), in_vectors(layout->stride),
                        plan->compiled->width_count))
         return false;
