@@ -172,8 +172,7 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(argv: list[str]) -> int:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `clvet compare ... | head` ends quietly
+def run_command(argv: list[str]) -> int:
     arguments = make_parser().parse_args(argv)
     try:
         exit_code: int = arguments.run(arguments)
@@ -181,6 +180,12 @@ def main(argv: list[str]) -> int:
     except CommandError as error:
         print(f"clvet: {one_line(str(error))}", file=sys.stderr)
         return error.exit_code
+
+
+def main(argv: list[str]) -> int:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `clvet compare ... | head` ends quietly
+    try:
+        return run_command(argv)
     except KeyboardInterrupt:
         return EXIT_INCOMPLETE
     except Exception:  # Python's own exit code for this, 1, would read as a regression

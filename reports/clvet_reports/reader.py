@@ -23,6 +23,7 @@ from .results import (
 SCHEMA = 1
 SIZE_LIMIT = 1 << 30
 NUMBER_LIMIT = 1.7e308
+AMOUNT_LIMIT = 1e30  # of times, counts and rates
 EXPONENT_LIMIT = 1100
 
 FAILURE_TEXTS = ("case", "input", "got", "allowed")
@@ -77,9 +78,10 @@ class Fields:
     def amount(self, name: str) -> float | None:
         if name not in self.data:
             return None
-        if not is_number(self.data[name]) or self.data[name] < 0:
-            raise self.wrong(name, "a number that is not negative")
-        return float(self.data[name])
+        value = self.data[name]
+        if not is_number(value) or not (value == 0 or 1 / AMOUNT_LIMIT <= value <= AMOUNT_LIMIT):
+            raise self.wrong(name, f"0, or a number from {1 / AMOUNT_LIMIT:g} to {AMOUNT_LIMIT:g}")
+        return float(value)
 
     def figure(self, name: str) -> float | None:
         figure = as_figure(self.data.get(name))
@@ -104,7 +106,7 @@ def read_speed(metrics: Fields) -> Speed | None:
         return None
     low, high = metrics.amount("low"), metrics.amount("high")
     low, high = value if low is None else low, value if high is None else high
-    if not 0 < value < 1e100 or not low <= value <= high:
+    if value == 0 or not low <= value <= high:
         raise metrics.wrong("value", "above zero, and between low and high")
     flops, traffic = metrics.amount("flops"), metrics.amount("bytes")
     return Speed(

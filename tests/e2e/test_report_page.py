@@ -1,0 +1,90 @@
+"""The page of clvet report, in headless Chromium."""
+
+import json
+import shutil
+
+import pytest
+from browser import Browser
+from results_samples import HOSTILE_NAMES, device, document, result, write, write_every_plot
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("needs chromium")
+    browser = Browser(program, tmp_path_factory.mktemp("profile"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def open_report(clvet, browser, tmp_path):
+    """Afterwards checks that the page raised no error and asked for nothing but itself."""
+    page = tmp_path / "report.html"
+
+    def make_and_open(*files):
+        assert clvet("report", *files, "-o", page).code == 0
+        browser.open(page)
+
+    yield make_and_open
+    assert browser.seen("Runtime.exceptionThrown") + browser.seen("Log.entryAdded") == []
+    urls = {request["request"]["url"] for request in browser.seen("Network.requestWillBeSent")}
+    assert {url for url in urls if not url.startswith("data:")} == {page.as_uri()}
+
+
+def test_failures_come_first_with_their_details(browser, open_report, tmp_path):
+    failure = {"input": "sin(0x1p+0)", "got": "0x0p+0", "allowed": "0x1.aed548p-1"}
+    results = [
+        result("image/copy"),
+        result("image/copy", "skip", device=1, message="needs images"),
+        result("math/sin/f32", "fail", device=1, failure=failure, rerun="clvet run math/sin/f32 -d B"),
+    ]
+    open_report(write(tmp_path / "run.json", results, [device("A"), device("B")]))
+    assert browser.texts("#rows .test, #rows .stack") == ["math/sin/f32", "B"]
+    browser.click("#rows summary")
+    browser.wait_for_text(".detail pre", "clvet run math/sin/f32 -d B")
+    assert browser.texts(".detail dd")[:3] == list(failure.values())
+
+    browser.click('.matrix a[data-suite="image"][data-stack="1"]')
+    assert browser.texts("#rows summary span") == ["skip", "image/copy", "B", "needs images"]
+
+
+def test_plots_unpack_on_demand(browser, open_report, tmp_path):
+    open_report(*write_every_plot(tmp_path, [device()]))
+    assert len(browser.texts(".gallery svg")) == 6
+    assert "math/sin/f32" not in browser.texts(".gallery svg")[0]
+    browser.enter(".gallery select", "math/sin/f32")
+    browser.wait_for_text(".gallery svg", "math/sin/f32")
+    browser.click("#rows summary")
+    browser.wait_for_text(".detail svg", "limit, 4 ULP")
+
+
+def test_names_and_logs_stay_text(browser, open_report, tmp_path):
+    devices = [device(name, name, name) for name in HOSTILE_NAMES]
+    text = " ".join(HOSTILE_NAMES)
+    failing = write(
+        tmp_path / "fail.json", [result("a/b", "crash", message=text, log=text, rerun=text)], devices
+    )
+    open_report(*write_every_plot(tmp_path, devices), failing)
+    browser.click("#rows summary")
+    browser.wait_for_text(".detail pre", text)
+    assert set(HOSTILE_NAMES) <= set(browser.texts("#devices dd"))
+    assert len(browser.texts("script, img")) == 2  # the page's own data and script
+
+
+def test_100000_results_are_searched_without_filling_the_document(browser, open_report, tmp_path):
+    results = [result(f"suite{i % 10}/case{i}", device=index) for index in range(4) for i in range(25_000)]
+    results[-1] |= {"status": "skip", "message": "needs a Unicorn"}
+    (tmp_path / "run.json").write_text(json.dumps(document(results, [device(name) for name in "ABCD"])))
+    open_report(tmp_path / "run.json")
+    browser.click("#next")
+    assert browser.texts("#count") == ["21 to 40 of 100,000"]
+    assert len(browser.texts("*")) < 1000
+
+    browser.enter("[name=search]", "case24999")
+    assert browser.texts("#rows .stack") == list("ABCD")
+    browser.enter("[name=search]", "suite9 UNICORN")
+    assert browser.texts("#rows .test, #rows .stack") == ["suite9/case24999", "D"]
+    browser.enter("[name=outcome]", "pass")
+    assert browser.texts("#count, #widen") == ["No result matches", "Show 1 more with other outcomes"]
