@@ -128,8 +128,8 @@ def result_changes(old: Result | None, new: Result, same_inputs: bool, threshold
         detail = summary(new) if new.status != "pass" else ""
         yield Change(kind, new.test, f"{statuses}: {detail}" if detail else statuses, new.rerun)
     elif old:
-        # A failing test may stop early, and a benchmark sizes itself: either can cover other inputs.
-        same_extent = old.checked == new.checked or not (new.failed or new.speed)
+        # A benchmark sizes itself, and a failing test that has no hash stopped early.
+        same_extent = not new.speed and (not new.failed or bool(old.output_hash and new.output_hash))
         if same_inputs and same_extent and (change := output_change(old, new)):
             yield change
         if old.speed and not new.speed:

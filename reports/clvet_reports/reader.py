@@ -246,5 +246,6 @@ def read_results(path: str) -> ResultsFile:
     problems = [
         DriverProblem(fields.get("icd", str), fields.get("failed", bool), fields.get("message", str))
         for fields in top.objects("driver_problems", [])
+        if not fields.get("ruled_out", bool, False)  # by -d
     ]
     return ResultsFile(path, run, devices, problems)

@@ -5,7 +5,6 @@ import random
 import sys
 
 import pytest
-from results_samples import benchmark, device, document, result, write, write_every_plot
 
 # isort: split (results_samples puts the package on the path)
 from clvet_reports.errors import InputError
@@ -13,6 +12,7 @@ from clvet_reports.page import render_page
 from clvet_reports.plots import make_galleries
 from clvet_reports.reader import read_results
 from clvet_reports.stacks import join_files
+from results_samples import benchmark, device, document, result, write, write_every_plot
 
 GOOD = json.dumps(document([result("a/b")]), indent=1)
 
