@@ -171,16 +171,17 @@ typedef VECTOR(uint) words;
  */
 INLINE elements finish(const struct shape *s, sums sum, const struct ending *ending)
 {
-    words left = REINTERPRET(uint, max(ending->shift, 0)), right = REINTERPRET(uint, max(-ending->shift, 0));
+    words left = REINTERPRET(uint, max(ending->shift, (sums)0));
+    words right = REINTERPRET(uint, max(-ending->shift, (sums)0));
     sums total = sum + ending->bias;
     words scaled = (s->rounds_once ? abs(total) : REINTERPRET(uint, total)) << left;
-    words nudge = s->rounds_once ? 1u - min(right, 1u) : (words)1;
+    words nudge = s->rounds_once ? 1u - min(right, (words)1) : (words)1;
     words low_word = scaled * REINTERPRET(uint, ending->multiplier);
     sums high = 2 * mul_hi(REINTERPRET(int, scaled), ending->multiplier) +
                 REINTERPRET(int, ((low_word >> 30) + nudge) >> 1);
 
     sums size = REINTERPRET(int, (abs(high) + (((words)1 << right) >> 1)) >> right);
-    return CONVERT(ELEMENT, clamp((total < 0 ? -size : size) + s->out_zero, s->low, s->high));
+    return CONVERT(ELEMENT, clamp((total < 0 ? -size : size) + s->out_zero, (sums)s->low, (sums)s->high));
 }
 
 #else
@@ -192,9 +193,9 @@ INLINE elements finish(const struct shape *s, sums sum, const struct ending *end
     if (s->biased)
         sum += ending->bias;
     if (s->low != INT_MIN)
-        sum = fmax(sum, (SUM)s->low);
+        sum = fmax(sum, (sums)s->low);
     if (s->high != INT_MAX)
-        sum = fmin(sum, (SUM)s->high);
+        sum = fmin(sum, (sums)s->high);
     return CONVERT(ELEMENT, sum);
 }
 

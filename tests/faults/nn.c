@@ -58,3 +58,8 @@ static void install_drop_last_group(cl_icd_dispatch *table)
 
 FAULT(nn_last_group_dropped, .what = "A launch of more than 64 work-groups loses its last one.",
       .caught_by = "nn/depthwise/direct/f32/nchw", .install = install_drop_last_group)
+
+FAULT(nn_tuned_kernel_wrong, .what = "Kernels are wrong only when the shape is a compile-time constant.",
+      .caught_by = "nn/depthwise/layer/14x14x384_k3s1_384/f32", .benchmark = true,
+      .arguments = "--level smoke --every-test", .find = "return CONVERT(ELEMENT, sum);",
+      .replace = "\n#ifdef FIXED_SHAPE\nsum *= 1.001f;\n#endif\nreturn CONVERT(ELEMENT, sum);")

@@ -1,0 +1,133 @@
+#include "suites/nn/conv/benchmarks.h"
+
+#include "suites/nn/conv/networks.h"
+#include "suites/nn/conv/roofline.h"
+
+struct timed_layer {
+    struct schedule schedule;
+    struct operands operands;
+    struct request request;
+    struct pipeline pipeline;
+};
+
+int32_t benchmark_batch(struct test *t)
+{
+    return (int32_t)test_size(t, 1, test_device(t)->type & CL_DEVICE_TYPE_CPU ? 2 : 64, 64);
+}
+
+enum unit layer_unit(enum scalar type)
+{
+    return scalars[type].is_float ? FLOPS_PER_SECOND : OPERATIONS_PER_SECOND;
+}
+
+struct work layer_work(struct test *t, const struct layer *layer, const struct algorithm *only)
+{
+    struct timed_layer *timed = test_alloc(t, sizeof *timed);
+    timed->operands = make_operands(t, layer, DATA_SMALL, NULL);
+    double least_seconds = roofline_seconds(t, layer);
+    test_metric_text(t, "layer", "%s", describe_layer(t, layer));
+    test_metric(t, "batch", layer->shape.batch);
+
+    cJSON *timings = cJSON_CreateObject();
+    test_metric_json(t, "search", timings);
+    struct choice choice =
+        tune(t, &timed->operands, (struct search){ .only = only, .fixed_shape = true, .timings = timings });
+    timed->request = (struct request){ &timed->operands, choice, .fixed_shape = true };
+    test_metric_text(t, "algorithm", "%s", choice.algorithm->name);
+    record_choices(t, &timed->request, 1);
+
+    /* The bound for varied data is too wide to show one lost product, and small integers draw less power. */
+    timed->pipeline = make_pipeline(t, &timed->request);
+    check_pipeline(t, &timed->request, &timed->pipeline);
+    refill_operands(t, &timed->operands, DATA_VARIED);
+    name_case(t, &timed->request);
+
+    timed->schedule = (struct schedule){ &timed->pipeline, 1 };
+    double operations = 2 * layer_products(layer);
+    return (struct work){ .amount = operations,
+                          .state = timed,
+                          .enqueue = enqueue_schedule,
+                          .outputs = { timed->operands.output.buffer },
+                          .flops = operations,
+                          .bytes = layer_bytes(layer),
+                          .roofline_seconds = least_seconds };
+}
+
+void check_layer_work(struct test *t, const struct work *work)
+{
+    const struct timed_layer *timed = work->state;
+    expect_layer_output(t, &timed->operands, timed->request.choice.algorithm->winograd_tile);
+}
+
+struct shape_row {
+    enum kind kind;
+    int size, inputs, outputs, kernel, stride;
+};
+
+/* From ResNet-50, MobileNet and EfficientNet. scripts/versus-cudnn reads these shapes from the names. */
+static const struct shape_row shapes[] = {
+    { DENSE, 224, 3, 64, 7, 2 },       { DENSE, 56, 64, 64, 3, 1 },       { DENSE, 56, 64, 256, 1, 1 },
+    { DENSE, 28, 128, 128, 3, 1 },     { DENSE, 14, 256, 256, 3, 1 },     { DENSE, 14, 1024, 256, 1, 1 },
+    { DENSE, 7, 512, 512, 3, 1 },      { DEPTHWISE, 112, 32, 32, 3, 1 },  { DEPTHWISE, 112, 96, 96, 3, 2 },
+    { DEPTHWISE, 56, 144, 144, 3, 1 }, { DEPTHWISE, 28, 192, 192, 3, 1 }, { DEPTHWISE, 14, 384, 384, 3, 1 },
+    { DEPTHWISE, 28, 240, 240, 5, 1 },
+};
+
+/* What each algorithm of a kind is timed on, with its own kernel size if it has one. */
+static const struct shape_row typical_shapes[KIND_COUNT] = {
+    { DENSE, 28, 64, 64, 3, 1 },
+    { DEPTHWISE, 28, 192, 192, 3, 1 },
+    { TRANSPOSED, 14, 64, 64, 4, 2 },
+    { FULLY_CONNECTED, 1, 2048, 1000, 1, 1 },
+};
+
+static struct work shape_work(struct test *t, struct shape_row row, const struct algorithm *only)
+{
+    struct layer layer = square_layer(row.kind, row.size, row.inputs, row.outputs, row.kernel, row.stride);
+    if (row.kind != TRANSPOSED)
+        pad_by_half_kernel(&layer);
+    layer.type = test_case(t)->variant[0];
+    layer.shape.batch = benchmark_batch(t);
+    if (test_level(t) == LEVEL_SMOKE)
+        shrink_layer(&layer);
+    return layer_work(t, &layer, only);
+}
+
+static struct work setup_shape(struct test *t)
+{
+    return shape_work(t, *(const struct shape_row *)test_case(t)->row, NULL);
+}
+
+static struct work setup_algorithm(struct test *t)
+{
+    const struct algorithm *algorithm = test_case(t)->row;
+    struct shape_row row = typical_shapes[algorithm->kind];
+    if (algorithm->kernel_size)
+        row.kernel = algorithm->kernel_size;
+    return shape_work(t, row, algorithm);
+}
+
+static struct test_case about(const void *row, enum scalar type, const char *why)
+{
+    return (struct test_case){ .why = why,
+                               .spec = layer_spec(type),
+                               .needs = scalars[type].needs,
+                               .row = row,
+                               .variant = { type },
+                               .cost = 10 };
+}
+
+TESTS(nn_benchmarks)
+{
+    for (const struct shape_row *s = shapes; s < shapes + COUNT_OF(shapes); s++)
+        bench_add(about(s, F32, "The rate of a common layer, by the fastest algorithm and tile."),
+                  FLOPS_PER_SECOND, setup_shape, check_layer_work, "%s/layer/%dx%dx%d_k%ds%d_%d/f32",
+                  kind_prefixes[s->kind], s->size, s->size, s->inputs, s->kernel, s->stride, s->outputs);
+
+    for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++)
+        for (size_t i = 0; i < (a->owns_tiles ? LAYER_TYPE_COUNT : 1); i++)
+            bench_add(about(a, layer_types[i],
+                            "The rate of one algorithm on a typical layer, with its fastest tile."),
+                      layer_unit(layer_types[i]), setup_algorithm, check_layer_work, "%s/%s/%s",
+                      kind_prefixes[a->kind], a->name, scalars[layer_types[i]].name);
+}

@@ -1,0 +1,12 @@
+/* Timing one layer. */
+#pragma once
+
+#include "suites/nn/conv/tuning.h"
+
+/* The batch of the built-in benchmarks: one that fills a large GPU, and a small one on a CPU. */
+int32_t benchmark_batch(struct test *t);
+
+/* Tunes the layer, with one algorithm or (NULL) the fast ones, and checks the choice on small integers. */
+struct work layer_work(struct test *t, const struct layer *layer, const struct algorithm *only);
+void check_layer_work(struct test *t, const struct work *work);
+enum unit layer_unit(enum scalar type);
