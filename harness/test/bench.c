@@ -226,7 +226,7 @@ static void run_benchmark(struct test *t)
     checked_launch(&m);
     if (!m.work.reset)
         m.witness = witness_create(t, &m.work);
-    double overhead = launch_overhead(m.launch);
+    double overhead = m.work.until_start ? INFINITY : launch_overhead(m.launch); /* a wait is all overhead */
     warm_up(&m);
     take_samples(&m, overhead);
     if (m.witness)

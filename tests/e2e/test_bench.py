@@ -1,0 +1,60 @@
+"""What `clvet bench` publishes, on true and false clocks. No assertion rests on how fast anything is."""
+
+import pytest
+
+COMPUTE, LATENCY = "peak/compute/f32", "peak/launch/latency"
+
+
+def bench(clvet, *patterns, level="smoke", **options):
+    return clvet.run(*patterns, "--level", level, "--every-test", command="bench", **options)
+
+
+def test_each_kind_of_peak_gives_a_checked_figure_with_an_interval(clvet):
+    outcome = bench(clvet, COMPUTE, "peak/bandwidth", "peak/cache/*/000016k", "peak/transfer", "peak/launch")
+    assert outcome.code == 0, outcome.stdout
+    for name, record in outcome.records.items():
+        metrics = record["metrics"]
+        assert record["checked"] > 0, name
+        assert 0 < metrics["low"] <= metrics["value"] <= metrics["high"], name
+        assert metrics["samples"] >= 6, name
+        if metrics["unit"] == "s":
+            assert metrics["noisy"] == (metrics["high"] - metrics["low"] > 0.05 * metrics["value"]), name
+    assert outcome.records[COMPUTE]["metrics"]["unit"] == "FLOP/s"
+    assert outcome.records["peak/cache/latency/000016k"]["metrics"]["working_set"] == 16384
+    assert outcome.records["peak/transfer/to_host/mapped"]["metrics"]["clock"] == "host"
+
+
+def test_true_timestamps_are_used(clvet):
+    assert "value" in bench(clvet, LATENCY).records[LATENCY]["metrics"]
+
+
+@pytest.mark.parametrize("fault", ["timer_counts_ticks", "timer_is_a_stub"])
+def test_no_figure_rests_on_a_false_clock(clvet, fault):
+    records = bench(clvet, COMPUTE, LATENCY, fault=fault).records
+    assert records[COMPUTE]["metrics"]["clock"] == "host"
+    assert "another rate" in records[COMPUTE]["metrics"]["clock_note"]
+    assert records[LATENCY]["status"] == "skip"
+    assert "another rate" in records[LATENCY]["message"]
+    assert "value" not in records[LATENCY].get("metrics", {})
+
+
+def test_durations_too_short_for_the_hosts_wait_are_refused(clvet):
+    name = "peak/bandwidth/global/read"  # a launch of it is far longer than any driver's overhead
+    metrics = bench(clvet, name, level="standard", fault="timer_stops_early").records[name]["metrics"]
+    assert metrics["clock"] == "host"
+    assert "much shorter" in metrics["clock_note"]
+
+
+@pytest.mark.parametrize("fault", ["timed_launch_dropped", "timed_launch_cut_short"])
+def test_one_bad_launch_between_the_full_checks_is_noticed(clvet, fault):
+    assert "a timed launch did not write" in bench(clvet, COMPUTE, fault=fault).records[COMPUTE]["message"]
+
+
+def test_rusticl_gets_a_possible_figure(clvet):
+    metrics = bench(clvet, COMPUTE, stack="rusticl").records[COMPUTE]["metrics"]
+    assert metrics["launch_seconds"] > 1e-6
+
+
+def test_layers_are_benchmarks_too(clvet):
+    records = bench(clvet, "nn/pool/max/u8", "vision/histogram/noise").records
+    assert [record["metrics"]["unit"] for record in records.values()] == ["B/s", "B/s"]

@@ -1,0 +1,155 @@
+/* Drivers that would look faster than they are, and one that is really slower. */
+#include "tests/faults/fault.h"
+
+#include <string.h>
+
+/* ---- Timers. These cost no verdict, only the use of the device's clock: see tests/e2e/test_bench.py. ----
+ */
+
+static cl_ulong (*false_time)(cl_event event, cl_profiling_info moment);
+
+static cl_ulong true_time(cl_event event, cl_profiling_info moment)
+{
+    cl_ulong time = 0;
+    driver->clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL);
+    return time;
+}
+
+static cl_int CL_API_CALL get_false_time(cl_event event, cl_profiling_info moment, size_t size, void *value,
+                                         size_t *size_ret)
+{
+    cl_int error = driver->clGetEventProfilingInfo(event, moment, size, value, size_ret);
+    if (error == CL_SUCCESS && value)
+        *(cl_ulong *)value = false_time(event, moment);
+    return error;
+}
+
+#define TIMER_FAULT(name, description)                                                                       \
+    static void install_##name(cl_icd_dispatch *table)                                                       \
+    {                                                                                                        \
+        false_time = name;                                                                                   \
+        table->clGetEventProfilingInfo = get_false_time;                                                     \
+    }                                                                                                        \
+    FAULT(name, .what = description, .install = install_##name)
+
+static cl_ulong timer_counts_ticks(cl_event event, cl_profiling_info moment)
+{
+    return true_time(event, moment) / 52;
+}
+TIMER_FAULT(timer_counts_ticks, "Timestamps are ticks of a 19.2 MHz counter, not nanoseconds.")
+
+static cl_ulong timer_stops_early(cl_event event, cl_profiling_info moment)
+{
+    return moment == CL_PROFILING_COMMAND_END ? true_time(event, CL_PROFILING_COMMAND_START) + 1000
+                                              : true_time(event, moment);
+}
+TIMER_FAULT(timer_stops_early,
+            "A command's end is stamped when it has been handed over, not when it is done.")
+
+static cl_ulong timer_is_a_stub(cl_event event, cl_profiling_info moment)
+{
+    (void)event;
+    return moment - CL_PROFILING_COMMAND_QUEUED;
+}
+TIMER_FAULT(timer_is_a_stub, "Every command is queued, submitted, started and ended at 0, 1, 2 and 3 ns.")
+
+/* ---- One bad launch among the timed ones, after a good one has been checked and before the last check ----
+ */
+
+static int launches_since_check = -1;
+static bool cut_short;
+
+static cl_int CL_API_CALL notice_check(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                       size_t size, void *to, cl_uint waits, const cl_event *wait_list,
+                                       cl_event *event)
+{
+    if (launches_since_check < 0)
+        launches_since_check = 0;
+    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, waits, wait_list, event);
+}
+
+static cl_int CL_API_CALL spoil_third_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                             const size_t *offset, const size_t *global, const size_t *local,
+                                             cl_uint waits, const cl_event *wait_list, cl_event *event)
+{
+    if (launches_since_check < 0 || ++launches_since_check != 3)
+        return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                              wait_list, event);
+    if (!cut_short || global[0] == local[0])
+        return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+    size_t fewer = global[0] - local[0];
+    return driver->clEnqueueNDRangeKernel(queue, kernel, 1, offset, &fewer, local, waits, wait_list, event);
+}
+
+static void install_dropped(cl_icd_dispatch *table)
+{
+    table->clEnqueueReadBuffer = notice_check;
+    table->clEnqueueNDRangeKernel = spoil_third_launch;
+}
+
+static void install_cut_short(cl_icd_dispatch *table)
+{
+    cut_short = true;
+    install_dropped(table);
+}
+
+FAULT(timed_launch_dropped, .what = "One repeated launch completes without running.", .benchmark = true,
+      .caught_by = "peak/compute/f32", .arguments = "--level smoke", .install = install_dropped)
+FAULT(timed_launch_cut_short, .what = "One repeated launch leaves out its last work-group.",
+      .benchmark = true, .caught_by = "peak/compute/f32", .arguments = "--level smoke",
+      .install = install_cut_short)
+FAULT(queued_launch_merged, .what = "One of many equal launches in a queue is lost.", .benchmark = true,
+      .caught_by = "peak/launch/rate", .arguments = "--level smoke", .install = install_dropped)
+
+/* ---- Work left undone ---- */
+
+FAULT(long_loop_ends_early, .what = "A loop ends silently after 99 rounds, as llvmpipe's do after 65,535.",
+      .benchmark = true, .caught_by = "peak/compute/f32", .find = "round < rounds;",
+      .replace = "round < min(rounds, 99u);")
+
+static cl_int CL_API_CALL skip_repeated_read(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                             size_t offset, size_t size, void *to, cl_uint waits,
+                                             const cl_event *wait_list, cl_event *event)
+{
+    static const void *latest;
+    if (to == latest)
+        return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+    latest = to;
+    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, waits, wait_list, event);
+}
+
+static void install_skipped_read(cl_icd_dispatch *table)
+{
+    table->clEnqueueReadBuffer = skip_repeated_read;
+}
+
+FAULT(repeated_read_skipped,
+      .what = "A read to the same host memory as the last is taken to be done already.", .benchmark = true,
+      .caught_by = "peak/transfer/to_host/pageable", .arguments = "--level smoke",
+      .install = install_skipped_read)
+
+static cl_program CL_API_CALL create_first_again(cl_context context, cl_uint count, const char **strings,
+                                                 const size_t *lengths, cl_int *error)
+{
+    static const char *first;
+    if (!strstr(strings[0], "peak_stamped"))
+        return driver->clCreateProgramWithSource(context, count, strings, lengths, error);
+    if (!first)
+        first = strdup(strings[0]);
+    return driver->clCreateProgramWithSource(context, 1, &first, NULL, error);
+}
+
+static void install_stale_cache(cl_icd_dispatch *table)
+{
+    table->clCreateProgramWithSource = create_first_again;
+}
+
+FAULT(compiler_cache_ignores_macros,
+      .what = "The cache of programs takes two sources that differ in a macro for the same.",
+      .benchmark = true, .caught_by = "peak/compile/cold", .arguments = "--level smoke",
+      .install = install_stale_cache)
+
+/* For measuring `clvet compare`. The extra chains are multiplied by a zero that the compiler cannot see. */
+FAULT(compute_tenth_slower, .what = "The peak/compute kernels do a ninth more work for the same results.",
+      .find = "out[id] = id + ",
+      .replace = "out[id] = id + (rounds >> 30) * run_chains(seeds + id % 7, a, b, rounds / 9) + ")

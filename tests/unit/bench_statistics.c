@@ -1,0 +1,95 @@
+#include "harness/test/bench_statistics.h"
+#include "harness/base/base.h"
+#include "reference/random.h"
+#include "tests/unit/unit.h"
+
+#include <math.h>
+
+/* The ranks are those of the sign test's tables. */
+static void intervals_have_the_tabled_ranks(void **state)
+{
+    (void)state;
+    static const struct {
+        size_t count;
+        double low, high;
+    } cases[] = { { 6, 1, 6 }, { 8, 1, 8 }, { 9, 2, 8 }, { 20, 6, 15 }, { 100, 40, 61 }, { 1000, 469, 532 } };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        double values[1000];
+        for (size_t k = 0; k < cases[i].count; k++)
+            values[k] = (double)(cases[i].count - k);
+        struct interval interval = median_interval(values, cases[i].count);
+        assert_true(interval.low == cases[i].low && interval.high == cases[i].high);
+        assert_true(interval.median == (double)(cases[i].count + 1) / 2);
+    }
+}
+
+static void intervals_hold_the_median_of_skewed_times(void **state)
+{
+    (void)state;
+    struct random random = { 1 };
+    int held = 0, trials = 4000;
+    for (int trial = 0; trial < trials; trial++) {
+        double values[60];
+        size_t count = LEAST_SAMPLES + random_below(&random, COUNT_OF(values) - LEAST_SAMPLES);
+        for (size_t k = 0; k < count; k++)
+            values[k] = -log(1 - random_unit(&random));
+        struct interval interval = median_interval(values, count);
+        held += interval.low <= log(2) && log(2) <= interval.high;
+    }
+    assert_in_range(held, trials * 95 / 100, trials * 99 / 100);
+}
+
+enum { LAUNCHES = 20 };
+static const double duration = 5e-3, overhead = 2e-4;
+
+/* Launches whose host is sometimes late, under a clock of that rate that reports a share of each. */
+static void simulate(struct timing *timings, uint64_t seed, double rate, double share)
+{
+    struct random random = { seed };
+    double now = 100;
+    for (size_t i = 0; i < LAUNCHES; i++) {
+        double start = now + random_unit(&random) * overhead / 2,
+               late = i % 3 ? 0 : random_unit(&random) * 0.02;
+        timings[i] = (struct timing){ .host_begin = now,
+                                      .host_end = start + duration + late,
+                                      .queued = now * rate,
+                                      .start = start * rate,
+                                      .end = (start + duration * share) * rate };
+        now = timings[i].host_end + random_unit(&random) * 1e-3;
+    }
+}
+
+static void only_true_clocks_are_trusted(void **state)
+{
+    (void)state;
+    static const struct {
+        double rate, share;
+        bool trusted;
+    } cases[] = { { 1, 1, true },     { 1.001, 1, true }, { 0.999, 1, true }, { 0.85, 1, false },
+                  { 1.15, 1, false }, { 1, 0.85, false }, { 1, 1.15, false }, { 0.5, 2, false },
+                  { 1, 0, false },    { 1, -1, false },   { 0, 1, false } };
+    for (uint64_t seed = 0; seed < 100; seed++)
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            struct timing timings[LAUNCHES];
+            simulate(timings, seed, cases[i].rate, cases[i].share);
+            assert_int_equal(clock_disagreement(timings, LAUNCHES, overhead) == NULL, cases[i].trusted);
+        }
+}
+
+static void a_wait_must_fit_in_the_hosts(void **state)
+{
+    (void)state;
+    struct timing timings[LAUNCHES];
+    simulate(timings, 1, 1, 1);
+    assert_null(wait_disagreement(timings, LAUNCHES));
+    for (size_t i = 0; i < LAUNCHES; i++)
+        timings[i].queued = timings[i].start;
+    assert_non_null(wait_disagreement(timings, LAUNCHES));
+    for (size_t i = 0; i < LAUNCHES; i++)
+        timings[i].queued = 0;
+    assert_non_null(wait_disagreement(timings, LAUNCHES));
+}
+
+UNIT_TESTS(cmocka_unit_test(intervals_have_the_tabled_ranks),
+           cmocka_unit_test(intervals_hold_the_median_of_skewed_times),
+           cmocka_unit_test(only_true_clocks_are_trusted), cmocka_unit_test(a_wait_must_fit_in_the_hosts))
