@@ -1,0 +1,140 @@
+#include "suites/engines/operation.h"
+
+#include "harness/test/bench.h"
+
+#include <stdlib.h>
+
+struct registration {
+    prepare_operation *prepare;
+    enum figure figure;
+};
+
+static void run_trial(struct test *t, enum trial trial)
+{
+    const struct registration *registration = test_case(t)->row;
+    size_t mark = test_mark(t);
+    struct operation operation = registration->prepare(t, trial);
+    test_doing(t, "%s", operation.description);
+    for (size_t i = 0; i < COUNT_OF(operation.passes) && operation.passes[i].kernel; i++)
+        test_launch(t, operation.passes[i].kernel, operation.passes[i].grid);
+    expect_tensor(t, &operation.output, operation.expect, operation.context);
+    test_release_to(t, mark);
+}
+
+static void run_trials(struct test *t)
+{
+    for (uint64_t i = 0; i < test_size(t, 3, 40, 2000); i++)
+        run_trial(t, TRIAL_AWKWARD);
+    if (test_level(t) != LEVEL_SMOKE)
+        run_trial(t, TRIAL_TYPICAL);
+}
+
+static void enqueue_passes(struct test *t, const struct work *work, struct launch *launch)
+{
+    (void)t;
+    const struct operation *operation = work->state;
+    for (size_t i = 0; i < COUNT_OF(operation->passes) && operation->passes[i].kernel; i++)
+        launch_kernel(launch, operation->passes[i].kernel, operation->passes[i].grid);
+}
+
+static struct work setup_timed(struct test *t)
+{
+    const struct registration *registration = test_case(t)->row;
+    struct operation *operation = test_alloc(t, sizeof *operation);
+    *operation = registration->prepare(t, test_level(t) == LEVEL_SMOKE ? TRIAL_AWKWARD : TRIAL_TIMED);
+    test_metric_text(t, "shape", "%s", operation->description);
+    return (struct work){ .amount =
+                              registration->figure == FIGURE_BYTES ? operation->bytes : operation->operations,
+                          .state = operation,
+                          .enqueue = enqueue_passes,
+                          .outputs = { operation->output.buffer },
+                          .flops = operation->operations,
+                          .bytes = operation->bytes };
+}
+
+static void check_timed(struct test *t, const struct work *work)
+{
+    const struct operation *operation = work->state;
+    expect_tensor(t, &operation->output, operation->expect, operation->context);
+}
+
+void operation_add(struct test_case about, prepare_operation *prepare, enum figure figure,
+                   const char *name_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, name_format);
+    char *name = format_text_list(name_format, arguments);
+    va_end(arguments);
+
+    struct registration *registration = allocate(1, sizeof *registration);
+    *registration = (struct registration){ prepare, figure };
+    about.row = registration;
+    about.run = run_trials;
+    catalog_add(about, "%s", name);
+    about.cost = 2;
+    bench_add(about, figure == FIGURE_BYTES ? BYTES_PER_SECOND : OPERATIONS_PER_SECOND, setup_timed,
+              check_timed, "%s", name);
+    free(name);
+}
+
+int32_t draw_between(struct test *t, int32_t low, int32_t high)
+{
+    return low + (int32_t)random_below(test_random(t), (uint64_t)((int64_t)high - low) + 1);
+}
+
+static int32_t draw_extent(struct test *t, int32_t most)
+{
+    if (test_level(t) == LEVEL_SMOKE)
+        return draw_between(t, DIVIDE_UP(MIN(most, 9), 2), MIN(most, 9));
+    if (draw_between(t, 0, 1))
+        return draw_between(t, 1, most);
+    int32_t near_power = 1 << draw_between(t, 0, 31 - __builtin_clz(most));
+    near_power += draw_between(t, -1, 1);
+    return MAX(1, MIN(near_power, most));
+}
+
+struct dims draw_dims(struct test *t, enum trial trial, struct dims typical, struct dims awkward)
+{
+    if (trial == TRIAL_AWKWARD) {
+        struct dims dims; /* in statements, since an initializer has no order */
+        dims.n = draw_extent(t, awkward.n);
+        dims.h = draw_extent(t, awkward.h);
+        dims.w = draw_extent(t, awkward.w);
+        dims.c = draw_extent(t, awkward.c);
+        return dims;
+    }
+    if (trial == TRIAL_TYPICAL)
+        typical.n = DIVIDE_UP(typical.n, 64);
+    else if (test_device(t)->type & CL_DEVICE_TYPE_CPU || test_device(t)->global_memory < UINT64_C(4) << 30)
+        typical.n = DIVIDE_UP(typical.n, 16);
+    return typical;
+}
+
+const char *dims_text(struct test *t, struct dims dims)
+{
+    return test_format(t, "%dx%dx%dx%d", dims.n, dims.h, dims.w, dims.c);
+}
+
+double tensor_traffic(const struct tensor *tensor)
+{
+    return (double)tensor_count(tensor) * scalars[tensor->type].size;
+}
+
+static size_t group_size(struct test *t, cl_kernel kernel)
+{
+    size_t limit = test_group_size(t, kernel, OPERATION_GROUP), size = 1;
+    while (2 * size <= limit)
+        size *= 2;
+    return size;
+}
+
+struct pass pass_of_items(struct test *t, cl_kernel kernel, size_t items)
+{
+    return pass_of_groups(t, kernel, DIVIDE_UP(items, group_size(t, kernel)));
+}
+
+struct pass pass_of_groups(struct test *t, cl_kernel kernel, size_t groups)
+{
+    size_t size = group_size(t, kernel);
+    return (struct pass){ kernel, GRID_1D(groups * size, size) };
+}
