@@ -8,15 +8,15 @@ struct theme {
 };
 
 /* clang-format off */
-static const struct theme themes[AWKWARD_THEMES] = {
-    /* small, in whole vectors */  { { 5, 6, 7 },      { 4, 8 },          { 4, 8 },          { 3 },          1, 2, false },
-    /* small primes */             { { 5, 7 },         { 3, 5 },          { 3, 5, 7 },       { 2, 3 },       2, 2, false },
-    /* a kernel past the input */  { { 1, 2 },         { 2, 4, 12 },      { 1, 4, 6 },       { 3, 5, 7 },    3, 2, true },
-    /* one channel */              { { 9, 16, 31 },    { 1 },             { 1 },             { 1, 3, 4, 7 }, 2, 3, false },
-    /* tails of vector tiles */    { { 12, 13, 15 },   { 20, 36 },        { 68, 132 },       { 1, 2, 3 },    2, 1, false },
-    /* larger primes */            { { 11, 17, 23 },   { 7, 13, 17, 37 }, { 11, 67, 131 },   { 1, 3, 5 },    2, 3, false },
-    /* whole tiles */              { { 16, 28 },       { 16, 32 },        { 64, 128 },       { 1, 3 },       2, 1, false },
-    /* long sums */                { { 3, 4 },         { 257, 512, 515 }, { 2, 8, 33 },      { 3 },          3, 2, false },
+static const struct theme themes[THEME_COUNT] = {
+    [SMALL_VECTORS]     = { { 5, 6, 7 },      { 4, 8 },          { 4, 8 },          { 3 },          1, 2, false },
+    [SMALL_PRIMES]      = { { 5, 7 },         { 3, 5 },          { 3, 5, 7 },       { 2, 3 },       2, 2, false },
+    [KERNEL_PAST_INPUT] = { { 1, 2 },         { 2, 4, 12 },      { 1, 4, 6 },       { 3, 5, 7 },    3, 2, true },
+    [ONE_CHANNEL]       = { { 9, 16, 31 },    { 1 },             { 1 },             { 1, 3, 4, 7 }, 2, 3, false },
+    [TILE_TAILS]        = { { 12, 13, 15 },   { 20, 36 },        { 68, 132 },       { 1, 2, 3 },    2, 1, false },
+    [LARGER_PRIMES]     = { { 11, 17, 23 },   { 7, 13, 17, 37 }, { 11, 67, 131 },   { 1, 3, 5 },    2, 3, false },
+    [WHOLE_TILES]       = { { 16, 28 },       { 16, 32 },        { 64, 128 },       { 1, 3 },       2, 1, false },
+    [LONG_SUMS]         = { { 3, 4 },         { 257, 512, 515 }, { 2, 8, 33 },      { 3 },          3, 2, false },
 };
 /* clang-format on */
 
@@ -34,11 +34,12 @@ static int one_of(struct random *random, const int values[4])
 }
 
 static struct axis draw_axis(struct random *random, const struct theme *theme,
-                             const struct algorithm *algorithm)
+                             const struct algorithm *algorithm, unsigned turn)
 {
     struct axis axis = { .in = one_of(random, theme->sizes) };
     axis.kernel = algorithm->kernel_size ? algorithm->kernel_size : one_of(random, theme->kernels);
-    axis.stride = up_to(random, theme->most_step);
+    axis.stride =
+        algorithm->most_stride ? 1 + (int)(turn % algorithm->most_stride) : up_to(random, theme->most_step);
     axis.dilation = algorithm->most_stride ? 1 : up_to(random, theme->most_step);
     axis.before = (int)random_below(random, axis.kernel + 1);
     axis.after = (int)random_below(random, axis.kernel + 1);
@@ -61,7 +62,7 @@ static void draw_channels(struct random *random, const struct theme *theme, cons
 }
 
 static struct layer draw_layer(struct random *random, const struct theme *theme,
-                               const struct algorithm *algorithm)
+                               const struct algorithm *algorithm, unsigned turn)
 {
     struct layer layer = square_layer(algorithm->kind, 1, 1, 1, 1, 1);
     struct convolution *c = &layer.shape;
@@ -71,7 +72,8 @@ static struct layer draw_layer(struct random *random, const struct theme *theme,
     c->batch = up_to(random, theme->most_batch);
     draw_channels(random, theme, algorithm, c);
 
-    struct axis y = draw_axis(random, theme, algorithm), x = draw_axis(random, theme, algorithm);
+    struct axis y = draw_axis(random, theme, algorithm, turn);
+    struct axis x = draw_axis(random, theme, algorithm, turn);
     if (algorithm->kind == FULLY_CONNECTED) { /* the same matrices, with pixels as the batch */
         c->batch *= y.in * (y.in > 8 ? 6 : 1);
         c->in_channels *= y.kernel * x.kernel;
@@ -84,12 +86,12 @@ static struct layer draw_layer(struct random *random, const struct theme *theme,
     return layer;
 }
 
-struct layer awkward_layer(struct random *random, const struct algorithm *algorithm, size_t index,
-                           double most_products)
+struct layer awkward_layer(struct random *random, const struct algorithm *algorithm, enum theme_id theme,
+                           unsigned turn, double most_products)
 {
     for (;;) {
-        struct layer layer = draw_layer(random, &themes[index % AWKWARD_THEMES], algorithm);
-        if (layer.shape.y.out < 1 || layer.shape.x.out < 1 || !algorithm_suits(algorithm, &layer))
+        struct layer layer = draw_layer(random, &themes[theme], algorithm, turn);
+        if (layer.shape.y.out < 1 || layer.shape.x.out < 1)
             continue;
         if (layer_products(&layer) <= most_products)
             return layer;

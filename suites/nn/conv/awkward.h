@@ -3,9 +3,21 @@
 
 #include "suites/nn/conv/algorithm.h"
 
-/* Consecutive indices take turns at this many kinds of awkwardness. */
-enum { AWKWARD_THEMES = 8 };
+enum theme_id {
+    SMALL_VECTORS, /* between them, the first two reach a kernel's vector and scalar paths */
+    SMALL_PRIMES,
+    KERNEL_PAST_INPUT,
+    ONE_CHANNEL,
+    TILE_TAILS,
+    LARGER_PRIMES,
+    WHOLE_TILES,
+    LONG_SUMS,
+    THEME_COUNT,
+};
 
-/* A layer that `algorithm` takes, of at most about `most_products` unless its theme needs more. */
-struct layer awkward_layer(struct random *random, const struct algorithm *algorithm, size_t index,
-                           double most_products);
+/*
+ * A layer that `algorithm` takes, with at most about `most_products` unless the theme needs more. Where each
+ * stride is a kernel of its own, successive turns go through them.
+ */
+struct layer awkward_layer(struct random *random, const struct algorithm *algorithm, enum theme_id theme,
+                           unsigned turn, double most_products);
