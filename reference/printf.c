@@ -48,7 +48,7 @@ static struct printed pad(struct conversion c, bool negative, const char *prefix
     const char *sign = negative ? "-" : has_flag(c, '+') ? "+" : has_flag(c, ' ') ? " " : "";
     struct printed plain = print("%s%s%s", sign, prefix, digits);
     int missing = c.width - (int)strlen(plain.text);
-    if (missing > 0 && has_flag(c, '0') && !has_flag(c, '-') && isdigit((unsigned char)*digits))
+    if (missing > 0 && has_flag(c, '0') && !has_flag(c, '-') && isxdigit((unsigned char)*digits))
         return print("%s%s%0*d%s", sign, prefix, missing, 0, digits);
     return print("%*s", has_flag(c, '-') ? -c.width : c.width, plain.text);
 }
@@ -166,7 +166,7 @@ bool printf_accepts(struct conversion conversion, enum scalar type, uint64_t bit
         return accepts_hexadecimal(conversion, value, text);
 
     /* The neighbouring doubles round differently only at a tie, or from the 16th digit on. */
-    const double candidates[] = { value, nextafter(value, 0), nextafter(value, 2 * value) };
+    const double candidates[] = { value, nextafter(value, 0 * value), nextafter(value, 2 * value) };
     for (size_t i = 0; i < 3; i++)
         if (isfinite(candidates[i]) && strcmp(text, print_float(conversion, candidates[i]).text) == 0)
             return true;

@@ -9,6 +9,7 @@ enum values {
     WHOLE_RANGE,    /* every normal exponent */
     LARGE,          /* powers of ten that the type holds exactly */
     SMALL_NEGATIVE, /* -0, and what rounds to it */
+    CARRYING,       /* what rounds up to a power of ten */
     NOT_FINITE,
 };
 

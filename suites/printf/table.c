@@ -34,6 +34,10 @@ const struct number_row number_rows[] = {
       .formats = { "%e", "%g", "%a" }, .values = WHOLE_RANGE },
     { "large", WIDE_FLOATS, "%f prints every digit of a large number.",
       .formats = { "%f", "%.2f" }, .values = LARGE },
+    { "carry", ONLY(F32), "Rounding may add a digit, and so change the exponent and the style of %g.",
+      .formats = { "%.2f", "%.3e", "%g", "%.3g" }, .values = CARRYING },
+    { "carry_alternate", ONLY(F32), "%#g keeps its zeros where rounding has added a digit.",
+      .formats = { "%#g", "%#.3g" }, .values = CARRYING },
     { "negative_zero", WIDE_FLOATS, "Negative zero, and what rounds to it, keeps its sign.",
       .formats = { "%f", "%.1f", "%e", "%g", "%a" }, .values = SMALL_NEGATIVE },
     { "not_finite", WIDE_FLOATS, "Infinities and NaNs are spelled out, in the case of the specifier.",
@@ -67,7 +71,7 @@ const struct number_row number_rows[] = {
     { "flag_alternate", ONLY(U32), "The # flag adds the base to all but zero.",
       .formats = { "%#o", "%#x", "%#X", "%#12x", "%#012x", "%#.6o", "%#.0o" } },
     { "flag_alternate", ONLY(F32), "The # flag keeps the point, and the trailing zeros of %g.",
-      .formats = { "%#.0f", "%#.0e", "%#g", "%#.3g", "%#.0a" } },
+      .formats = { "%#.0f", "%#.0e", "%#g", "%#.9g", "%#.0a" } },
 
     { "vector", SIGNED, JOINED, .formats = { "%d" }, .shape = NARROW_VECTORS },
     { "vector", UNSIGNED, JOINED, .formats = { "%x" }, .shape = NARROW_VECTORS },
@@ -105,11 +109,10 @@ static double random_float(struct random *random, int least, int most)
 
 static double ordinary_float(struct random *random, enum scalar type, size_t index)
 {
-    /* Carries, ties and the points at which %g changes style. The last four are too large for a half. */
-    static const double telling[] = { 1.5,    -1,        0,         0.1,       0.5,      2.5,
-                                      0.125,  9.9999999, 0.999,     1e-4,      0.000099, 1024,
-                                      -99.96, 100000,    123456.75, 999999.75, 1e6 };
-    if (index < COUNT_OF(telling) - (type == F16 ? 4 : 0))
+    /* Ties, and the points at which %g changes style. The last three are too large for a half. */
+    static const double telling[] = { 1.5,  -1,       0,    0.1,    0.5,    2.5,       0.125, 0.999,
+                                      1e-4, 0.000099, 1024, -99.96, 100000, 123456.75, 1e6 };
+    if (index < COUNT_OF(telling) - (type == F16 ? 3 : 0))
         return telling[index];
     return random_float(random, -14, 15);
 }
@@ -125,6 +128,7 @@ static double float_value(struct random *random, enum values values, enum scalar
     case LARGE:
         return powers_of_ten[index % (type == F64 ? COUNT_OF(powers_of_ten) : 3)] * (index & 8 ? -1 : 1);
     case SMALL_NEGATIVE: return index == 0 ? -0.0 : -ldexp(1, -6 - (int)(index % 24));
+    case CARRYING: return (1 - 0x1p-22) * pow(10, (int)(index % 12) - 5);
     case NOT_FINITE: return not_finite[index % COUNT_OF(not_finite)];
     default: return ordinary_float(random, type, index);
     }
