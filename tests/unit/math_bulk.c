@@ -1,0 +1,257 @@
+/* The bulk judge gives MPFR's verdicts, in every instruction set that this processor has, for every rule. */
+#include "reference/math/judge.h"
+#include "suites/math/builtins.h"
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+enum { SAMPLES = 40, TRIES = 6, MOST_RESULTS = 2 * BULK_BLOCK };
+
+static const cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+static const struct device full = { .c_version = 300, .fp16 = ieee, .fp32 = ieee };
+static const struct device frugal = { .embedded = true,
+                                      .fp16 = CL_FP_ROUND_TO_ZERO,
+                                      .fp32 = CL_FP_ROUND_TO_ZERO };
+
+static struct math_judge judge;
+static struct random seeded = { 1 };
+
+/* Results with MPFR's verdicts on them. */
+struct trial {
+    const struct math_rule *rule;
+    size_t count;
+    uint32_t arguments[MATH_MAX_ARGUMENTS][MOST_RESULTS], got[MOST_RESULTS];
+    struct math_verdict verdicts[MOST_RESULTS];
+};
+
+static uint64_t bits_of(enum scalar type, double x)
+{
+    return type == I32 ? (uint32_t)(int32_t)(isnan(x) ? 7 : x)
+                       : float_from_double(type, x, ROUND_NEAREST_EVEN);
+}
+
+static struct math_results results_of(const struct trial *trial, size_t first, size_t count)
+{
+    struct math_results results = { .count = count };
+    results.got = (const char *)trial->got + first * scalars[math_result_type(trial->rule)].size;
+    for (unsigned k = 0; k < math_arity(trial->rule->function); k++)
+        results.arguments[k] =
+            (const char *)trial->arguments[k] + first * scalars[math_argument_type(trial->rule, k)].size;
+    return results;
+}
+
+static void add(struct trial *trial, const double x[], double got)
+{
+    const struct math_rule *rule = trial->rule;
+    for (unsigned k = 0; k < math_arity(rule->function); k++)
+        scalar_store(math_argument_type(rule, k), trial->arguments[k], trial->count,
+                     bits_of(math_argument_type(rule, k), x[k]));
+    scalar_store(math_result_type(rule), trial->got, trial->count, bits_of(math_result_type(rule), got));
+    const struct math_results one = results_of(trial, trial->count, 1);
+    trial->verdicts[trial->count++] = math_judge_exactly(rule, x, math_sample_at(rule, &one, 0).got);
+}
+
+static double next_to(const struct math_rule *rule, double x, int steps)
+{
+    if (rule->function->gives_int)
+        return fabs(x) < INT32_MAX ? x + steps : 0;
+    return isnan(x) ? steps : float_of_rank(rule->type, float_rank(rule->type, x) + steps);
+}
+
+/* Any bits, or a subnormal, or a short or full significand of moderate size. */
+static double random_operand(enum scalar type)
+{
+    const uint64_t bits = random_next(&seeded), kind = random_below(&seeded, 5);
+    if (type == I32)
+        return (int32_t)bits >> (kind ? 24 + kind : 0);
+    const double fraction = kind == 2 ? (double)(bits % 16) / 8 - 1 : 2 * random_unit(&seeded) - 1;
+    if (kind == 0)
+        return scalar_to_double(type, bits >> (64 - 8 * scalars[type].size));
+    return float_round(type, kind == 1 ? fraction * float_format(type)->min_normal
+                                       : ldexp(fraction, (int)random_below(&seeded, 12) - 4));
+}
+
+/* The last right result and the first wrong one on each side, a zero, and what flushed operands give. */
+static void add_results_at_the_limits(struct trial *trial, const double x[])
+{
+    const struct math_rule *rule = trial->rule;
+    const struct math_allowed allowed = math_allowed(rule, x);
+    double seen[MATH_MAX_ARGUMENTS] = { 0 };
+    for (unsigned k = 0; k < math_arity(rule->function); k++)
+        seen[k] = float_is_subnormal(float_format(rule->type), x[k]) ? -0.0 : x[k];
+    const struct math_function *other = rule->function->or_else ? rule->function->or_else : rule->function;
+    const double tries[TRIES] = { allowed.low,
+                                  allowed.high,
+                                  next_to(rule, allowed.low, -1),
+                                  next_to(rule, allowed.high, 1),
+                                  0,
+                                  math_evaluate(rule, other, seen).rounded };
+    for (int i = 0; i < TRIES; i++)
+        add(trial, x, tries[i]);
+}
+
+static void assert_same_findings(const struct trial *trial, struct math_results results, size_t first)
+{
+    struct math_findings expected = { .first_wrong = results.count };
+    double worst = -1;
+    for (size_t i = results.count; i-- > 0;) {
+        const struct math_verdict verdict = trial->verdicts[first + i];
+        expected.first_wrong = verdict.outcome == MATH_WRONG ? i : expected.first_wrong;
+        expected.wrong += verdict.outcome == MATH_WRONG;
+        expected.unjudged += verdict.outcome == MATH_UNJUDGED;
+        worst = verdict.outcome == MATH_UNJUDGED ? worst : fmax(worst, verdict.error);
+    }
+    for (unsigned n = 0; bulk_isa(n); n++) {
+        judge.isa = bulk_isa(n);
+        judge.tally.worst.error = -1;
+        for (size_t i = 0; i < results.count; i++) /* quicker than clearing them all */
+            judge.tally.binades[math_binade(math_sample_at(trial->rule, &results, i).x[0])] = -1;
+        const struct math_findings found = math_judge(&judge, trial->rule, &results);
+        const double error = judge.tally.worst.error;
+        const struct math_sample sample = math_sample_at(trial->rule, &results, 0);
+        if (memcmp(&found, &expected, sizeof found) != 0 ||
+            (!found.wrong && worst < 1e4 && fabs(error - worst) > 0.002))
+            fail_msg(
+                "%s, %s %s(%a, %a, %a) = %a and %zu more: %zu wrong, %zu unjudged, %g ULP; not %zu, %zu, %g",
+                judge.isa->name, scalars[trial->rule->type].name, trial->rule->function->name, sample.x[0],
+                sample.x[1], sample.x[2], sample.got, results.count - 1, found.wrong, found.unjudged, error,
+                expected.wrong, expected.unjudged, worst);
+    }
+}
+
+static void check_samples(const struct math_rule *rule)
+{
+    static struct trial trial;
+    trial.rule = rule;
+    trial.count = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        double x[MATH_MAX_ARGUMENTS] = { 0 };
+        for (unsigned k = 0; k < math_arity(rule->function); k++)
+            x[k] = random_operand(math_argument_type(rule, k));
+        add_results_at_the_limits(&trial, x);
+    }
+    for (size_t i = 0; i < trial.count; i++)
+        assert_same_findings(&trial, results_of(&trial, i, 1), i);
+    assert_same_findings(&trial, results_of(&trial, 1, trial.count - 1), 1);
+}
+
+static void for_each_rule(const struct device *device, enum scalar type, enum mode mode,
+                          void (*check)(const struct math_rule *rule))
+{
+    for (struct math_case c = { builtins, type, mode }; c.builtin < builtins + builtin_count; c.builtin++) {
+        const struct math_rules rules = math_rules_for(c, device, "");
+        for (unsigned i = 0; math_case_exists(c) && i < rules.count; i++)
+            check(&rules.of[i]);
+    }
+}
+
+static void agrees_at_the_limits(void **state)
+{
+    (void)state;
+    for (enum mode mode = 0; mode < MODE_COUNT; mode++)
+        if (mode != MODE_EDGE)
+            for_each_rule(&full, F32, mode, check_samples);
+    for_each_rule(&full, F16, MODE_PLAIN, check_samples);
+    for_each_rule(&frugal, F32, MODE_PLAIN, check_samples);
+    for_each_rule(&frugal, F16, MODE_PLAIN, check_samples);
+}
+
+/* One run of rounded results, in which one goes to its limit and then past it. */
+static void check_run(const struct math_rule *rule, uint32_t first)
+{
+    static struct trial trial;
+    trial.rule = rule;
+    trial.count = 0;
+    for (uint32_t i = 0; i < BULK_BLOCK; i++) {
+        const double x[MATH_MAX_ARGUMENTS] = { scalar_to_double(F32, first + i) };
+        add(&trial, x, math_evaluate(rule, rule->function, x).rounded);
+    }
+    struct math_results results = results_of(&trial, 0, BULK_BLOCK);
+    results.consecutive = true;
+    const size_t odd_one = random_below(&seeded, BULK_BLOCK);
+    const double x[MATH_MAX_ARGUMENTS] = { scalar_to_double(F32, first + odd_one) };
+    for (int steps = 0; steps < 2; steps++) {
+        trial.count = odd_one;
+        add(&trial, x, next_to(rule, math_allowed(rule, x).high, steps));
+        assert_same_findings(&trial, results, 0);
+    }
+}
+
+static void check_runs(const struct math_rule *rule)
+{
+    if (math_arity(rule->function) > 1 || rule->flushes)
+        return;
+    static const float starts[] = { 0x1p-70F, -0.7F, 1, 5.3F, -77, 0x1.234p60F };
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        check_run(rule, bits_of(F32, starts[i]) / BULK_BLOCK * BULK_BLOCK);
+}
+
+static void finds_one_wrong_result_in_a_run(void **state)
+{
+    (void)state;
+    for_each_rule(&full, F32, MODE_PLAIN, check_runs);
+}
+
+/*
+ * Both shortcuts for runs against the plain bulk reference, in every binade: the errors of the same results
+ * must be the same.
+ */
+static void check_shortcuts(const struct math_rule *rule)
+{
+    const struct bulk_isa *isa = bulk_isa(0);
+    const struct bulk_function *function = bulk_function(isa, rule->function);
+    if (function->smooth.low == function->smooth.high || rule->flushes)
+        return;
+    static struct bulk_block plain, quick;
+    static struct bulk_angles angles;
+    unsigned taken = 0;
+    for (uint32_t binade = 0; binade < 512; binade++) {
+        const uint32_t first =
+            binade << 23 | (uint32_t)random_below(&seeded, 1 << 23) / BULK_BLOCK * BULK_BLOCK;
+        float got[BULK_BLOCK];
+        for (plain.count = 0; plain.count < BULK_BLOCK; plain.count++)
+            plain.x[0][plain.count] = scalar_to_double(F32, first + plain.count);
+        function->evaluate(&plain, rule);
+        for (size_t i = 0; i < BULK_BLOCK; i++)
+            plain.got[i] = quick.got[i] = got[i] = (float)plain.reference[i];
+        isa->measure(&plain, rule);
+
+        const struct bulk_run run = { plain.x[0][0], plain.x[0][1] - plain.x[0][0], got };
+        double worst =
+            math_within(function->smooth, run.first) ? isa->measure_run(&quick, rule, function, run) : -1;
+        quick.count = BULK_BLOCK;
+        if (worst < 0 && function->circular && isa->turn(&quick, &angles, function->circular, run))
+            worst = isa->measure(&quick, rule);
+        taken += worst >= 0;
+        for (size_t i = 0; worst >= 0 && i < BULK_BLOCK; i++)
+            if (fabs((worst > 0 ? quick.errors[i] : 0) - plain.errors[i]) > 0x1p-11)
+                fail_msg("%s(%a): %g ULP, not %g", function->name, plain.x[0][i], quick.errors[i],
+                         plain.errors[i]);
+    }
+    assert_true(taken > 230);
+}
+
+static void shortcuts_keep_their_accuracy(void **state)
+{
+    (void)state;
+    for_each_rule(&full, F32, MODE_PLAIN, check_shortcuts);
+}
+
+static void a_driver_that_is_wrong_everywhere_costs_one_exact_verdict(void **state)
+{
+    (void)state;
+    const struct math_rule rule = { math_function("erfc"), F32, .limit = { MATH_ULP, .ulp = 16 } };
+    static float x[MOST_RESULTS], got[MOST_RESULTS];
+    for (size_t i = 0; i < MOST_RESULTS; i++)
+        x[i] = 3 + (float)i * 0x1p-22F;
+    math_judge_start(&judge, bulk_isa(0));
+    judge.exact_verdicts = 0;
+    const struct math_findings findings =
+        math_judge(&judge, &rule, &(struct math_results){ MOST_RESULTS, { x }, got, true });
+    assert_int_equal(findings.wrong, MOST_RESULTS);
+    assert_int_equal(judge.exact_verdicts, 1);
+}
+
+UNIT_TESTS(cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),
+           cmocka_unit_test(shortcuts_keep_their_accuracy),
+           cmocka_unit_test(a_driver_that_is_wrong_everywhere_costs_one_exact_verdict))
