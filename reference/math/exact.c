@@ -185,7 +185,7 @@ static struct math_verdict best_of_all_ways(const struct math_rule *rule, const 
     for (const struct math_function *f = rule->function; f; f = math_next_function(rule, f))
         for (unsigned way = f == rule->function; way < math_operand_ways(rule); way++) {
             double seen[MATH_MAX_ARGUMENTS] = { 0 };
-            if (best.outcome == MATH_RIGHT && best.error <= 0.5)
+            if (best.error <= 0.5 && (best.outcome == MATH_RIGHT || rule->limit.accuracy == MATH_MEASURED))
                 return best;
             if (!math_operands_as_seen(rule, x, way, seen))
                 continue;
@@ -202,8 +202,8 @@ static struct math_verdict best_of_all_ways(const struct math_rule *rule, const 
 struct math_verdict math_judge_exactly(const struct math_rule *rule, const double x[], double got)
 {
     const struct math_value value = math_evaluate(rule, rule->function, x);
-    const double size = fabs(value.base) + (fabs(value.offset) >= 1 ? INFINITY : 0);
-    if (!math_applies(rule, x, isinf(value.rounded) ? INFINITY : size) ||
+    const bool past_max = fabs(value.base) == float_format(rule->type)->max && value.offset * value.base > 0;
+    if (!math_applies(rule, x, past_max ? INFINITY : value.base) ||
         (rule->edges && !is_edge(rule, x, &value)))
         return (struct math_verdict){ MATH_UNJUDGED, 0 };
 

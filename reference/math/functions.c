@@ -56,6 +56,25 @@ static int minmag(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t roundin
     return order ? mpfr_set(out, order < 0 ? x : y, rounding) : mpfr_min(out, x, y, rounding);
 }
 
+/* x * (180 / pi)^power, for a power of 1 or -1. The factor has bits to spare beyond those of `out`. */
+static int convert_angle(mpfr_ptr out, mpfr_srcptr x, int power, mpfr_rnd_t rounding)
+{
+    MPFR_DECL_INIT(radians_per_degree, 192);
+    mpfr_const_pi(radians_per_degree, MPFR_RNDN);
+    mpfr_div_ui(radians_per_degree, radians_per_degree, 180, MPFR_RNDN);
+    return (power > 0 ? mpfr_div : mpfr_mul)(out, x, radians_per_degree, rounding);
+}
+
+static int degrees(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    return convert_angle(out, x, 1, rounding);
+}
+
+static int radians(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    return convert_angle(out, x, -1, rounding);
+}
+
 /* ---- The parts of a number ---- */
 
 static int modf_fraction(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
@@ -206,6 +225,7 @@ static const struct math_function functions[] = {
     { "cos",        "f",  .unary = mpfr_cos },
     { "cosh",       "f",  .unary = mpfr_cosh },
     { "cospi",      "f",  .unary = mpfr_cospi },
+    { "degrees",    "f",  .unary = degrees },
     { "erf",        "f",  .unary = mpfr_erf },
     { "erfc",       "f",  .unary = mpfr_erfc, .open_at_zero = true },
     { "exp",        "f",  .unary = mpfr_exp },
@@ -234,6 +254,7 @@ static const struct math_function functions[] = {
     { "pow",        "ff", .binary = mpfr_pow, .prescribed_at_one = true },
     { "pown",       "fi", .binary = mpfr_pow, .open_at_infinity = true },
     { "powr",       "ff", .binary = powr,     .open_at_infinity = true, .prescribed_at_one = true },
+    { "radians",    "f",  .unary = radians },
     { "remainder",  "ff", .binary = mpfr_remainder },
     { "rint",       "f",  .unary = mpfr_rint_roundeven },
     { "rootn",      "fi", .binary = rootn, .open_at_infinity = true },

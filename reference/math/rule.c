@@ -9,6 +9,14 @@ static bool in_domain(const struct math_limit *limit, unsigned index, double x)
     return index > 0 || math_within(limit->domain, x);
 }
 
+bool math_accepts(const struct math_rule *rule, const double x[])
+{
+    for (unsigned i = 0; rule->function->arguments[i]; i++)
+        if (!in_domain(&rule->limit, i, x[i]) || (rule->finite_only && !isfinite(x[i])))
+            return false;
+    return true;
+}
+
 bool math_applies(const struct math_rule *rule, const double x[], double value)
 {
     const char *arguments = rule->function->arguments;
@@ -17,9 +25,9 @@ bool math_applies(const struct math_rule *rule, const double x[], double value)
         bool left_to_edges = x[i] == 0 || isinf(x[i]) || (isnan(x[i]) && arguments[1]);
         if (left_to_edges && !rule->edges)
             return false;
-        if (!in_domain(&rule->limit, i, x[i]) || (rule->finite_only && !isfinite(x[i])))
-            return false;
     }
+    if (!math_accepts(rule, x))
+        return false;
     return !rule->finite_only || rule->function->gives_int || fabs(value) <= float_format(rule->type)->max;
 }
 

@@ -103,6 +103,8 @@ static inline bool math_has_domain(const struct math_limit *limit)
     return limit->domain.low != limit->domain.high;
 }
 
+/* Whether a call with these operands is valid at all. */
+bool math_accepts(const struct math_rule *rule, const double x[]);
 /* Whether the rule says anything about these operands, whose exact result is about `value`. */
 bool math_applies(const struct math_rule *rule, const double x[], double value);
 

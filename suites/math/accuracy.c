@@ -88,7 +88,7 @@ static void run(struct test *t)
 
     const struct finding *finding = sweep_run(t, sweeps, count);
     if (!rule->edges)
-        jury_record_metrics(t, jury, true);
+        jury_record_metrics(t, jury);
     if (finding)
         test_report(t, *finding);
     if (math_range() && !jury_judged_any(jury))

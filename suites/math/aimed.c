@@ -16,11 +16,14 @@ static uint64_t bits_of(enum scalar type, double x)
     return type == I32 ? (uint32_t)(int32_t)x : float_from_double(type, x, ROUND_NEAREST_EVEN);
 }
 
+/* An invalid operand is left out, since it might excuse the other lanes of its vector. */
 static void add_bits(struct aimed *aimed, const uint64_t bits[MATH_MAX_ARGUMENTS])
 {
     const struct math_interval *range = math_range();
-    if (aimed->count < MOST_INPUTS &&
-        (!range || math_within(*range, scalar_to_double(aimed->rule->type, bits[0]))))
+    double x[MATH_MAX_ARGUMENTS] = { 0 };
+    for (unsigned k = 0; k < math_arity(aimed->rule->function); k++)
+        x[k] = scalar_to_double(math_argument_type(aimed->rule, k), bits[k]);
+    if (aimed->count < MOST_INPUTS && math_accepts(aimed->rule, x) && (!range || math_within(*range, x[0])))
         memcpy(aimed->bits[aimed->count++], bits, sizeof aimed->bits[0]);
 }
 

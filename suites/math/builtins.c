@@ -90,6 +90,9 @@ const struct builtin builtins[] = {
     { "tgamma",       .ulp = { 16,  16,  16,  4,   4   } },
     { "trunc",        .ulp = ALL(ROUNDED) },
 
+    { "degrees",      .ulp = ALL(2),                      COMMON },
+    { "radians",      .ulp = ALL(2),                      COMMON },
+
     { "half_cos",     .ulp = FLOAT_ONLY(8192),            REDUCED | PERIODIC, "cos",
       .domain = { -0x1p16, 0x1p16 } },
     { "half_divide",  .ulp = FLOAT_ONLY(8192),            REDUCED, "divide" },

@@ -22,6 +22,7 @@ enum builtin_trait {
     SCALAR_SECOND = 1 << 6,   /* an overload takes a vector and a scalar */
     PERIODIC = 1 << 7,        /* it is hardest near multiples of pi / 2 */
     POWER = 1 << 8,           /* few random pairs have a finite result */
+    COMMON = 1 << 9,          /* one of the common functions, for which no edge cases are listed */
 };
 
 struct builtin {

@@ -168,7 +168,17 @@ static cJSON *binade_rows(const struct math_tally *tally)
     return rows;
 }
 
-void jury_record_metrics(struct test *t, struct jury *jury, bool binades)
+static void record_worst_sample(struct test *t, const struct math_sample *worst)
+{
+    const struct math_rule *rule = worst->rule;
+    struct text input = { 0 };
+    for (unsigned k = 0; k < math_arity(rule->function); k++)
+        test_append(t, &input, "%s%s", k ? ", " : "", text_of(math_argument_type(rule, k), worst->x[k]).text);
+    test_metric_text(t, "worst_input", "%s", input.data);
+    test_metric_text(t, "worst_result", "%s", text_of(math_result_type(rule), worst->got).text);
+}
+
+void jury_record_metrics(struct test *t, struct jury *jury)
 {
     struct math_tally *tally = &jury->judges[0].tally;
     for (unsigned i = 1; i < jury->count; i++)
@@ -184,11 +194,7 @@ void jury_record_metrics(struct test *t, struct jury *jury, bool binades)
     else if (rule->limit.accuracy == MATH_ULP && !rule->limit.grows && rule->limit.absolute == 0)
         test_metric(t, "limit_ulp", rule->limit.ulp);
 
-    struct text input = { 0 };
-    for (unsigned k = 0; k < math_arity(rule->function); k++)
-        test_append(t, &input, "%s%s", k ? ", " : "", text_of(math_argument_type(rule, k), worst->x[k]).text);
-    test_metric_text(t, "worst_input", "%s", input.data);
-    test_metric_text(t, "worst_result", "%s", text_of(math_result_type(worst->rule), worst->got).text);
-    if (binades)
-        test_metric_json(t, "binades", binade_rows(tally));
+    if (worst->error > 0) /* or else every input is as good */
+        record_worst_sample(t, worst);
+    test_metric_json(t, "binades", binade_rows(tally));
 }

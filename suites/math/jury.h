@@ -14,5 +14,5 @@ void jury_explain(void *context, const struct sweep_batch *batch, size_t index,
                   struct sweep_verdict *verdict);
 
 bool jury_judged_any(const struct jury *jury);
-/* max_ulp, limit_ulp, worst_input and worst_result, and `binades` if that is asked for. */
-void jury_record_metrics(struct test *t, struct jury *jury, bool binades);
+/* max_ulp, limit_ulp, worst_input, worst_result and binades. */
+void jury_record_metrics(struct test *t, struct jury *jury);

@@ -24,6 +24,8 @@ static enum limit_column column_of(enum scalar type, bool embedded)
 /* Special values bind lgamma, though nothing else does. */
 static bool has_edges(const struct builtin *builtin, double ulp)
 {
+    if (builtin->traits & COMMON)
+        return false;
     return ulp != MEASURED || builtin_function(builtin) == math_function("lgamma");
 }
 

@@ -39,7 +39,9 @@ static void fill_one(const void *context, uint64_t first, size_t count, void *co
         const uint64_t place = (quarter & 1 ? index * 0x9E3779B97F4A7C15u : index) & (quarter_size - 1);
         const struct bit_span *spans = quarter & 2 ? s->middle : s->domain;
         const uint64_t total = spans[0].count + spans[1].count, stride = MAX(total >> quarter_shift, 1);
-        const uint64_t at = MIN(place * stride + random_mix(s->seed + index) % stride, total - 1);
+        const uint64_t word = random_mix(s->seed + index);
+        const uint64_t offset = stride >> 32 ? word % stride : (word >> 32) * stride >> 32;
+        const uint64_t at = MIN(place * stride + offset, total - 1);
         scalar_store(s->type, arguments[0], i,
                      at < spans[0].count ? spans[0].start + at : spans[1].start + (at - spans[0].count));
     }
@@ -234,28 +236,33 @@ static void tidy_floats(const struct sampler *s, uint64_t *x, bool confine)
     const uint64_t sign = s->sign, infinity = s->infinity;
     for (size_t i = 0; i < SWEEP_ROW; i++) {
         const uint64_t size = x[i] & (sign - 1);
-        x[i] = (x[i] & sign) | (size >= infinity ? size - sign / 4 : size + (size == 0));
+        const uint64_t is_zero = (size - 1) >> 63, is_finite = (size - infinity) >> 63; /* these vectorise */
+        x[i] = (x[i] & sign) | (size + is_zero - ((is_finite - 1) & sign / 4));
     }
     for (size_t i = 0; confine && i < SWEEP_ROW; i++)
         x[i] = confined(s, x[i]);
+}
+
+/* A random start and a random step make each value uniform, and any two independent, for one addition. */
+static void draw_bits(struct random *random, uint64_t bits[SWEEP_ROW])
+{
+    uint64_t next = random_next(random);
+    const uint64_t step = random_next(random);
+    for (size_t i = 0; i < SWEEP_ROW; i++, next += step)
+        bits[i] = next ^ next >> 32;
 }
 
 static void draw_row(const struct sampler *s, uint64_t row, uint64_t x[][SWEEP_ROW])
 {
     uint64_t dice[SWEEP_ROW];
     struct random random = { random_mix(s->seed + row) };
-    const bool wide = s->type == F64;
-    for (size_t i = 0; i < SWEEP_ROW; i++) {
-        x[0][i] = random_next(&random);
-        x[1][i] = wide ? random_next(&random) : x[0][i] >> 32;
-        dice[i] = random_next(&random);
-    }
+    draw_bits(&random, dice);
+    for (unsigned k = 0; k < s->arity; k++)
+        draw_bits(&random, x[k]);
     if (s->shapes[row % s->shape_count])
         s->shapes[row % s->shape_count](s, x, dice);
-    if (s->arity == 3) {
-        random_fill(&random, x[2], sizeof x[2]);
+    if (s->arity == 3)
         shape_addends(s, row % ADDEND_KINDS, x);
-    }
 
     const struct math_limit *limit = &s->rule->limit;
     for (unsigned k = 0; k < s->arity; k++) {

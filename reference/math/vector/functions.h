@@ -185,6 +185,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(cos,             SLEEF1(cos, u35, x),                                        BELOW_1024, .circular = BULK_COSINE) \
     ROW(cosh,            beside(1, x * x, SLEEF1(cosh, u35, clamped(x, 300))),       ALWAYS) \
     ROW(cospi,           cos_pi(x),                                                  BELOW_1024) \
+    ROW(degrees,         x * (180 / M_PI),                                           ALWAYS) \
     ROW(erf,             SLEEF1(erf, u10, x),                                        ALWAYS) \
     ROW(erfc,            beside(1, -x, SLEEF1(erfc, u15, clamped(x, 20))),           ALWAYS) \
     ROW(exp,             beside(1, x, SLEEF1(exp, u10, clamped(x, 300))),            ALWAYS) \
@@ -219,6 +220,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(pown,            power(x, y),                                                NEVER) \
     ROW(powr,            CHOOSE(x < 0, all(NAN), two_to(y * log2_of(x))),            NEVER) \
     ROW(quotient,        quotient(x, y),                                             NEVER) \
+    ROW(radians,         x * (M_PI / 180),                                           ALWAYS) \
     ROW(remainder,       nearest_remainder(x, y),                                    NEVER) \
     ROW(rint,            EXACT1(rint, x),                                            NEVER) \
     ROW(rootn,           signed_power(two_to(log2_of(x) / y), x, y, (vec_bits){ 0 }), NEVER) \

@@ -108,7 +108,7 @@ static double measure(struct bulk_block *block, const struct math_rule *rule)
 {
     if (rule->function->gives_int)
         return measure_ints(block, rule->function->modulus);
-    if (rule->toward_zero) {
+    if (rule->toward_zero && !rule->finite_only) {
         const struct grid grid = grid_of(rule);
         saturate(block, &grid);
     }

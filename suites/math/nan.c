@@ -1,0 +1,84 @@
+/* nan() is the one math builtin that takes no floating-point argument, and the one whose NaN must be quiet.
+ */
+#include "reference/math/format.h"
+#include "suites/engines/sweep.h"
+
+#include <stdio.h>
+
+static const struct sweep_form forms[] = {
+    { .expression = "nan(a)", .argument_count = 1, .arguments = { U16 }, .results = { F16 } },
+    { .expression = "nan(a)", .argument_count = 1, .arguments = { U32 }, .results = { F32 } },
+    { .expression = "nan(a)", .argument_count = 1, .arguments = { U64 }, .results = { F64 } },
+};
+
+struct nan_test {
+    const struct sweep_form *form;
+    uint64_t seed;
+};
+
+/* Codes of every length, with zero among them. */
+static void fill(const void *context, uint64_t first, size_t count, void *const arguments[])
+{
+    const struct nan_test *nan = context;
+    const unsigned bits = 8 * scalars[nan->form->arguments[0]].size;
+    for (size_t i = 0; i < count; i++)
+        scalar_store(nan->form->arguments[0], arguments[0], i,
+                     random_mix(nan->seed + first + i) >> (64 - bits) >> (first + i) % bits);
+}
+
+static size_t judge(void *context, struct sweep_batch *batch)
+{
+    const enum scalar type = ((const struct nan_test *)context)->form->results[0];
+    const uint64_t quiet = float_from_double(type, INFINITY, ROUND_NEAREST_EVEN) |
+                           UINT64_C(1) << (float_format(type)->precision - 2);
+    size_t i = 0;
+    while (i < batch->count && (scalar_load(type, batch->results[0], i) & quiet) == quiet)
+        i++;
+    return i;
+}
+
+static void explain(void *context, const struct sweep_batch *batch, size_t index,
+                    struct sweep_verdict *verdict)
+{
+    const enum scalar type = ((const struct nan_test *)context)->form->results[0];
+    const uint64_t got = scalar_load(type, batch->results[0], index);
+    const bool signalling = isnan(scalar_to_double(type, got));
+    snprintf(verdict->allowed, sizeof verdict->allowed, "a quiet NaN%s",
+             signalling ? ", and this one signals" : "");
+    /* A replay knows only NaNs in general, so there a signalling one must become its quiet twin. */
+    verdict->bits = got | UINT64_C(1) << (float_format(type)->precision - 2);
+    verdict->is_range = verdict->nan = !signalling;
+    verdict->low = INFINITY;
+    verdict->high = -INFINITY;
+}
+
+static void run(struct test *t)
+{
+    struct nan_test nan = { test_case(t)->row, test_seed(t) };
+    const enum scalar type = nan.form->results[0];
+    const uint64_t samples = test_size(t, 512, type == F32 ? 1 << 24 : 1 << 16, 1 << 24);
+    const uint64_t every = type == F16                                        ? 1 << 16
+                           : type == F32 && test_level(t) == LEVEL_EXHAUSTIVE ? UINT64_C(1) << 32
+                                                                              : 0;
+    const struct sweep sweep = { .program = { .forms = forms, .form_count = COUNT_OF(forms) },
+                                 .form = (size_t)(nan.form - forms),
+                                 .parts = { { .count = samples, .fill = fill, .context = &nan },
+                                            { .count = every } },
+                                 .judge = judge,
+                                 .explain = explain,
+                                 .context = &nan };
+    sweep_expect(t, &sweep, 1);
+}
+
+TESTS(math_nan)
+{
+    for (const struct sweep_form *form = forms; form < forms + COUNT_OF(forms); form++)
+        catalog_add((struct test_case){ .run = run,
+                                        .why = "Every code gives a quiet NaN.",
+                                        .spec = "OpenCL C, Math Functions",
+                                        .needs = scalars[form->results[0]].needs,
+                                        .row = form,
+                                        .exhaustive_cost = form->results[0] == F32 ? 60 : 1,
+                                        .group = "math/nan" },
+                    "math/nan/%s", scalars[form->results[0]].name);
+}
