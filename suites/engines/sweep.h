@@ -9,6 +9,7 @@
 enum {
     SWEEP_MAX_ARGUMENTS = 3,
     SWEEP_MAX_RESULTS = 2,
+    SWEEP_MAX_PARTS = 6,
     SWEEP_ROW = 48,     /* the least run of inputs that every width divides */
     SWEEP_BATCH = 3072, /* the most inputs that a judge is given at once */
 };
@@ -128,11 +129,11 @@ struct sweep {
     size_t form;     /* which of the program's forms to run */
     unsigned widths; /* to run only some of the form's */
 
-    struct sweep_part parts[6]; /* in this order; those with no inputs are passed over */
+    struct sweep_part parts[SWEEP_MAX_PARTS]; /* in this order; those with no inputs are passed over */
 
     /*
      * Returns the index of the first wrong result, or batch->count (any thread). Of a SWEEP_LANEWISE form it
-     * sees all results of the narrowest width, and of the others only those whose bits differ from them.
+     * sees all results of the narrowest width, and of the others at least those whose bits differ from them.
      */
     size_t (*judge)(void *context, struct sweep_batch *batch);
     /* Called once, on the test's thread, for the result to be reported. `verdict` starts zeroed. */

@@ -129,14 +129,15 @@ static size_t judge_batch(const struct view *view, struct sweep_batch batch, siz
     return judged;
 }
 
-/* Four chains of multiplications, which keep up with the bus where hash_bytes() does not. */
+/* Four chains that each take two words a multiplication, to keep up with the bus where hash_bytes() does not.
+ */
 static uint64_t hash_quickly(uint64_t seed, const unsigned char *bytes, size_t size)
 {
-    uint64_t chains[4] = { 0 }, word;
-    for (; size >= sizeof chains; size -= sizeof chains) {
-        for (size_t k = 0; k < COUNT_OF(chains); k++, bytes += sizeof word) {
-            memcpy(&word, bytes, sizeof word);
-            chains[k] = ((chains[k] << 31 | chains[k] >> 33) ^ word) * 0x9E3779B97F4A7C15u;
+    uint64_t chains[4] = { 0 }, pair[2];
+    for (; size >= COUNT_OF(chains) * sizeof pair; size -= COUNT_OF(chains) * sizeof pair) {
+        for (size_t k = 0; k < COUNT_OF(chains); k++, bytes += sizeof pair) {
+            memcpy(pair, bytes, sizeof pair);
+            chains[k] = ((chains[k] << 29 | chains[k] >> 35) ^ pair[0]) * 0x9E3779B97F4A7C15u + pair[1];
         }
     }
     return hash_bytes(hash_bytes(seed, chains, sizeof chains), bytes, size);
@@ -161,34 +162,46 @@ static void judge_all(const struct view *view, size_t inputs)
         struct sweep_batch batch =
             batch_at(view, first / inputs_per_result, MIN(SWEEP_BATCH, inputs - first) / inputs_per_result,
                      view->checker->counted);
-        hash_batch(view, &batch, first);
         size_t judged = judge_batch(view, batch, first / inputs_per_result, NULL);
+        hash_batch(view, &batch,
+                   first); /* second, because the judge has work to do while the results reach the cache */
         if (view->is_first_width)
             view->checker->checked += judged * inputs_per_result;
     }
 }
 
-/* Lists the results of the batch from `first` that differ from their twins, which are at `origins` or in the
- * same place. */
+/* Sets a flag for each value that differs from its twin, which is at `origins` or else in the same place. */
+static void flag_differences(unsigned char *restrict flags, enum scalar type, const void *own,
+                             const void *twins, const uint16_t *origins, size_t count)
+{
+#define FLAG(T)                                                                                              \
+    for (size_t i = 0; i < count; i++)                                                                       \
+    flags[i] |= ((const T *)own)[i] != ((const T *)twins)[origins ? origins[i] : i]
+    switch (scalars[type].size) {
+    case 1: FLAG(uint8_t); break;
+    case 2: FLAG(uint16_t); break;
+    case 4: FLAG(uint32_t); break;
+    default: FLAG(uint64_t); break;
+    }
+#undef FLAG
+}
+
+/* Lists in the checker's `positions` the results from `first` on that differ from their twins. */
 static size_t find_differences(const struct view *view, size_t first, size_t count,
                                const unsigned char *twins, const uint16_t *origins)
 {
-    bool differs[SWEEP_BATCH] = { false }, any = false;
+    unsigned char flags[SWEEP_BATCH] = { 0 };
     for (unsigned k = 0; k < form_result_count(view->form); k++) {
         const enum scalar type = view->form->results[k];
         const void *own = advance(view->results + view->block->layout.results[k], type, first);
         const void *other = advance(twins + view->block->layout.results[k], type, origins ? 0 : first);
-        if (!origins && memcmp(own, other, count * scalars[type].size) == 0)
-            continue;
-        any = true;
-        for (size_t i = 0; i < count; i++)
-            differs[i] |= scalar_load(type, own, i) != scalar_load(type, other, origins ? origins[i] : i);
+        if (origins || memcmp(own, other, count * scalars[type].size) != 0)
+            flag_differences(flags, type, own, other, origins, count);
     }
     size_t found = 0;
-    for (size_t i = 0; any && i < count; i++) {
-        view->checker->positions[found] = first + i;
-        found += differs[i];
-    }
+    for (size_t i = 0; i < count; i += sizeof(uint64_t)) /* eight flags at a time */
+        for (uint64_t set = scalar_load(U64, flags + i, 0); set; set &= set - 1)
+            view->checker->positions[found++] = first + i + (size_t)__builtin_ctzll(set) / 8;
     return found;
 }
 
@@ -214,7 +227,9 @@ static void judge_differences(const struct view *view, size_t start, size_t end,
             continue;
         struct sweep_batch batch = batch_at(view, first, count, checker->counted);
         hash_batch(view, &batch, first);
-        if (found < count) {
+        /* A judge is much quicker on consecutive inputs, so those stay together unless few differ. */
+        const bool whole = found == count || (batch.consecutive && found > count / 8);
+        if (!whole) {
             for (unsigned k = 0; k < form->argument_count; k++)
                 batch.arguments[k] = gather(checker->arguments[k], form->arguments[k], batch.arguments[k],
                                             checker->positions, first, found);
@@ -224,7 +239,7 @@ static void judge_differences(const struct view *view, size_t start, size_t end,
             batch.count = found;
             batch.consecutive = false;
         }
-        judge_batch(view, batch, first, checker->positions);
+        judge_batch(view, batch, first, whole ? NULL : checker->positions);
     }
 }
 

@@ -22,7 +22,8 @@ enum {
 
 struct compiled_form {
     const struct sweep_form *form;
-    cl_program program;
+    cl_program program,
+        helpers; /* the second has the kernels of engines/sweep_stream.cl, if they were asked for */
     const char *kernel_name;
     size_t group_size;
     unsigned widths[WIDTH_COUNT], width_count; /* those to run, narrowest first */
@@ -48,7 +49,11 @@ static inline unsigned form_inputs_per_result(const struct sweep_form *form, uns
     return form->shape == SWEEP_REDUCING ? width : 1;
 }
 
-struct compiled_form form_compile(struct test *t, const struct sweep *sweep);
+/* Skips if the device cannot have the form. The result serves for layouts and plans, before it is compiled.
+ */
+struct compiled_form form_choose(struct test *t, const struct sweep *sweep);
+void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
+                  struct compiled_form *compiled);
 /* The expression for this width, with `$` replaced. */
 char *form_expression(struct test *t, const struct sweep_form *form, unsigned width);
 struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device);
@@ -97,7 +102,7 @@ void block_make_inputs(const struct plan *plan, struct block *block);
 void block_count_out(const struct plan *plan, const struct block *block, size_t first, size_t count,
                      void *const arguments[]);
 
-/* ---- Through the device (stream.c). All but streams_open() are for any thread. ---- */
+/* ---- Through the device (stream.c). Those without `t` are for any thread. ---- */
 
 /* A queue with its buffers, which carries one block at a time. */
 struct stream;
@@ -108,9 +113,12 @@ struct call_error {
     const char *call;
 };
 
-/* Fills `streams`, STREAMS_PER_THREAD for each thread. Their memory stays with the worker. */
-void streams_open(struct test *t, const struct plan *plan, unsigned threads, struct stream *streams[]);
+/* STREAMS_PER_THREAD for each of test_threads(). They and their memory stay with the worker. */
+struct stream **streams_open(struct test *t);
+void stream_take_kernels(struct test *t, struct stream *stream, const struct plan *plan);
 /* These return false after an OpenCL error. stream_send() does not wait. */
+bool stream_reserve(struct stream *stream, const struct plan *plans,
+                    size_t count); /* memory for any of them */
 bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number);
 bool stream_wait(struct stream *stream);
 const struct block *stream_block(const struct stream *stream);

@@ -135,19 +135,36 @@ static struct source write_program(struct test *t, const struct sweep_program *p
     return (struct source){ .prelude = text.data, .options = program->options, .modern = program->modern };
 }
 
-static cl_program build(struct test *t, const struct sweep *sweep)
+static struct source with_helpers_added(struct test *t, struct source source)
 {
+    source.prelude =
+        test_format(t, "%s\n#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n",
+                    source.prelude, POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS);
+    source.files[0] = "engines/sweep_stream.cl";
+    return source;
+}
+
+static void build(struct test *t, const struct sweep *sweep, bool with_helpers,
+                  struct compiled_form *compiled)
+{
+    const struct sweep_program *program = &sweep->program;
     /* Sharing pays only where most of the other forms will run too, and compiling is much of a test's time.
      */
     const bool pays =
         test_level(t) == LEVEL_STANDARD || (test_level(t) == LEVEL_SMOKE && !test_case(t)->smoke);
-    cl_program shared = NULL;
-    if (pays && !test_reproducing(t) && sweep->program.form_count > 1)
-        shared = test_group_program(t, write_program(t, &sweep->program, 0, sweep->program.form_count));
-    return shared ? shared : test_program(t, write_program(t, &sweep->program, sweep->form, sweep->form + 1));
+    if (pays && !test_reproducing(t) && program->form_count > 1)
+        compiled->program = test_group_program(t, write_program(t, program, 0, program->form_count));
+
+    if (!compiled->program) {
+        const struct source own = write_program(t, program, sweep->form, sweep->form + 1);
+        compiled->program = test_program(t, with_helpers ? with_helpers_added(t, own) : own);
+        compiled->helpers = compiled->program;
+    } else if (with_helpers) {
+        compiled->helpers = test_program(t, with_helpers_added(t, (struct source){ .prelude = "" }));
+    }
 }
 
-struct compiled_form form_compile(struct test *t, const struct sweep *sweep)
+struct compiled_form form_choose(struct test *t, const struct sweep *sweep)
 {
     const struct sweep_form *form = &sweep->program.forms[sweep->form];
     const char *missing = missing_capability(test_device(t), form);
@@ -161,13 +178,18 @@ struct compiled_form form_compile(struct test *t, const struct sweep *sweep)
             compiled.widths[compiled.width_count++] = vector_widths[k];
     if (!compiled.width_count)
         test_error(t, "the sweep of %s has no width to run", form->expression);
-
-    compiled.program = build(t, sweep);
-    size_t wanted = GROUP_SIZE;
-    if (form->pointer == SWEEP_LOCAL) /* half of local memory is left to the driver */
-        wanted = MIN(wanted, test_device(t)->local_memory / 2 / WIDEST_VECTOR);
-    compiled.group_size = test_group_size(t, test_kernel(t, compiled.program, compiled.kernel_name), wanted);
     return compiled;
+}
+
+void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
+                  struct compiled_form *compiled)
+{
+    build(t, sweep, with_helpers, compiled);
+    size_t wanted = GROUP_SIZE;
+    if (compiled->form->pointer == SWEEP_LOCAL) /* half of local memory is left to the driver */
+        wanted = MIN(wanted, test_device(t)->local_memory / 2 / WIDEST_VECTOR);
+    compiled->group_size =
+        test_group_size(t, test_kernel(t, compiled->program, compiled->kernel_name), wanted);
 }
 
 struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device)

@@ -2,6 +2,7 @@
 #include "suites/engines/sweep/engine.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
 /* What a test's sweeps have come to so far. */
 struct tally {
@@ -13,7 +14,7 @@ struct tally {
 struct part_run {
     struct test *t;
     struct tally *tally;
-    struct plan plan;
+    const struct plan *plan;
     atomic_size_t next_block;
     struct stream **streams;
     struct checker *checkers;
@@ -22,18 +23,18 @@ struct part_run {
 /* Blocks are taken in order and all that are taken get checked, so none before a failure is missed. */
 static bool send_next_block(struct part_run *run, struct stream *stream)
 {
-    if (is_hopeless(run->plan.sweep, &run->tally->wrong))
+    if (is_hopeless(run->plan->sweep, &run->tally->wrong))
         return false;
     size_t number = atomic_fetch_add(&run->next_block, 1);
-    return number < run->plan.block_count && stream_send(stream, &run->plan, number);
+    return number < run->plan->block_count && stream_send(stream, run->plan, number);
 }
 
 static void check_block(struct part_run *run, struct checker *checker, struct stream *stream)
 {
     const struct block *block = stream_block(stream);
-    const unsigned char *first_results = stream_results(stream, &run->plan, 0);
-    for (unsigned k = 0; k < run->plan.compiled->width_count; k++) {
-        const unsigned char *results = stream_results(stream, &run->plan, k);
+    const unsigned char *first_results = stream_results(stream, run->plan, 0);
+    for (unsigned k = 0; k < run->plan->compiled->width_count; k++) {
+        const unsigned char *results = stream_results(stream, run->plan, k);
         if (results)
             check_width(checker, block, k, results, first_results);
     }
@@ -45,7 +46,7 @@ static int work(void *context, size_t index, unsigned thread)
 {
     struct part_run *run = context;
     struct checker *checker = &run->checkers[index];
-    checker->plan = &run->plan;
+    checker->plan = run->plan;
     checker->thread = thread;
     checker->wrong = &run->tally->wrong;
 
@@ -56,7 +57,7 @@ static int work(void *context, size_t index, unsigned thread)
         if (stream_wait(streams[turn]) && !stream_error(streams[turn]).code)
             check_block(run, checker, streams[turn]);
         if (stream_error(streams[0]).code || stream_error(streams[1]).code) {
-            atomic_store(&run->next_block, run->plan.block_count);
+            atomic_store(&run->next_block, run->plan->block_count);
             break;
         }
     }
@@ -89,7 +90,7 @@ static struct failure collect(struct part_run *run, unsigned threads)
             first = checker->failure;
     }
     run->tally->hash = random_mix(run->tally->hash ^ hash);
-    run->tally->inputs_done += run->plan.part->count;
+    run->tally->inputs_done += run->plan->part->count;
     return first;
 }
 
@@ -105,40 +106,83 @@ static void require_countable(struct test *t, const struct sweep_form *form, con
         test_error(t, "the inputs of %s cannot be counted out", form->expression);
 }
 
-static void run_part(struct test *t, struct tally *tally, const struct sweep *sweep,
-                     const struct compiled_form *compiled, const struct sweep_part *part)
+static void run_part(struct test *t, struct tally *tally, const struct plan *plan, struct stream **streams)
 {
-    if (!part->fill)
-        require_countable(t, compiled->form, part);
     const size_t mark = test_mark(t);
-    const bool on_cpu = test_device(t)->type & CL_DEVICE_TYPE_CPU;
-    struct part_run run = { .t = t,
-                            .tally = tally,
-                            .plan = plan_part(sweep, part, compiled, on_cpu, test_seed(t)) };
-    const unsigned threads = useful_threads(t, &run.plan);
+    const unsigned threads = useful_threads(t, plan);
+    struct part_run run = { .t = t, .tally = tally, .plan = plan, .streams = streams };
     run.checkers = test_alloc(t, threads * sizeof *run.checkers);
-    run.streams = test_alloc(t, threads * STREAMS_PER_THREAD * sizeof *run.streams);
-    streams_open(t, &run.plan, threads, run.streams);
+    for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++)
+        stream_take_kernels(t, streams[i], plan);
 
     test_parallel(t, threads, work, &run);
     const struct failure failure = collect(&run, threads);
     test_release_to(t, mark);
     if (failure.found && !tally->finding)
-        tally->finding = report_failure(t, sweep, compiled, &failure);
+        tally->finding = report_failure(t, plan->sweep, plan->compiled, &failure);
+}
+
+/* A sweep's plans. Pinning memory for large ones takes as long as compiling, so a thread does it meanwhile.
+ */
+struct preparation {
+    struct compiled_form compiled;
+    struct plan plans[SWEEP_MAX_PARTS];
+    size_t plan_count;
+    struct stream **streams;
+    unsigned large_streams;
+    pthread_t thread;
+    bool thread_runs;
+};
+
+static void *reserve_memory(void *context)
+{
+    const struct preparation *p = context;
+    for (unsigned i = 0; i < p->large_streams; i++) /* a stream remembers its error */
+        stream_reserve(p->streams[i], p->plans, p->plan_count);
+    return NULL;
+}
+
+static void await_memory(void *context)
+{
+    struct preparation *p = context;
+    if (p->thread_runs)
+        pthread_join(p->thread, NULL);
+    p->thread_runs = false;
+}
+
+static const struct preparation *prepare(struct test *t, const struct sweep *sweep)
+{
+    struct preparation *p = test_alloc(t, sizeof *p);
+    p->compiled = form_choose(t, sweep);
+    p->streams = streams_open(t);
+    for (const struct sweep_part *part = sweep->parts; part < sweep->parts + SWEEP_MAX_PARTS; part++) {
+        if (!part->count)
+            continue;
+        if (!part->fill)
+            require_countable(t, p->compiled.form, part);
+        struct plan *plan = &p->plans[p->plan_count++];
+        *plan = plan_part(sweep, part, &p->compiled, test_device(t)->type & CL_DEVICE_TYPE_CPU, test_seed(t));
+        if (plan->compared_on_device)
+            p->large_streams = MAX(p->large_streams, useful_threads(t, plan) * STREAMS_PER_THREAD);
+    }
+    test_defer(t, await_memory, p); /* for a build that ends the test */
+    p->thread_runs = p->large_streams && pthread_create(&p->thread, NULL, reserve_memory, p) == 0;
+    form_compile(t, sweep, p->large_streams > 0, &p->compiled);
+    await_memory(p);
+    return p;
 }
 
 const struct finding *sweep_run(struct test *t, const struct sweep *sweeps, size_t count)
 {
     struct tally tally = { .inputs = 0 };
     for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < COUNT_OF(sweeps[i].parts); k++)
+        for (size_t k = 0; k < SWEEP_MAX_PARTS; k++)
             tally.inputs += sweeps[i].parts[k].count;
 
     for (const struct sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
-        const struct compiled_form compiled = form_compile(t, sweep);
-        for (size_t k = 0; k < COUNT_OF(sweep->parts); k++) {
-            if (sweep->parts[k].count)
-                run_part(t, &tally, sweep, &compiled, &sweep->parts[k]);
+        const struct preparation *prepared = prepare(t, sweep);
+        for (size_t k = 0; k < prepared->plan_count; k++) {
+            run_part(t, &tally, &prepared->plans[k], prepared->streams);
             if (is_hopeless(sweep, &tally.wrong) || (tally.finding && test_reproducing(t)))
                 return tally.finding;
         }

@@ -20,7 +20,7 @@ struct stream {
     struct stream *next;
     const struct device *device;
     cl_command_queue queue;
-    struct buffer memory, arguments, results, other_width;
+    struct buffer memory, pinned, other_width;
     uint16_t origins[MAX_ORIGINS];
 
     /* Of the part in hand. A kernel holds its arguments, so threads cannot share one. */
@@ -75,8 +75,7 @@ static void release_streams(void *first)
     for (struct stream *stream = first, *next; stream; stream = next) {
         next = stream->next;
         release_buffer(stream, &stream->memory);
-        release_buffer(stream, &stream->arguments);
-        release_buffer(stream, &stream->results);
+        release_buffer(stream, &stream->pinned);
         release_buffer(stream, &stream->other_width);
         if (stream->queue)
             clReleaseCommandQueue(stream->queue);
@@ -84,35 +83,57 @@ static void release_streams(void *first)
     }
 }
 
-static cl_program helper_program(struct test *t)
-{
-    const char *prelude =
-        test_format(t, "#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n",
-                    POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS);
-    return test_program(t, (struct source){ .prelude = prelude, .files = { "engines/sweep_stream.cl" } });
-}
-
-void streams_open(struct test *t, const struct plan *plan, unsigned threads, struct stream *streams[])
+struct stream **streams_open(struct test *t)
 {
     static const char key;
     void **first = test_worker_slot(t, &key, release_streams);
     if (!*first)
         *first = allocate(1, sizeof(struct stream));
-    cl_program helpers = plan->compared_on_device ? helper_program(t) : NULL;
 
-    struct stream *stream = *first;
-    for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++, stream = stream->next) {
+    const unsigned count = test_threads(t) * STREAMS_PER_THREAD;
+    struct stream **streams = test_alloc(t, count * sizeof *streams), *stream = *first;
+    for (unsigned i = 0; i < count; i++, stream = stream->next) {
         if (!stream->next)
             stream->next = allocate(1, sizeof *stream);
-        streams[i] = stream;
         stream->device = test_device(t);
         stream->error = (struct call_error){ 0 };
-        stream->kernel = test_kernel(t, plan->compiled->program, plan->compiled->kernel_name);
-        for (unsigned k = 0; helpers && k < HELPER_COUNT; k++) {
-            stream->helpers[k] = test_kernel(t, helpers, helper_names[k]);
-            stream->helper_groups[k] = test_group_size(t, stream->helpers[k], HELPER_GROUP_SIZE);
-        }
+        streams[i] = stream;
     }
+    return streams;
+}
+
+void stream_take_kernels(struct test *t, struct stream *stream, const struct plan *plan)
+{
+    stream->kernel = test_kernel(t, plan->compiled->program, plan->compiled->kernel_name);
+    for (unsigned k = 0; plan->compared_on_device && k < HELPER_COUNT; k++) {
+        stream->helpers[k] = test_kernel(t, plan->compiled->helpers, helper_names[k]);
+        stream->helper_groups[k] = test_group_size(t, stream->helpers[k], HELPER_GROUP_SIZE);
+    }
+}
+
+/* The host's memory holds what is read back, and after that what is uploaded. */
+static size_t read_size(const struct plan *plan, const struct layout *layout)
+{
+    return plan->compared_on_device ? layout->first_width + layout->stride : layout->room;
+}
+
+static size_t upload_size(const struct plan *plan, const struct layout *layout)
+{
+    return plan->counted_on_device ? 0 : layout->size - layout->arguments[0];
+}
+
+bool stream_reserve(struct stream *stream, const struct plan *plans, size_t count)
+{
+    size_t on_device = 0, on_host = 0;
+    for (const struct plan *plan = plans; plan < plans + count; plan++) {
+        on_device = MAX(on_device, plan->largest.size);
+        on_host = MAX(on_host, read_size(plan, &plan->largest) + upload_size(plan, &plan->largest));
+    }
+    cl_int error = CL_SUCCESS;
+    if (!stream->queue)
+        stream->queue = clCreateCommandQueue(stream->device->context, stream->device->id, 0, &error);
+    return succeeded(stream, error, "clCreateCommandQueue") && reserve(stream, &stream->memory, on_device) &&
+           reserve(stream, &stream->pinned, on_host);
 }
 
 /* ---- Sending a block ---- */
@@ -161,15 +182,14 @@ static bool count_out_inputs(struct stream *stream, const struct plan *plan)
 static bool upload_inputs(struct stream *stream, const struct plan *plan)
 {
     struct block *block = &stream->block;
-    const size_t start = block->layout.arguments[0], size = block->layout.size - start;
-    if (!reserve(stream, &stream->arguments, size))
-        return false;
+    const size_t start = block->layout.arguments[0];
+    unsigned char *host = stream->pinned.host + read_size(plan, &block->layout);
     for (unsigned k = 0; k < plan->compiled->form->argument_count; k++)
-        block->arguments[k] = stream->arguments.host + (block->layout.arguments[k] - start);
+        block->arguments[k] = host + (block->layout.arguments[k] - start);
     block->origins = stream->origins;
     block_make_inputs(plan, block);
-    return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, start, size,
-                stream->arguments.host, 0, NULL, NULL);
+    return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, start,
+                upload_size(plan, &block->layout), host, 0, NULL, NULL);
 }
 
 static bool poison_results(struct stream *stream, const struct plan *plan)
@@ -199,26 +219,20 @@ static bool launch_form(struct stream *stream, const struct plan *plan)
 static bool read_results(struct stream *stream, const struct plan *plan)
 {
     const struct layout *layout = &stream->block.layout;
-    size_t size = plan->compared_on_device ? layout->first_width + layout->stride : layout->room;
-    if (!reserve(stream, &stream->results, size))
-        return false;
+
     if (plan->compared_on_device &&
         !LAUNCH_HELPER(stream, COMPARE_WIDTHS, in_vectors(plan->largest.stride) / TILE_ROWS,
                        in_vectors(layout->first_width), in_vectors(layout->stride),
                        plan->compiled->width_count))
         return false;
-    return CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0, size,
-                stream->results.host, 0, NULL, &stream->results_read);
+    return CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0,
+                read_size(plan, layout), stream->pinned.host, 0, NULL, &stream->results_read);
 }
 
 bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number)
 {
-    cl_int error = CL_SUCCESS;
-    if (!stream->queue)
-        stream->queue = clCreateCommandQueue(stream->device->context, stream->device->id, 0, &error);
     stream->block = plan_block(plan, block_number);
-    return succeeded(stream, error, "clCreateCommandQueue") &&
-           reserve(stream, &stream->memory, stream->block.layout.size) &&
+    return stream_reserve(stream, plan, 1) &&
            (plan->counted_on_device ? count_out_inputs(stream, plan) : upload_inputs(stream, plan)) &&
            poison_results(stream, plan) && launch_form(stream, plan) && read_results(stream, plan) &&
            CALL(stream, clFlush, stream->queue);
@@ -242,7 +256,7 @@ static bool only_plant_differs(const struct stream *stream, unsigned k)
 {
     const size_t items = in_vectors(stream->block.layout.stride) / TILE_ROWS;
     const size_t planted = items - TILE_COLUMNS + planted_vector(&stream->block) % TILE_COLUMNS;
-    const unsigned char *report = stream->results.host + (k - 1) * items;
+    const unsigned char *report = stream->pinned.host + (k - 1) * items;
     uint32_t differences = 0;
     for (size_t i = 0; i < items; i++)
         differences += report[i];
@@ -254,7 +268,7 @@ const unsigned char *stream_results(struct stream *stream, const struct plan *pl
     const struct layout *layout = &stream->block.layout;
     const size_t start = layout->first_width + k * layout->stride;
     if (k == 0 || !plan->compared_on_device)
-        return stream->results.host + start;
+        return stream->pinned.host + start;
     /* A comparison that does not work costs time, but no verdict: the host then sees everything. */
     if (only_plant_differs(stream, k) || !reserve(stream, &stream->other_width, layout->stride) ||
         !CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_TRUE, start,
