@@ -55,11 +55,23 @@ struct convert_rule convert_storage_rule(struct test *t, enum scalar from, enum 
     return rule;
 }
 
+static uint64_t infinity_of(enum scalar type)
+{
+    return (uint64_t)(2 * exponent_bias(type) + 1) << (significand_bits(type) - 1);
+}
+
+static bool is_nan(enum scalar type, uint64_t bits)
+{
+    return scalars[type].is_float && (bits & UINT64_MAX >> (65 - 8 * scalars[type].size)) > infinity_of(type);
+}
+
 enum convert_outcome convert_judge(const struct convert_rule *rule, uint64_t input, uint64_t got,
                                    uint64_t *expected)
 {
     const struct conversion *conversion = &rule->conversion;
     *expected = input;
+    if (rule->inputs != ALL_INPUTS && is_nan(conversion->from, input) != (rule->inputs == ONLY_NANS))
+        return CONVERT_UNDEFINED;
     if (!rule->same_bits && !convert_value(conversion, input, expected))
         return CONVERT_UNDEFINED;
     if (got == *expected)
@@ -98,6 +110,16 @@ static void fill_samples(const void *context, uint64_t first, size_t count, void
     }
 }
 
+/* Two samples in three become NaNs, or a few infinities. The others are their neighbours. */
+static void fill_nans(const void *context, uint64_t first, size_t count, void *const arguments[])
+{
+    const enum scalar type = ((const struct subject *)context)->rule.conversion.from;
+    fill_samples(context, first, count, arguments);
+    for (size_t i = 0; i < count; i++)
+        if ((first + i) % 3)
+            scalar_store(type, arguments[0], i, scalar_load(type, arguments[0], i) | infinity_of(type));
+}
+
 static enum convert_outcome judge_one(const struct convert_rule *rule, const struct sweep_batch *batch,
                                       size_t index, uint64_t *expected)
 {
@@ -123,28 +145,53 @@ static void explain(void *context, const struct sweep_batch *batch, size_t index
 {
     const struct subject *subject = context;
     judge_one(&subject->rule, batch, index, &verdict->bits);
-    if (!subject->rule.same_bits && isnan(scalar_to_double(subject->rule.conversion.to, verdict->bits))) {
+    if (!subject->rule.same_bits && is_nan(subject->rule.conversion.to, verdict->bits)) {
         verdict->is_range = verdict->nan = true;
         verdict->low = INFINITY;
         verdict->high = -INFINITY;
     }
 }
 
+static void choose_numbers(struct test *t, const struct subject *subject, struct sweep_part parts[3])
+{
+    const enum scalar from = subject->rule.conversion.from;
+    const unsigned bits = 8 * scalars[from].size;
+    const bool complete = bits <= test_size(t, 8, 16, 32);
+    if (test_level(t) != LEVEL_SMOKE)
+        parts[0] = (struct sweep_part){
+            .count = convert_aimed_count(from), .fill = fill_aimed, .context = subject, .every_lane = true
+        };
+    parts[1] = (struct sweep_part){ .count = test_size(t, 480, 1 << 18, complete ? 1 << 18 : 1 << 26),
+                                    .fill = fill_samples,
+                                    .context = subject };
+    if (complete)
+        parts[2].count = UINT64_C(1) << bits;
+}
+
+static void choose_nans(struct test *t, const struct subject *subject, struct sweep_part parts[4])
+{
+    const enum scalar from = subject->rule.conversion.from;
+    parts[0] = (struct sweep_part){
+        .count = test_size(t, 0, 480, 480), .fill = fill_nans, .context = subject, .every_lane = true
+    };
+    parts[1] = (struct sweep_part){ .count = test_size(t, 480, 1 << 17, 1 << 22),
+                                    .fill = fill_nans,
+                                    .context = subject };
+    for (uint64_t sign = 0; sign < 2 && test_level(t) == LEVEL_EXHAUSTIVE && from != F64; sign++)
+        parts[2 + sign] =
+            (struct sweep_part){ .start = sign << (8 * scalars[from].size - 1) | infinity_of(from),
+                                 .count = UINT64_C(1) << (significand_bits(from) - 1) };
+}
+
 void convert_check(struct test *t, struct sweep_program program, size_t form, struct convert_rule rule)
 {
     struct subject subject = { rule, test_seed(t) };
-    const enum scalar from = rule.conversion.from;
-    const unsigned bits = 8 * scalars[from].size;
-    const bool complete = bits <= test_size(t, 8, 16, 32);
-    const struct sweep sweep = {
-        .program = program, .form = form,
-        .parts = {
-            { .count = test_level(t) == LEVEL_SMOKE ? 0 : convert_aimed_count(from), .fill = fill_aimed, .context = &subject, .every_lane = true },
-            { .count = test_size(t, 480, 1 << 18, complete ? 1 << 18 : 1 << 26), .fill = fill_samples, .context = &subject },
-            { .count = complete ? UINT64_C(1) << bits : 0 },
-        },
-        .judge = judge, .explain = explain, .context = &subject,
+    struct sweep sweep = {
+        .program = program, .form = form, .judge = judge, .explain = explain, .context = &subject
     };
+    if (rule.inputs == ONLY_NANS && rule.finite_only)
+        test_skip(t, "needs NaNs, which the build options rule out");
+    (rule.inputs == ONLY_NANS ? choose_nans : choose_numbers)(t, &subject, sweep.parts);
     sweep_expect(t, &sweep, 1);
 }
 

@@ -3,7 +3,13 @@
 
 #include <stdlib.h>
 
-enum variant { FROM, TO, SUFFIX, SATURATE };
+enum variant {
+    FROM,
+    TO,
+    SUFFIX,
+    INPUTS /* all of them, unless the conversion saturates */,
+    SHORTENS = SUFFIX
+};
 
 static struct sweep_form form_of(const char *expression, enum scalar from, enum scalar to)
 {
@@ -17,36 +23,49 @@ static struct sweep_form form_of(const char *expression, enum scalar from, enum 
 static void converts_exactly(struct test *t)
 {
     const int *variant = test_case(t)->variant;
+    const bool saturate = variant[INPUTS] != ALL_INPUTS;
     struct sweep_form forms[SCALAR_COUNT * SUFFIX_COUNT];
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         forms[i] = form_of(test_format(t, "convert_%s$%s%s(a)", scalars[variant[TO]].opencl,
-                                       variant[SATURATE] ? "_sat" : "", rounding_suffixes[i % SUFFIX_COUNT]),
+                                       saturate ? "_sat" : "", rounding_suffixes[i % SUFFIX_COUNT]),
                            i / SUFFIX_COUNT, variant[TO]);
+    struct convert_rule rule = convert_rule(t, variant[FROM], variant[TO], variant[SUFFIX], saturate);
+    rule.inputs = variant[INPUTS];
     convert_check(t, (struct sweep_program){ .forms = forms, .form_count = COUNT_OF(forms) },
-                  variant[FROM] * SUFFIX_COUNT + variant[SUFFIX],
-                  convert_rule(t, variant[FROM], variant[TO], variant[SUFFIX], variant[SATURATE]));
+                  variant[FROM] * SUFFIX_COUNT + variant[SUFFIX], rule);
+}
+
+static void add_conversion(const char *group, enum scalar from, enum scalar to, int suffix, bool saturate)
+{
+    const bool has_nan_test = saturate && scalars[from].is_float;
+    struct test_case test = {
+        .run = converts_exactly,
+        .why = "Every defined result is rounded and saturated exactly, in every vector width.",
+        .spec = "OpenCL C, Explicit Conversions",
+        .variant = { from, to, suffix, saturate ? ALL_BUT_NANS : ALL_INPUTS },
+        .smoke = (from == F32 && to == U8 && saturate && suffix == ROUND_NEAREST_EVEN) ||
+                 (from == I32 && to == F32 && suffix == DEFAULT_ROUNDING),
+        .cost = 0.25f,
+        .exhaustive_cost = convert_exhaustive_cost(from),
+        .group = group,
+    };
+    catalog_add(test, "%s%s/%s", group, rounding_suffixes[suffix], scalars[from].name);
+    if (!has_nan_test)
+        return;
+    test.why = "Saturation turns a NaN into zero.";
+    test.variant[INPUTS] = ONLY_NANS;
+    test.smoke = false;
+    test.cost = 0.02f;
+    test.exhaustive_cost = 1;
+    catalog_add(test, "%s%s/%s/nan", group, rounding_suffixes[suffix], scalars[from].name);
 }
 
 static void add_conversions_to(enum scalar to, bool saturate)
 {
     char *group = format_text("convert/%s%s", scalars[to].name, saturate ? "_sat" : "");
-    for (enum scalar from = 0; from < SCALAR_COUNT; from++) {
-        for (unsigned suffix = 0; suffix < SUFFIX_COUNT; suffix++) {
-            const bool smoke = (from == F32 && to == U8 && saturate && suffix == ROUND_NEAREST_EVEN) ||
-                               (from == I32 && to == F32 && suffix == DEFAULT_ROUNDING);
-            catalog_add(
-                (struct test_case){
-                    .run = converts_exactly,
-                    .why = "Every defined result is rounded and saturated exactly, in every vector width.",
-                    .spec = "OpenCL C, Explicit Conversions",
-                    .variant = { from, to, (int)suffix, saturate },
-                    .smoke = smoke,
-                    .cost = 0.25f,
-                    .exhaustive_cost = convert_exhaustive_cost(from),
-                    .group = group },
-                "%s%s/%s", group, rounding_suffixes[suffix], scalars[from].name);
-        }
-    }
+    for (enum scalar from = 0; from < SCALAR_COUNT; from++)
+        for (int suffix = 0; suffix < SUFFIX_COUNT; suffix++)
+            add_conversion(group, from, to, suffix, saturate);
     free(group);
 }
 
@@ -72,7 +91,7 @@ static void keeps_bits(struct test *t)
             if (scalars[from].size != scalars[to].size)
                 continue;
             if (from == variant[FROM] && to == variant[TO])
-                own = count + variant[SUFFIX];
+                own = count + variant[SHORTENS];
             forms[count++] = form_of(test_format(t, "as_%s$(a)", scalars[to].opencl), from, to);
             forms[count] = form_of(test_format(t, "as_%s3(a.xyzx)", scalars[to].opencl), from, to);
             forms[count++].widths = WIDTH(3);
@@ -134,7 +153,7 @@ TESTS(convert_stored_halves)
     test.why = "A stored half is correctly rounded, subnormals too.";
     for (enum scalar from = F32; from <= F64; from++) {
         for (int suffix = 0; suffix < SUFFIX_COUNT; suffix++) {
-            memcpy(test.variant, (int[]){ from, F16, suffix, false }, sizeof test.variant);
+            memcpy(test.variant, (int[]){ from, F16, suffix, ALL_INPUTS }, sizeof test.variant);
             test.exhaustive_cost = convert_exhaustive_cost(from);
             catalog_add(test, "convert/vstore_half%s/%s", rounding_suffixes[suffix], scalars[from].name);
         }

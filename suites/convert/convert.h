@@ -8,9 +8,13 @@
 enum { DEFAULT_ROUNDING = ROUNDING_COUNT, SUFFIX_COUNT };
 extern const char *const rounding_suffixes[SUFFIX_COUNT];
 
+/* Drivers often saturate NaNs wrongly, so those are a test of their own. */
+enum convert_inputs { ALL_INPUTS, ALL_BUT_NANS, ONLY_NANS };
+
 struct convert_rule {
     struct conversion conversion;
     struct convert_flushing flushing;
+    enum convert_inputs inputs;
     bool finite_only, any_zero; /* what the user's --build-options give away */
     bool same_bits;             /* as_type: nothing is converted */
 };
