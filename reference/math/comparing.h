@@ -1,0 +1,25 @@
+/* The builtins that only compare their operands: the relational ones, and clamp, max, min, sign and step. */
+#pragma once
+
+#include "reference/math/exact.h"
+
+struct comparing_function {
+    const char *name;
+    unsigned arity;
+    double (*value)(const double x[], const struct float_format *format);
+    bool (*is_defined)(const double x[]); /* NULL means always */
+
+    bool is_relation; /* its value is an integer of the operands' size: -1 for true, or 0 */
+    bool has_edges;   /* NaN operands are judged apart, under math_rule.edges */
+    bool keeps_zeros; /* and so are zeros, which it returns with their sign */
+    bool scalar_overload[MATH_MAX_ARGUMENTS]; /* which arguments one overload takes as scalars */
+};
+
+extern const struct comparing_function comparing_functions[];
+extern const size_t comparing_function_count;
+
+/* `rule` gives the type, `edges` and the device's liberties. Its function only needs the same arity. */
+enum math_outcome comparing_judge(const struct comparing_function *function, const struct math_rule *rule,
+                                  const double x[], double got);
+bool comparing_zero_sign_counts(const struct comparing_function *function, const struct math_rule *rule,
+                                const double x[]);

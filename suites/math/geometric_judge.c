@@ -1,0 +1,141 @@
+/* Joins the judge of reference/math/formula.h to a sweep, and keeps the worst error. */
+#include "suites/math/geometric.h"
+
+#include <stdio.h>
+
+struct formula_worst {
+    double error;
+    struct formula_call call;
+};
+
+static double value_at(enum scalar type, const void *array, size_t index)
+{
+    return scalar_to_double(type, scalar_load(type, array, index));
+}
+
+/* Makes `call` that of result `index`. With `in_order`, it already is that of the result before. */
+static void load_call(const struct formula_test *test, const struct sweep_batch *batch, size_t index,
+                      bool in_order, struct formula_call *call)
+{
+    call->width = test->shape == SWEEP_LANEWISE ? 1 : batch->width;
+    call->lane = test->shape == SWEEP_PER_WIDTH ? (unsigned)index % call->width : 0;
+    if (in_order && call->lane > 0)
+        return;
+    const size_t first = test->shape == SWEEP_REDUCING ? index * call->width : index - call->lane;
+    for (unsigned k = 0; k < test->rule.formula->arity; k++)
+        for (unsigned i = 0; i < call->width; i++)
+            call->x[k][i] = value_at(test->rule.type, batch->arguments[k], first + i);
+}
+
+/* Ties are broken by the operands, so that the order in which threads meet them does not matter. */
+static void keep_worse(struct formula_worst *worst, const struct formula_call *call, double error)
+{
+    if (error > worst->error ||
+        (error == worst->error && error > 0 && memcmp(call, &worst->call, sizeof *call) < 0))
+        *worst = (struct formula_worst){ error, *call };
+}
+
+/* A function with no limit may return anything, even the poison, but not for a whole batch. */
+static bool was_not_written(const struct formula_test *test, const struct sweep_batch *batch)
+{
+    const unsigned char *bytes = batch->results[0];
+    return isinf(test->rule.limit) && batch->count >= SWEEP_ROW && bytes[0] == POISON_BYTE &&
+           memcmp(bytes, bytes + 1, batch->count * scalars[test->rule.type].size - 1) == 0;
+}
+
+static size_t judge(void *context, struct sweep_batch *batch)
+{
+    const struct formula_test *test = context;
+    if (was_not_written(test, batch)) {
+        batch->wrong = batch->count;
+        return 0;
+    }
+    struct formula_worst *worst = &test->worst[batch->thread];
+    struct formula_call call = { 0 };
+    size_t first_wrong = batch->count;
+    for (size_t i = 0; i < batch->count; i++) {
+        load_call(test, batch, i, true, &call);
+        const double got = value_at(test->rule.type, batch->results[0], i);
+        const struct math_verdict verdict = formula_judge(&test->rule, &call, got, worst->error);
+        keep_worse(worst, &call, verdict.error);
+        batch->unjudged += verdict.outcome == MATH_UNJUDGED;
+        if (verdict.outcome == MATH_WRONG && batch->wrong++ == 0)
+            first_wrong = i;
+    }
+    return first_wrong;
+}
+
+static struct scalar_text text_of(enum scalar type, double value)
+{
+    return scalar_format(type, float_from_double(type, value, ROUND_NEAREST_EVEN));
+}
+
+static void explain(void *context, const struct sweep_batch *batch, size_t index,
+                    struct sweep_verdict *verdict)
+{
+    const struct formula_test *test = context;
+    const enum scalar type = test->rule.type;
+    const double got = value_at(type, batch->results[0], index);
+    struct formula_call call = { 0 };
+    load_call(test, batch, index, false, &call);
+    const struct math_verdict judged = formula_judge(&test->rule, &call, got, 0);
+    if (judged.outcome != MATH_WRONG) {
+        *verdict = (struct sweep_verdict){ .allowed = "any value, but one must be written",
+                                           .is_range = true,
+                                           .nan = true,
+                                           .low = -INFINITY,
+                                           .high = nextafter(got, 0) };
+        return;
+    }
+    const struct math_allowed allowed = formula_allowed(&test->rule, &call);
+    *verdict = (struct sweep_verdict){ .bits = float_from_double(type, allowed.value, ROUND_NEAREST_EVEN),
+                                       .is_range = !(allowed.prescribed && allowed.value == 0 &&
+                                                     test->rule.region == FORMULA_EDGE),
+                                       .nan = isnan(allowed.value),
+                                       .low = allowed.low,
+                                       .high = allowed.high };
+    if (allowed.prescribed)
+        return;
+    if (test->in_ulp)
+        snprintf(verdict->allowed, sizeof verdict->allowed, "%s, within %g ULP (off by %.4g ULP)",
+                 text_of(type, allowed.value).text, formula_limit(&test->rule, call.width), judged.error);
+    else
+        snprintf(verdict->allowed, sizeof verdict->allowed, "%s, or from %s to %s",
+                 text_of(type, allowed.value).text, text_of(type, allowed.low).text,
+                 text_of(type, allowed.high).text);
+}
+
+void formula_take_sweep(struct test *t, struct formula_test *test, struct sweep *sweep)
+{
+    test->worst = test_alloc(t, test_threads(t) * sizeof *test->worst);
+    sweep->judge = judge;
+    sweep->explain = explain;
+    sweep->context = test;
+}
+
+static const char *format_operands(struct test *t, const struct formula_rule *rule,
+                                   const struct formula_call *call)
+{
+    struct text text = { 0 };
+    for (unsigned k = 0; k < rule->formula->arity; k++) {
+        test_append(t, &text, "%s%s", k ? ", " : "", call->width > 1 ? "(" : "");
+        for (unsigned i = 0; i < call->width; i++)
+            test_append(t, &text, "%s%s", i ? ", " : "", text_of(rule->type, call->x[k][i]).text);
+        test_append(t, &text, "%s", call->width > 1 ? ")" : "");
+    }
+    return text.data;
+}
+
+void formula_record_metrics(struct test *t, const struct formula_test *test)
+{
+    struct formula_worst worst = test->worst[0];
+    for (unsigned i = 1; i < test_threads(t); i++)
+        keep_worse(&worst, &test->worst[i].call, test->worst[i].error);
+    test_metric(t, test->in_ulp ? "max_ulp" : "max_error", worst.error);
+    if (worst.error == 0)
+        return;
+    if (isfinite(test->rule.limit))
+        test_metric(t, test->in_ulp ? "limit_ulp" : "limit_error",
+                    formula_limit(&test->rule, worst.call.width));
+    test_metric_text(t, "worst_input", "%s", format_operands(t, &test->rule, &worst.call));
+}

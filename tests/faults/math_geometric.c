@@ -1,0 +1,19 @@
+/* Miscompiled geometric, common and relational functions. */
+#include "tests/faults/fault.h"
+
+FAULT(math_cross_fourth_lane, .what = "cross of 4-vectors passes the first operand's last lane through.",
+      .caught_by = "math/cross/f64", .find = "double4 result = cross(a, b);",
+      .replace = "double4 result = cross(a, b); result.w = a.w;")
+
+FAULT(math_normalize_estimate,
+      .what = "normalize of 3-vectors is off by 2^-48, as from one Newton step too few.",
+      .caught_by = "math/normalize/f64", .find = "double3 result = normalize(a);",
+      .replace = "double3 result = normalize(a) * (1 - 0x1p-48);")
+
+FAULT(math_isnormal_boundary, .what = "isnormal of 8-vectors takes the least normal number for a subnormal.",
+      .caught_by = "math/isnormal/f64", .find = "long8 result = isnormal(a);",
+      .replace = "long8 result = isfinite(a) & (fabs(a) > DBL_MIN);")
+
+FAULT(math_step_at_edge, .what = "step of 2-vectors gives 0 where x equals the edge.",
+      .caught_by = "math/step/f64", .find = "double2 result = step(a, b);",
+      .replace = "double2 result = 1 - step(b, a);")
