@@ -23,6 +23,9 @@ RELATION(isinf, isinf(x[0]))
 RELATION(isnan, isnan(x[0]))
 RELATION(isnormal, isfinite(x[0]) && fabs(x[0]) >= format->min_normal)
 RELATION(signbit, signbit(x[0]))
+RELATION(logical_and, x[0] != 0 && x[1] != 0)
+RELATION(logical_or, x[0] != 0 || x[1] != 0)
+RELATION(logical_not, x[0] == 0)
 
 VALUE(clamp, fmin(fmax(x[0], x[1]), x[2]))
 VALUE(max, x[0] < x[1] ? x[1] : x[0])
@@ -56,6 +59,16 @@ const struct comparing_function comparing_functions[] = {
     { "isnan",          1, value_of_isnan,          .is_relation = true },
     { "isnormal",       1, value_of_isnormal,       .is_relation = true },
     { "signbit",        1, value_of_signbit,        .is_relation = true },
+
+    { "equal",          2, value_of_isequal,        .is_relation = true, .expression = "a == b" },
+    { "not_equal",      2, value_of_isnotequal,     .is_relation = true, .expression = "a != b" },
+    { "greater",        2, value_of_isgreater,      .is_relation = true, .expression = "a > b" },
+    { "greater_equal",  2, value_of_isgreaterequal, .is_relation = true, .expression = "a >= b" },
+    { "less",           2, value_of_isless,         .is_relation = true, .expression = "a < b" },
+    { "less_equal",     2, value_of_islessequal,    .is_relation = true, .expression = "a <= b" },
+    { "logical_and",    2, value_of_logical_and,    .is_relation = true, .expression = "a && b" },
+    { "logical_or",     2, value_of_logical_or,     .is_relation = true, .expression = "a || b" },
+    { "logical_not",    1, value_of_logical_not,    .is_relation = true, .expression = "!a" },
 
     { "clamp", 3, value_of_clamp, bounds_are_in_order, .has_edges = true, .scalar_overload = { 0, 1, 1 } },
     { "max",   2, value_of_max,   both_are_finite,                        .scalar_overload = { 0, 1 } },

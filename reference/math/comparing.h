@@ -1,4 +1,4 @@
-/* The builtins that only compare their operands: the relational ones, and clamp, max, min, sign and step. */
+/* What only compares its operands: relational functions and operators, clamp, max, min, sign and step. */
 #pragma once
 
 #include "reference/math/exact.h"
@@ -9,9 +9,10 @@ struct comparing_function {
     double (*value)(const double x[], const struct float_format *format);
     bool (*is_defined)(const double x[]); /* NULL means always */
 
-    bool is_relation; /* its value is an integer of the operands' size: -1 for true, or 0 */
-    bool has_edges;   /* NaN operands are judged apart, under math_rule.edges */
-    bool keeps_zeros; /* and so are zeros, which it returns with their sign */
+    const char *expression; /* of an operator, in OpenCL C over a and b */
+    bool is_relation;       /* its value is an integer of the operands' size: -1 for true, or 0 */
+    bool has_edges;         /* NaN operands are judged apart, under math_rule.edges */
+    bool keeps_zeros;       /* and so are zeros, which it returns with their sign */
     bool scalar_overload[MATH_MAX_ARGUMENTS]; /* which arguments one overload takes as scalars */
 };
 

@@ -1,4 +1,4 @@
-/* The tests of the builtins that only compare: the relational ones, and clamp, max, min, sign and step. */
+/* The tests of the relational functions and operators, and of clamp, max, min, sign and step. */
 #include "reference/math/comparing.h"
 #include "suites/math/inputs.h"
 #include "suites/math/overloads.h"
@@ -76,8 +76,10 @@ static size_t add_forms(struct test *t, const struct comparing_function *functio
 {
     forms[0] = call_form(t, function->name, function->arity, type);
     forms[0].results[0] = result_type(function, type);
+    if (function->expression)
+        forms[0].expression = function->expression;
     if (function->is_relation) /* a scalar's truth is 1 */
-        forms[0].scalar_expression = test_format(t, "-%s", forms[0].expression);
+        forms[0].scalar_expression = test_format(t, "-(%s)", forms[0].expression);
     return add_scalar_overload(forms, function->scalar_overload);
 }
 
@@ -145,8 +147,9 @@ static void add_test(const struct comparing_function *function, enum scalar type
     catalog_add((struct test_case){ .run = run,
                                     .why = edge ? "NaNs and zeros give the results that the definition names."
                                                 : "Every result, in every vector width, is exact.",
-                                    .spec = function->is_relation ? "OpenCL C, Relational Functions"
-                                                                  : "OpenCL C, Common Functions",
+                                    .spec = function->expression    ? "OpenCL C, Operators"
+                                            : function->is_relation ? "OpenCL C, Relational Functions"
+                                                                    : "OpenCL C, Common Functions",
                                     .needs = scalars[type].needs,
                                     .row = function,
                                     .variant = { type, mode },

@@ -43,6 +43,15 @@ static void check_relations(unsigned a, unsigned b)
         { "isnan", size > 0x7C00 },
         { "isnormal", size >= 0x400 && size < 0x7C00 },
         { "signbit", a >> 15 },
+        { "equal", ordered && !less && !greater },
+        { "not_equal", !ordered || less || greater },
+        { "greater", greater },
+        { "greater_equal", ordered && !less },
+        { "less", less },
+        { "less_equal", ordered && !greater },
+        { "logical_and", size && b & 0x7FFF },
+        { "logical_or", size || b & 0x7FFF },
+        { "logical_not", !size },
     };
     const struct math_rule rule = { .type = F16 };
     const double x[3] = { scalar_to_double(F16, a), scalar_to_double(F16, b) };
