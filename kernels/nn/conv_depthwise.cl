@@ -28,7 +28,7 @@ INLINE void load_row(const struct shape *s, global const ELEMENT *input, struct 
         struct pixel in = { start.image, start.y, start.x + x };
         elements value = (ELEMENT)s->in_zero;
         if (in_image(s, in))
-            value = *(global const elements *)(input + offset + x * s->in.x);
+            value = *(global const elements *)(input + (offset + x * s->in.x));
         row[x] = WIDEN(value, s->in_zero);
     }
 }

@@ -125,7 +125,7 @@ INLINE void transform_patch(const struct shape *s, uint item, global const ELEME
     for (int point = 0; point < POINTS * POINTS; point++) {
         int y = point / POINTS, x = point % POINTS;
         struct pixel in = { corner.image, corner.y + y, corner.x + x };
-        square[point] = in_image(s, in) ? *(input + offset + (y * s->in.y + x * s->in.x)) : (ELEMENT)0;
+        square[point] = in_image(s, in) ? input[offset + (y * s->in.y + x * s->in.x)] : (ELEMENT)0;
     }
     TRANSFORM_SQUARE(transform_data, square, POINTS, POINTS);
     UNROLL

@@ -27,9 +27,9 @@ struct dims tensor_strides(const struct tensor *tensor);
 double tensor_get(const struct tensor *tensor, size_t index);
 void tensor_set(const struct tensor *tensor, size_t index, double value);
 
-/*
- * A tensor with zeroed `data` and no buffer yet, and one with a poisoned buffer and no data. Both skip the
- * test if it is too large for the device or for a kernel's 32-bit indices.
+/* NULL, or why such a tensor is too large for the device or for a kernel's 32-bit indices. */
+const char *tensor_excess(struct test *t, enum scalar type, struct dims dims);
+/* One with zeroed `data` and no buffer yet, and one with a poisoned buffer and no data. An excess is a skip.
  */
 struct tensor tensor_input(struct test *t, enum scalar type, struct dims dims, enum layout layout);
 struct tensor tensor_output(struct test *t, enum scalar type, struct dims dims, enum layout layout);

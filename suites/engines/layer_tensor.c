@@ -40,18 +40,28 @@ void tensor_set(const struct tensor *tensor, size_t index, double value)
         scalar_store(type, tensor->data, index, (uint64_t)(int64_t)value);
 }
 
-static struct tensor checked_tensor(struct test *t, enum scalar type, struct dims dims, enum layout layout)
+const char *tensor_excess(struct test *t, enum scalar type, struct dims dims)
 {
     /* Half of what an int holds, which leaves kernels room for the part of a tile that hangs over. */
     const double max_count = 0x1p30;
     double count = (double)dims.n * dims.h * dims.w * dims.c, bytes = count * scalars[type].size;
     uint64_t max_bytes = MIN(test_device(t)->max_allocation, SIZE_MAX / 2) - GUARD_SIZE;
     if (bytes > (double)max_bytes)
-        test_skip(t, "too large for the device: needs a buffer of %.0f bytes, and the limit is %" PRIu64,
-                  bytes, max_bytes);
+        return test_format(
+            t, "too large for the device: needs a buffer of %.0f bytes, and the limit is %" PRIu64, bytes,
+            max_bytes);
     if (count > max_count)
-        test_skip(t, "too large for 32-bit indices: needs a tensor of %.0f elements, and the limit is %.0f",
-                  count, max_count);
+        return test_format(
+            t, "too large for 32-bit indices: needs a tensor of %.0f elements, and the limit is %.0f", count,
+            max_count);
+    return NULL;
+}
+
+static struct tensor checked_tensor(struct test *t, enum scalar type, struct dims dims, enum layout layout)
+{
+    const char *excess = tensor_excess(t, type, dims);
+    if (excess)
+        test_skip(t, "%s", excess);
     return (struct tensor){ .type = type, .dims = dims, .layout = layout };
 }
 

@@ -28,7 +28,8 @@ def test_a_users_layer_runs_with_its_own_shape(clvet, tmp_path):
 def test_a_file_saved_on_windows_means_the_same(clvet, tmp_path):
     clean = clvet("list", "nn/user", "--layers", layer_file(tmp_path, STEM))
     path = tmp_path / "saved.json"
-    path.write_text(json.dumps({"layers": [STEM]}, indent=2).upper() + "\n\n", "utf-8-sig", newline="\r\n")
+    spaced = STEM | {"name": " stem ", "kind": "conv "}
+    path.write_text(json.dumps({"layers": [spaced]}, indent=2).upper() + "\n\n", "utf-8-sig", newline="\r\n")
     assert clean.stdout
     assert clvet("list", "nn/user", "--layers", path).stdout == clean.stdout
 

@@ -83,16 +83,17 @@ struct pipeline try_pipeline(struct test *t, const struct request *request)
     struct pipeline pipeline = request->choice.algorithm->plan(t, request);
     for (size_t i = 0; i < pipeline.count; i++)
         if (!pipeline.steps[i].kernel)
-            pipeline.count = 0;
+            pipeline.obstacle =
+                test_format(t, "needs larger work-groups or more local memory for the tile %s",
+                            format_tile(request->choice.tile).text);
     return pipeline;
 }
 
 struct pipeline make_pipeline(struct test *t, const struct request *request)
 {
     struct pipeline pipeline = try_pipeline(t, request);
-    if (!pipeline.count)
-        test_skip(t, "needs larger work-groups or more local memory for the tile %s",
-                  format_tile(request->choice.tile).text);
+    if (pipeline.obstacle)
+        test_skip(t, "%s", pipeline.obstacle);
     return pipeline;
 }
 

@@ -13,10 +13,11 @@ struct step {
     struct grid grid;
 };
 
-/* The launches of one layer, in order. It has none if the device cannot run the tile. */
+/* The launches of one layer, in order. */
 struct pipeline {
     struct step steps[3];
     size_t count;
+    const char *obstacle; /* why the device cannot run it, or NULL */
 };
 
 struct choice {
@@ -61,7 +62,7 @@ struct tile_text format_tile(const struct tile *tile);
 void name_case(struct test *t, const struct request *request);
 /* Builds the programs, makes any scratch buffers and sets the arguments. */
 struct pipeline try_pipeline(struct test *t, const struct request *request);
-/* The same, but skips the test where the device cannot run the tile. */
+/* The same, but skips the test where there is an obstacle. */
 struct pipeline make_pipeline(struct test *t, const struct request *request);
 void run_pipeline(struct test *t, const struct pipeline *pipeline);
 /* Names the case, poisons the output, runs the pipeline and judges what it wrote. */

@@ -53,6 +53,8 @@ struct operands {
     double grid; /* with DATA_SMALL, every float product and bias is a multiple of this */
 };
 
+/* NULL, or why the device's memory cannot hold the layer and `scratch_bytes` more. */
+const char *memory_excess(struct test *t, const struct layer *layer, double scratch_bytes);
 /* Allocates, fills and uploads. With `previous`, the input is that layer's output and is left alone. */
 struct operands make_operands(struct test *t, const struct layer *layer, enum data data,
                               const struct operands *previous);

@@ -36,6 +36,15 @@ static void refuse(struct reader *r, const char *field, const char *format, ...)
     free(cause);
 }
 
+static void trim(char *text)
+{
+    size_t start = strspn(text, " \t"), end = strlen(text);
+    while (end > start && isblank((unsigned char)text[end - 1]))
+        end--;
+    text[end] = '\0';
+    memmove(text, text + start, end - start + 1);
+}
+
 /* The field's value, valid until the next call, or NULL. */
 static const cJSON *take(struct reader *r, const char *field, bool required)
 {
@@ -45,6 +54,8 @@ static const cJSON *take(struct reader *r, const char *field, bool required)
         refuse(r, field, "is missing");
     if (cJSON_GetObjectItem(r->fields, field))
         refuse(r, field, "is given twice");
+    if (cJSON_IsString(r->value))
+        trim(r->value->valuestring);
     return r->value;
 }
 

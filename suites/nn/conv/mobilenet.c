@@ -58,7 +58,7 @@ static void prepend_pooling(struct test *t, struct model *model)
     TEST_ARGS(t, kernel, ARG(features->buffer), ARG(pooled->buffer),
               ARG_VALUE(cl_int, features->dims.h * features->dims.w), ARG(features->dims.c));
     struct pipeline *last = &model->pipelines[CLASSIFIER];
-    *last = (struct pipeline){ { { kernel, GRID_1D(tensor_count(pooled), 0) }, last->steps[0] }, 2 };
+    *last = (struct pipeline){ { { kernel, GRID_1D(tensor_count(pooled), 0) }, last->steps[0] }, .count = 2 };
 }
 
 static struct choice tuned_choice(struct test *t, const struct model *model, size_t index)

@@ -132,6 +132,14 @@ static void fill_parameters(struct test *t, struct operands *o)
     tensor_upload(t, &o->rescales);
 }
 
+const char *memory_excess(struct test *t, const struct layer *layer, double scratch_bytes)
+{
+    double needed = layer_bytes(layer) + scratch_bytes, memory = (double)test_device(t)->global_memory;
+    return needed > memory
+               ? test_format(t, "too large for the device: needs %.0f bytes of its %.0f", needed, memory)
+               : NULL;
+}
+
 struct operands make_operands(struct test *t, const struct layer *layer, enum data data,
                               const struct operands *previous)
 {
@@ -140,9 +148,9 @@ struct operands make_operands(struct test *t, const struct layer *layer, enum da
     struct dims in = { c->batch, c->y.in, c->x.in, c->in_channels },
                 out = { c->batch, c->y.out, c->x.out, c->out_channels };
     struct dims weights = { c->y.kernel, c->x.kernel, c->in_channels / c->groups, c->out_channels };
-    if (layer_bytes(layer) > (double)test_device(t)->global_memory)
-        test_skip(t, "too large for the device: needs %.0f bytes of its %.0f", layer_bytes(layer),
-                  (double)test_device(t)->global_memory);
+    const char *excess = memory_excess(t, layer, 0);
+    if (excess)
+        test_skip(t, "%s", excess);
 
     struct operands o = { .layer = *layer, .data = data };
     o.output = tensor_output(t, type, out, layer->layout);

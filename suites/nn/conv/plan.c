@@ -6,7 +6,7 @@ enum { LANES = 4, GROUP_SIZE = 128 };
 
 static struct pipeline one_step(struct step step)
 {
-    return (struct pipeline){ { step }, 1 };
+    return (struct pipeline){ { step }, .count = 1 };
 }
 
 /* For work-items that do not cooperate, and return if they are past the last. */
@@ -108,6 +108,23 @@ struct pipeline plan_gemv(struct test *t, const struct request *request)
         }));
 }
 
+/* Makes the tensors that pass between the steps, or returns the obstacle. */
+static const char *make_scratch(struct test *t, const struct request *request, struct tensor *tensors,
+                                size_t count)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *excess = tensor_excess(t, tensors[i].type, tensors[i].dims);
+        if (excess)
+            return excess;
+        bytes += (double)tensor_count(&tensors[i]) * scalars[tensors[i].type].size;
+    }
+    const char *excess = memory_excess(t, &request->operands->layer, bytes);
+    for (size_t i = 0; !excess && i < count; i++)
+        tensors[i] = tensor_output(t, tensors[i].type, tensors[i].dims, NHWC);
+    return excess;
+}
+
 static struct axis pointwise_axis(int32_t length)
 {
     return (struct axis){ .in = length, .kernel = 1, .stride = 1, .dilation = 1, .out = length };
@@ -118,8 +135,10 @@ struct pipeline plan_im2col(struct test *t, const struct request *request)
     struct call call = layer_call(request->operands, request->fixed_shape);
     const struct kernel_shape *s = &call.shape;
     int32_t depth = s->y.kernel * s->x.kernel * s->inputs;
-    struct dims matrix_dims = { s->batch * s->y.out, s->x.out, s->groups, depth };
-    struct tensor matrix = tensor_output(t, call.element, matrix_dims, NHWC);
+    struct tensor matrix = { call.element, .dims = { s->batch * s->y.out, s->x.out, s->groups, depth } };
+    const char *obstacle = make_scratch(t, request, &matrix, 1);
+    if (obstacle)
+        return (struct pipeline){ .obstacle = obstacle };
 
     cl_kernel gather = test_kernel(t, call_program(t, &call, "nn/conv_im2col.cl", 1, ""), "conv_im2col");
     cl_mem shape = shape_buffer(t, &call);
@@ -135,35 +154,34 @@ struct pipeline plan_im2col(struct test *t, const struct request *request)
         (struct steps){ .image = step.n * s->y.out, .y = step.n, .x = step.h, .group = step.w, .channel = 1 };
     return (struct pipeline){ { independent_step(t, gather, tensor_count(&matrix)),
                                 gemm_step(t, &product, request->choice.tile) },
-                              2 };
+                              .count = 2 };
 }
 
-/* `left` is [matrix][1][row][depth], `right` [1][depth][matrix][column], `result` [matrix][1][row][column].
- */
-static struct call batched_product(const struct call *layer, const struct tensor *left,
-                                   const struct tensor *right, const struct tensor *result)
+enum { PATCHES, FILTERS, PRODUCTS, WINOGRAD_TENSORS };
+
+/* One product of matrices for each point, as the groups of a pointwise convolution. */
+static struct call winograd_product(const struct call *layer, const struct tensor scratch[WINOGRAD_TENSORS])
 {
-    struct dims in = tensor_strides(left), out = tensor_strides(result);
-    return (struct call){
-        .shape = { .y = pointwise_axis(1),
-                   .x = pointwise_axis(left->dims.w),
-                   .in = { .image = in.h, .y = in.h, .x = in.w, .group = in.n, .channel = 1 },
-                   .out = { .image = out.h, .y = out.h, .x = out.w, .group = out.n, .channel = 1 },
-                   .batch = 1,
-                   .groups = left->dims.n,
-                   .inputs = left->dims.c,
-                   .outputs = result->dims.c,
-                   .low = INT32_MIN,
-                   .high = INT32_MAX },
-        .fixed_shape = layer->fixed_shape,
-        .element = F32,
-        .sum = F32,
-        .input = left->buffer,
-        .weights = right->buffer,
-        .biases = layer->biases, /* neither is read */
-        .rescales = layer->rescales,
-        .output = result->buffer,
+    struct dims patches = scratch[PATCHES].dims;
+    struct dims in = tensor_strides(&scratch[PATCHES]), out = tensor_strides(&scratch[PRODUCTS]);
+    struct call call = *layer;
+    call.shape = (struct kernel_shape){
+        .y = pointwise_axis(1),
+        .x = pointwise_axis(patches.w),
+        .in = { .image = in.h, .y = in.h, .x = in.w, .group = in.n, .channel = 1 },
+        .out = { .image = out.h, .y = out.h, .x = out.w, .group = out.n, .channel = 1 },
+        .batch = 1,
+        .groups = patches.n,
+        .inputs = patches.c,
+        .outputs = layer->shape.outputs,
+        .low = INT32_MIN,
+        .high = INT32_MAX,
     };
+    call.element = call.sum = F32;
+    call.input = scratch[PATCHES].buffer;
+    call.weights = scratch[FILTERS].buffer;
+    call.output = scratch[PRODUCTS].buffer;
+    return call;
 }
 
 struct pipeline plan_winograd(struct test *t, const struct request *request)
@@ -172,22 +190,28 @@ struct pipeline plan_winograd(struct test *t, const struct request *request)
     const struct kernel_shape *s = &call.shape;
     int32_t size = request->choice.algorithm->winograd_tile, points = (size + 2) * (size + 2);
     int32_t tiles = (int32_t)output_blocks(s, size, size);
-    struct tensor patches = tensor_output(t, F32, (struct dims){ points, 1, tiles, s->inputs }, NHWC);
-    struct tensor filters = tensor_output(t, F32, (struct dims){ 1, s->inputs, points, s->outputs }, NHWC);
-    struct tensor products = tensor_output(t, F32, (struct dims){ points, 1, tiles, s->outputs }, NHWC);
+    struct tensor scratch[WINOGRAD_TENSORS] = {
+        [PATCHES] = { F32, .dims = { points, 1, tiles, s->inputs } },
+        [FILTERS] = { F32, .dims = { 1, s->inputs, points, s->outputs } },
+        [PRODUCTS] = { F32, .dims = { points, 1, tiles, s->outputs } },
+    };
+    const char *obstacle = make_scratch(t, request, scratch, WINOGRAD_TENSORS);
+    if (obstacle)
+        return (struct pipeline){ .obstacle = obstacle };
 
-    cl_program program =
-        call_program(t, &call, "nn/conv_winograd.cl", 1, test_format(t, "#define TILE %d\n", size));
+    char *defines = test_format(t, "#define TILE %d\n", size);
+    cl_program program = call_program(t, &call, "nn/conv_winograd.cl", 1, defines);
     cl_kernel before = test_kernel(t, program, "conv_winograd_operands");
     cl_kernel after = test_kernel(t, program, "conv_winograd_outputs");
     cl_mem shape = shape_buffer(t, &call);
-    TEST_ARGS(t, before, ARG(shape), ARG(call.input), ARG(call.weights), ARG(patches.buffer),
-              ARG(filters.buffer));
-    TEST_ARGS(t, after, ARG(shape), ARG(products.buffer), ARG(call.biases), ARG(call.output));
+    struct call product = winograd_product(&call, scratch);
+    TEST_ARGS(t, before, ARG(shape), ARG(call.input), ARG(call.weights), ARG(product.input),
+              ARG(product.weights));
+    TEST_ARGS(t, after, ARG(shape), ARG(product.output), ARG(call.biases), ARG(call.output));
 
-    struct call product = batched_product(&call, &patches, &filters, &products);
-    return (struct pipeline){ { independent_step(t, before, (size_t)(tiles + s->outputs) * s->inputs),
-                                gemm_step(t, &product, request->choice.tile),
-                                independent_step(t, after, (size_t)tiles * s->outputs) },
-                              3 };
+    struct pipeline pipeline = { .count = 3 };
+    pipeline.steps[0] = independent_step(t, before, (size_t)(tiles + s->outputs) * s->inputs);
+    pipeline.steps[1] = gemm_step(t, &product, request->choice.tile);
+    pipeline.steps[2] = independent_step(t, after, (size_t)tiles * s->outputs);
+    return pipeline;
 }

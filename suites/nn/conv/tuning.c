@@ -74,7 +74,7 @@ static double time_request(struct test *t, const struct request *request)
     size_t mark = test_mark(t);
     struct pipeline pipeline = try_pipeline(t, request);
     struct work work = { .state = &(struct schedule){ &pipeline, 1 }, .enqueue = enqueue_schedule };
-    double seconds = pipeline.count ? bench_estimate(t, &work) : INFINITY;
+    double seconds = pipeline.obstacle ? INFINITY : bench_estimate(t, &work);
     test_release_to(t, mark);
     return seconds;
 }
