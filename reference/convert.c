@@ -1,6 +1,7 @@
 #include "reference/convert.h"
 
 #include "reference/integer.h"
+#include "reference/math/format.h"
 
 #include <math.h>
 
@@ -19,8 +20,8 @@ static double round_magnitude(uint64_t magnitude, bool negative, int precision, 
 
 static uint64_t integer_to_float(const struct conversion *conversion, uint64_t value, bool negative)
 {
-    double magnitude = round_magnitude(negative ? -value : value, negative, significand_bits(conversion->to),
-                                       conversion->rounding);
+    double magnitude = round_magnitude(negative ? -value : value, negative,
+                                       float_format(conversion->to)->precision, conversion->rounding);
     return float_from_double(conversion->to, negative ? -magnitude : magnitude, conversion->rounding);
 }
 
@@ -45,7 +46,7 @@ static bool float_to_integer(const struct conversion *conversion, double value, 
     const struct scalar_type *to = &scalars[conversion->to];
     const uint64_t least = integer_least(8 * to->size, to->is_signed),
                    greatest = integer_greatest(8 * to->size, to->is_signed);
-    const double lowest = (double)(int64_t)least, beyond = 2 * (double)(greatest / 2 + 1);
+    const double lowest = (double)(int64_t)least, beyond = 2 * (double)((greatest >> 1) + 1);
     const double whole = roundings[conversion->rounding](value);
 
     if (whole >= lowest && whole < beyond)
@@ -81,7 +82,7 @@ bool convert_value(const struct conversion *conversion, uint64_t bits, uint64_t 
 /* Whether the value is not zero, and smaller than the type's normal numbers. */
 static bool is_tiny(enum scalar type, double value)
 {
-    return scalars[type].is_float && value != 0 && fabs(value) < ldexp(1, 1 - exponent_bias(type));
+    return scalars[type].is_float && float_is_subnormal(float_format(type), value);
 }
 
 bool convert_also_allows(const struct conversion *conversion, struct convert_flushing flushing, uint64_t bits,

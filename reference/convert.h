@@ -28,13 +28,3 @@ size_t convert_aimed_count(enum scalar type);
 uint64_t convert_aimed(enum scalar type, size_t index);
 /* A value of the source type, more often than not within the destination's range, and often a tie. */
 uint64_t convert_sample(const struct conversion *conversion, struct random *random);
-
-static inline int significand_bits(enum scalar type)
-{
-    return type == F16 ? 11 : type == F32 ? 24 : 53;
-}
-
-static inline int exponent_bias(enum scalar type)
-{
-    return (1 << (8 * scalars[type].size - significand_bits(type) - 1)) - 1;
-}

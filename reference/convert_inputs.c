@@ -1,5 +1,6 @@
 #include "reference/convert.h"
 #include "reference/integer_inputs.h"
+#include "reference/math/format.h"
 
 #include <math.h>
 
@@ -75,13 +76,13 @@ uint64_t convert_sample(const struct conversion *conversion, struct random *rand
         return integer_sample(bits, random);
     }
 
-    const unsigned fraction_bits = significand_bits(from) - 1;
+    const int bias = float_format(from)->max_exponent;
+    const unsigned fraction_bits = float_format(from)->precision - 1;
     const uint64_t value = with_awkward_tail(random_next(random), fraction_bits + 1, random);
     const struct exponents range = exponents_of(conversion->to);
-    const int field =
-        exponent_bias(from) + range.least - 2 + (int)((uint32_t)(choice >> 32) % (range.count + 2u));
-    if (anywhere || field < 0 || field > 2 * exponent_bias(from))
+    const int field = bias + range.least - 2 + (int)((uint32_t)(choice >> 32) % (range.count + 2u));
+    if (anywhere || field < 0 || field > 2 * bias)
         return value;
-    const uint64_t field_mask = (uint64_t)(2 * exponent_bias(from) + 1) << fraction_bits;
+    const uint64_t field_mask = (uint64_t)(2 * bias + 1) << fraction_bits;
     return (value & ~field_mask) | (uint64_t)field << fraction_bits;
 }

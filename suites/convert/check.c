@@ -1,6 +1,7 @@
 /* The rules, inputs and judge of every conversion. */
 #include "reference/integer.h"
 #include "reference/integer_inputs.h"
+#include "reference/math/format.h"
 #include "suites/convert/convert.h"
 
 #include <math.h>
@@ -57,12 +58,12 @@ struct convert_rule convert_storage_rule(struct test *t, enum scalar from, enum 
 
 static uint64_t infinity_of(enum scalar type)
 {
-    return (uint64_t)(2 * exponent_bias(type) + 1) << (significand_bits(type) - 1);
+    return float_from_double(type, INFINITY, ROUND_NEAREST_EVEN);
 }
 
 static bool is_nan(enum scalar type, uint64_t bits)
 {
-    return scalars[type].is_float && (bits & UINT64_MAX >> (65 - 8 * scalars[type].size)) > infinity_of(type);
+    return scalars[type].is_float && isnan(scalar_to_double(type, bits));
 }
 
 enum convert_outcome convert_judge(const struct convert_rule *rule, uint64_t input, uint64_t got,
@@ -180,7 +181,7 @@ static void choose_nans(struct test *t, const struct subject *subject, struct sw
     for (uint64_t sign = 0; sign < 2 && test_level(t) == LEVEL_EXHAUSTIVE && from != F64; sign++)
         parts[2 + sign] =
             (struct sweep_part){ .start = sign << (8 * scalars[from].size - 1) | infinity_of(from),
-                                 .count = UINT64_C(1) << (significand_bits(from) - 1) };
+                                 .count = UINT64_C(1) << (float_format(from)->precision - 1) };
 }
 
 void convert_check(struct test *t, struct sweep_program program, size_t form, struct convert_rule rule)

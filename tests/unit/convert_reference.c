@@ -1,6 +1,7 @@
 /* The conversions against MPFR, and what their inputs must include. */
 #include "reference/convert.h"
 #include "reference/integer.h"
+#include "reference/math/format.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>
@@ -23,9 +24,9 @@ static void set_exactly(mpfr_t number, enum scalar type, uint64_t bits)
 static void round_to_float(mpfr_t number, enum scalar type, mpfr_rnd_t mode)
 {
     const mpfr_exp_t least = mpfr_get_emin(), greatest = mpfr_get_emax();
-    int inexact = mpfr_prec_round(number, significand_bits(type), mode);
-    mpfr_set_emin(3 - exponent_bias(type) - significand_bits(type));
-    mpfr_set_emax(exponent_bias(type) + 1);
+    int inexact = mpfr_prec_round(number, float_format(type)->precision, mode);
+    mpfr_set_emin(3 - float_format(type)->max_exponent - float_format(type)->precision);
+    mpfr_set_emax(float_format(type)->max_exponent + 1);
     mpfr_subnormalize(number, mpfr_check_range(number, inexact, mode), mode);
     mpfr_set_emin(least);
     mpfr_set_emax(greatest);

@@ -78,7 +78,7 @@ static void note_wrong_result(const struct view *view, size_t position, size_t c
         batch_at(view, position - failure->lane, lanes, view->checker->counted_vector);
     for (unsigned k = 0; k < form->argument_count; k++)
         memcpy(failure->arguments[k], vector.arguments[k], view->width * scalars[form->arguments[k]].size);
-    for (unsigned k = 0; k < form_result_count(form); k++)
+    for (unsigned k = 0; k < SWEEP_MAX_RESULTS && vector.results[k]; k++)
         memcpy(failure->results[k], vector.results[k], lanes * scalars[form->results[k]].size);
 }
 

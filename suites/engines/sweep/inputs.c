@@ -96,7 +96,7 @@ static void choose_origins(const struct plan *plan, struct block *block)
         shuffled[i] = shuffled[other];
         shuffled[other] = MIN(i, block->count - 1);
     }
-    const size_t rows = block->mixed / SWEEP_ROW;
+    const size_t rows = MAX(1, block->mixed / SWEEP_ROW);
     for (size_t copy = 0; copy < MIXED_COPIES; copy++) {
         for (size_t column = 0; column < SWEEP_ROW; column++) {
             uint16_t *place = block->origins + copy * block->mixed + (column + copy) % SWEEP_ROW;

@@ -1,0 +1,110 @@
+/* How the sweep engine arranges a part: no input is lost, and every_lane keeps its promise. */
+#include "suites/engines/sweep/engine.h"
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+static void fill_with_numbers(const void *context, uint64_t first, size_t count, void *const arguments[])
+{
+    (void)context;
+    for (size_t i = 0; i < count; i++)
+        ((uint32_t *)arguments[0])[i] = ((uint32_t *)arguments[1])[i] = first + i;
+}
+
+/* What became of one input. */
+struct fate {
+    unsigned judged;
+    uint32_t lanes[WIDTH_COUNT];
+    uint32_t farthest_neighbour; /* in a 2-vector */
+};
+
+static void follow_block(const struct block *block, bool stays_scalar, struct fate *fates)
+{
+    const uint32_t *a = block->arguments[0], *b = block->arguments[1];
+    for (size_t i = 0; i < block->layout.inputs; i++) {
+        struct fate *fate = &fates[a[i]];
+        fate->judged += i < block->count;
+        for (unsigned k = 0; k < WIDTH_COUNT; k++)
+            fate->lanes[k] |= 1u << i % vector_widths[k];
+        fate->farthest_neighbour = MAX(fate->farthest_neighbour, (uint32_t)abs((int)(a[i] - a[i ^ 1])));
+        assert_int_equal(b[i], a[stays_scalar ? i - i % SWEEP_ROW : i]);
+    }
+}
+
+static struct fate *follow_part(size_t count, bool every_lane, bool stays_scalar)
+{
+    const struct sweep_form form = { .argument_count = 2,
+                                     .arguments = { U32, U32 },
+                                     .stays_scalar = { false, stays_scalar },
+                                     .results = { U32 } };
+    const struct compiled_form compiled = { .form = &form,
+                                            .widths = { 1, 2, 3, 4, 8, 16 },
+                                            .width_count = WIDTH_COUNT };
+    const struct sweep_part part = { .count = count, .fill = fill_with_numbers, .every_lane = every_lane };
+    const struct plan plan = plan_part(NULL, &part, &compiled, count % 2, count);
+
+    struct fate *fates = allocate(count, sizeof *fates);
+    for (uint64_t number = 0; number < plan.block_count; number++) {
+        struct block block = plan_block(&plan, number);
+        assert_in_range(block.layout.size, 1, plan.largest.size);
+        for (unsigned k = 0; k < form.argument_count; k++)
+            block.arguments[k] = allocate(block.layout.inputs, sizeof(uint32_t));
+        block.origins = allocate(MAX_ORIGINS, sizeof *block.origins);
+        block_make_inputs(&plan, &block);
+        follow_block(&block, stays_scalar, fates);
+        free(block.arguments[0]);
+        free(block.arguments[1]);
+        free(block.origins);
+    }
+    return fates;
+}
+
+static const size_t counts[] = { 1, 47, 48, 49, 64, 3071, 3072, 3073, 6145, 20011 };
+
+static void each_input_is_judged_once(void **state)
+{
+    (void)state;
+    for (size_t k = 0; k < COUNT_OF(counts) * 4; k++) {
+        struct fate *fates = follow_part(counts[k / 4], k & 1, k & 2);
+        for (size_t i = 0; i < counts[k / 4]; i++)
+            assert_int_equal(fates[i].judged, 1);
+        free(fates);
+    }
+}
+
+static void each_input_reaches_every_lane_beside_distant_ones(void **state)
+{
+    (void)state;
+    for (const size_t *count = counts; count < counts + COUNT_OF(counts); count++) {
+        struct fate *fates = follow_part(*count, true, false);
+        size_t lonely = 0;
+        for (size_t i = 0; i < *count; i++) {
+            for (unsigned k = 0; k < WIDTH_COUNT; k++)
+                assert_int_equal(fates[i].lanes[k], (1u << vector_widths[k]) - 1);
+            lonely += fates[i].farthest_neighbour < *count / 8;
+        }
+        if (*count > 1000) /* fewer inputs than that share too few rows to promise it */
+            assert_int_equal(lonely, 0);
+        free(fates);
+    }
+}
+
+static void counting_reaches_the_last_of_2_to_the_32_inputs(void **state)
+{
+    (void)state;
+    const struct sweep_form form = { .argument_count = 2, .arguments = { U16, I16 }, .results = { U16 } };
+    const struct compiled_form compiled = { .form = &form, .widths = { 1, 16 }, .width_count = 2 };
+    const struct sweep_part part = { .count = UINT64_C(1) << 32 };
+    const struct plan plan = plan_part(NULL, &part, &compiled, false, 1);
+    const struct block last = plan_block(&plan, plan.block_count - 1);
+    assert_int_equal(last.first + last.count, part.count);
+
+    uint16_t a[3], b[3];
+    block_count_out(&plan, &last, last.count - 2, 3, (void *[]){ a, b });
+    assert_memory_equal(a, ((uint16_t[]){ 0xFFFE, 0xFFFF, 0xFFFF }), sizeof a);
+    assert_memory_equal(b, ((uint16_t[]){ 0xFFFF, 0xFFFF, 0xFFFF }), sizeof b);
+}
+
+UNIT_TESTS(cmocka_unit_test(each_input_is_judged_once),
+           cmocka_unit_test(each_input_reaches_every_lane_beside_distant_ones),
+           cmocka_unit_test(counting_reaches_the_last_of_2_to_the_32_inputs))
