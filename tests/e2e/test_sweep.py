@@ -36,6 +36,14 @@ def test_one_wrong_result_is_named_counted_and_changes_the_hash(clvet):
     assert wrong["metrics"]["hash"] != right["metrics"]["hash"]
 
 
+@pytest.mark.skipif("CLVET_LONG_TESTS" not in os.environ, reason="takes minutes; set CLVET_LONG_TESTS=1")
+def test_one_wrong_result_among_all_floats_is_found(clvet):
+    arguments = ("math/exp/f32", "--exact", "--level", "exhaustive", "--no-rerun")
+    failure = record_of(clvet.run(*arguments, fault="sweep_one_float_of_all"))["failure"]
+    assert failure["input"].startswith("lane 5 of exp((float8)(")
+    assert "-0x1.2345eap-3" in failure["input"]
+
+
 def test_a_driver_that_is_wrong_everywhere_stops_the_sweep_at_the_same_input(clvet):
     many = record_of(clvet.run(*COUNTED, fault="sweep_wrong_everywhere"))
     one = record_of(clvet.run(*COUNTED, fault="sweep_wrong_everywhere", preexec_fn=on_one_core))
