@@ -4,12 +4,14 @@
  * that ignores a dependency runs ahead every time, rather than only when it wins a race.
  */
 #include "reference/box.h"
+#include "suites/buffer/gate.h"
 #include "suites/buffer/store.h"
 
 #include <time.h>
 
 enum { BUFFERS = 5, STEPS = 40, MOST_QUEUES = 3, SIZE = 4096, PATTERN_SIZE = 4 };
 enum action { WRITE, FILL, COPY, KERNEL, READ, ACTION_COUNT };
+static const char *const action_names[ACTION_COUNT] = { "write", "fill", "copy", "kernel", "read" };
 enum link { BY_QUEUE, BY_EVENTS, BY_MARKER, BY_BARRIER };
 
 static const struct scheme {
@@ -100,22 +102,26 @@ static cl_int enqueue_action(struct step *step, cl_uint count, const cl_event *e
     }
 }
 
-static cl_int enqueue_linked(struct test *t, struct step *step, cl_uint count, const cl_event *events)
+static void enqueue_linked(struct test *t, struct step *step, cl_uint count, const cl_event *events)
 {
     const struct scheme *scheme = test_case(t)->row;
-    if (count == 0 || scheme->link <= BY_EVENTS)
-        return enqueue_action(step, count, events);
-    if (scheme->link == BY_BARRIER) {
-        cl_int error = clEnqueueBarrierWithWaitList(step->queue, count, events, NULL);
-        return error ? error : enqueue_action(step, 0, NULL);
-    }
     cl_event marker;
-    cl_int error = clEnqueueMarkerWithWaitList(step->queue, count, events, &marker);
-    return error ? error : enqueue_action(step, 1, &(cl_event){ test_own_event(t, marker) });
+    if (count && scheme->link == BY_BARRIER) {
+        CHECK_CL(t, clEnqueueBarrierWithWaitList(step->queue, count, events, NULL));
+        count = 0;
+    } else if (count && scheme->link == BY_MARKER) {
+        CHECK_CL(t, clEnqueueMarkerWithWaitList(step->queue, count, events, &marker));
+        test_own_event(t, marker);
+        count = 1;
+        events = &marker;
+    }
+    CHECK_CREATED(t, test_format(t, "enqueuing a %s", action_names[step->action]),
+                  enqueue_action(step, count, events));
+    test_own_event(t, step->event);
+    CHECK_CL(t, clFlush(step->queue));
 }
 
-/* Returns errors rather than ending the test, whose queues could not finish while the gate is shut. */
-static cl_int enqueue_steps(struct test *t, struct step *steps, cl_event gate)
+static void enqueue_steps(struct test *t, struct step *steps, cl_event gate)
 {
     const struct scheme *scheme = test_case(t)->row;
     for (struct step *step = steps; step < steps + STEPS; step++) {
@@ -127,33 +133,25 @@ static cl_int enqueue_steps(struct test *t, struct step *steps, cl_event gate)
                 events[count++] = earlier->event;
                 step->held |= earlier->held;
             }
-        cl_int error = enqueue_linked(t, step, count, events);
-        if (error == CL_SUCCESS) {
-            test_own_event(t, step->event);
-            error = clFlush(step->queue);
-        }
-        if (error)
-            return error;
+        enqueue_linked(t, step, count, events);
     }
-    return CL_SUCCESS;
 }
 
-/* The first step that is complete although it depends on the shut gate, or -1. */
-static int step_ahead(const struct step *steps)
+static void expect_held_back(struct test *t, const struct step *steps, const struct gate *gate)
 {
     nanosleep(&(struct timespec){ .tv_nsec = 5000000 }, NULL);
     for (int i = 0; i < STEPS; i++) {
-        cl_int status = CL_QUEUED;
-        clGetEventInfo(steps[i].event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-        if (steps[i].held && status == CL_COMPLETE)
-            return i;
+        cl_int status;
+        CHECK_CL(t, clGetEventInfo(steps[i].event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                                   NULL));
+        if (steps[i].held && status == CL_COMPLETE && !atomic_load(&gate->open))
+            test_fail(t, "command %d, a %s, completed before a user event that it depends on", i,
+                      action_names[steps[i].action]);
     }
-    return -1;
 }
 
 static void run_program(struct test *t, const cl_command_queue *queues)
 {
-    static const char *const action_names[ACTION_COUNT] = { "write", "fill", "copy", "kernel", "read" };
     const struct scheme *scheme = test_case(t)->row;
     struct store buffers[BUFFERS];
     struct step steps[STEPS] = { { 0 } };
@@ -164,16 +162,10 @@ static void run_program(struct test *t, const cl_command_queue *queues)
         plan_step(t, &steps[i], buffers);
     }
 
-    cl_int error;
-    cl_event gate = clCreateUserEvent(test_device(t)->context, &error);
-    CHECK_CREATED(t, "clCreateUserEvent", error);
-    error = enqueue_steps(t, steps, test_own_event(t, gate));
-    const int ahead = error ? -1 : step_ahead(steps);
-    CHECK_CL(t, clSetUserEventStatus(gate, CL_COMPLETE));
-    CHECK_CREATED(t, "enqueuing behind a user event", error);
-    if (ahead >= 0)
-        test_fail(t, "command %d, a %s, completed before a user event that it depends on", ahead,
-                  action_names[steps[ahead].action]);
+    struct gate *gate = shut_gate(t);
+    enqueue_steps(t, steps, gate->event);
+    expect_held_back(t, steps, gate);
+    CHECK_CREATED(t, "clSetUserEventStatus", open_gate(gate));
 
     for (size_t i = 0; i < STEPS; i++) {
         CHECK_CL(t, clWaitForEvents(1, &steps[i].event));

@@ -1,0 +1,39 @@
+#include "suites/buffer/gate.h"
+
+#include <time.h>
+
+cl_int open_gate(struct gate *gate)
+{
+    return atomic_exchange(&gate->open, true) ? CL_SUCCESS : clSetUserEventStatus(gate->event, CL_COMPLETE);
+}
+
+static void *keep_gate(void *argument)
+{
+    struct gate *gate = argument;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    sem_timedwait(&gate->dismissed, &deadline);
+    open_gate(gate);
+    return NULL;
+}
+
+static void dismiss_keeper(void *object)
+{
+    struct gate *gate = object;
+    sem_post(&gate->dismissed);
+    pthread_join(gate->keeper, NULL);
+    sem_destroy(&gate->dismissed);
+}
+
+struct gate *shut_gate(struct test *t)
+{
+    struct gate *gate = test_alloc(t, sizeof *gate);
+    cl_int error;
+    gate->event = test_own_event(t, clCreateUserEvent(test_device(t)->context, &error));
+    CHECK_CREATED(t, "clCreateUserEvent", error);
+    if (sem_init(&gate->dismissed, 0, 0) || pthread_create(&gate->keeper, NULL, keep_gate, gate))
+        test_error(t, "cannot start a thread");
+    test_defer(t, dismiss_keeper, gate);
+    return gate;
+}
