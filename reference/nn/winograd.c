@@ -45,7 +45,7 @@ void winograd_transform_filters(const struct winograd *w, const float *weights)
         }
 }
 
-/* One channel of the patch whose corner is (top, left), transformed. */
+/* Adds to `patch` the transform of one channel of the square whose corner is (top, left). */
 static void transform_patch(const struct winograd *w, const struct matrices *m, const float *channel, int top,
                             int left, double patch[MAX_POINTS][MAX_POINTS])
 {
@@ -59,11 +59,9 @@ static void transform_patch(const struct winograd *w, const struct matrices *m, 
                 half_done[i][x - left] +=
                     term(m->data[i][y - top] * channel[((size_t)y * c->x.in + x) * c->in_channels], absolute);
     for (int i = 0; i < points; i++)
-        for (int j = 0; j < points; j++) {
-            patch[i][j] = 0;
+        for (int j = 0; j < points; j++)
             for (int x = 0; x < points; x++)
                 patch[i][j] += term(m->data[j][x] * half_done[i][x], absolute);
-        }
 }
 
 /* products[point][output channel], summed over the input channels. */
@@ -74,7 +72,7 @@ static void multiply_patch(const struct winograd *w, const struct matrices *m, c
     int points = w->tile + 2;
     memset(products, 0, outputs * points * points * sizeof *products);
     for (size_t i = 0; i < inputs; i++) {
-        double patch[MAX_POINTS][MAX_POINTS];
+        double patch[MAX_POINTS][MAX_POINTS] = { { 0 } };
         transform_patch(w, m, image + i, top, left, patch);
         for (int point = 0; point < points * points; point++) {
             const double *filters = w->filters + (point * inputs + i) * outputs;

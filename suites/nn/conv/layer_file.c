@@ -54,8 +54,9 @@ static const cJSON *take(struct reader *r, const char *field, bool required)
         refuse(r, field, "is missing");
     if (cJSON_GetObjectItem(r->fields, field))
         refuse(r, field, "is given twice");
-    if (cJSON_IsString(r->value))
-        trim(r->value->valuestring);
+    char *text = cJSON_GetStringValue(r->value);
+    if (text)
+        trim(text);
     return r->value;
 }
 
