@@ -26,9 +26,9 @@ STYLES = {
 APPEARANCE = """
 set border 3 linecolor rgb "#8c959f"
 set tics nomirror out scale 0.5,0 textcolor rgb "#57606a"
-set key below center horizontal Left reverse samplen 1.5 width -2 textcolor rgb "#24292f"
+set key below center horizontal Left reverse samplen 1.5 width -2 height 0.5 textcolor rgb "#24292f"
 set xtics offset 0,0.3
-set xlabel offset 0,0.9
+set xlabel offset 0,0.7
 set title offset 0,-0.5
 set errorbars 0.6
 set rmargin 4

@@ -48,6 +48,10 @@ class Stack:
         return " ".join(filter(None, ("" if run.via == "source" else f"via {run.via}", run.build_options)))
 
     @property
+    def levels(self) -> list[str]:
+        return [level for level in LEVELS if any(run.run.level == level for run in self.runs)]
+
+    @property
     def superseded(self) -> int:
         return sum(len(run.results) for run in self.runs) - len(self.tests) - len(self.benchmarks)
 

@@ -83,5 +83,5 @@ def roofline(stacks: list[Stack]) -> Gallery:
         "Roofline",
         "The roof is the device's measured peaks. Work is counted as for the direct algorithm, so a "
         "Winograd convolution, or data that stays in a cache, can pass it.",
-        [plot for stack in stacks if (plot := roofline_plot(stack))],
+        sorted(filter(None, map(roofline_plot, stacks)), key=lambda plot: len(plot.series) == 1),  # bare roofs last
     )
