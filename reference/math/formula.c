@@ -80,9 +80,7 @@ static bool applies(const struct formula_rule *rule, const struct formula_call *
         for (unsigned i = 0; i < call->width; i++)
             if (!isfinite(call->x[k][i]))
                 return false;
-    if (rule->flushes && isinf(terms->flushing))
-        return false;
-    return terms->region == rule->region || (terms->prescribed && rule->region == FORMULA_EDGE);
+    return terms->region == rule->region && !(rule->flushes && isinf(terms->flushing));
 }
 
 static struct math_verdict judge_prescribed(const struct formula_rule *rule, double value, double got)

@@ -39,13 +39,13 @@ struct formula {
 enum { FORMULA_PRECISION = 192 }; /* of `out` */
 
 extern const struct formula formula_cross, formula_distance, formula_dot, formula_length, formula_normalize,
-    formula_mix, formula_smoothstep;
+    formula_fast_normalize, formula_mix, formula_smoothstep;
 
 struct formula_rule {
     const struct formula *formula;
     enum scalar type;
     double limit, limit_per_lane; /* in units; an infinite limit measures and never fails */
-    enum formula_region region;   /* the one to judge; FORMULA_EDGE includes all that is prescribed */
+    enum formula_region region;   /* the one to judge */
     bool flushes, finite_only, unsigned_zeros;
 };
 

@@ -183,7 +183,7 @@ static struct formula_terms normalize_terms(const struct formula_call *call,
 {
     const struct extent extent = extent_of(call, 1, call->width);
     if (extent.nan || extent.greatest == 0)
-        return (struct formula_terms){ extent.nan ? FORMULA_EDGE : FORMULA_ORDINARY, .prescribed = true };
+        return (struct formula_terms){ FORMULA_EDGE, .prescribed = true };
     if (isinf(extent.greatest))
         return (struct formula_terms){ .region = FORMULA_EDGE };
     /* Flushed lanes shorten the vector, and so stretch the rest: without bound if all are subnormal. */
@@ -210,6 +210,19 @@ static void exact_normalize(mpfr_ptr out, const struct formula_call *call)
 }
 
 const struct formula formula_normalize = { 1, normalize_terms, estimate_normalize, exact_normalize };
+
+/* Of normalize's special rules it has only that for zeros, with no promise of their signs. */
+static struct formula_terms fast_normalize_terms(const struct formula_call *call,
+                                                 const struct float_format *format)
+{
+    struct formula_terms terms = normalize_terms(call, format);
+    if (terms.prescribed && is_finite(extent_of(call, 1, call->width)))
+        terms.region = FORMULA_ORDINARY;
+    return terms;
+}
+
+const struct formula formula_fast_normalize = { 1, fast_normalize_terms, estimate_normalize,
+                                                exact_normalize };
 
 /* ---- mix and smoothstep ---- */
 

@@ -45,7 +45,7 @@ static const struct geometric functions[] = {
       .limits = { { 0 },         { 8191.5, 2 }, { 0 } },      .in_ulp = true },
     { "fast_length",    &formula_length,    SWEEP_REDUCING,  UP_TO_FOUR,
       .limits = { { 0 },         { 8191.5, 1 }, { 0 } },      .in_ulp = true },
-    { "fast_normalize", &formula_normalize, SWEEP_PER_WIDTH, UP_TO_FOUR,
+    { "fast_normalize", &formula_fast_normalize, SWEEP_PER_WIDTH, UP_TO_FOUR,
       .limits = { { 0 },         { 8192, 1 },   { 0 } },      .in_ulp = true },
     { "mix",            &formula_mix,       SWEEP_LANEWISE,
       .limits = { OPEN,          { 1e-3, 0 },   OPEN },       .scalar_overload = { 0, 0, 1 } },
