@@ -15,7 +15,7 @@ static const struct pace {
     double launch, warm_up, least, most;
 } paces[LEVEL_COUNT] = {
     [LEVEL_SMOKE] = { .launch = 0.0005, .warm_up = 0, .least = 0, .most = 0.02 },
-    [LEVEL_STANDARD] = { .launch = 0.004, .warm_up = 0.03, .least = 0.08, .most = 0.5 },
+    [LEVEL_STANDARD] = { .launch = 0.004, .warm_up = 0.03, .least = 0.08, .most = 0.4 },
     [LEVEL_EXHAUSTIVE] = { .launch = 0.02, .warm_up = 1, .least = 2, .most = 10 },
 };
 
@@ -203,7 +203,7 @@ static void publish(const struct measurement *m, double overhead)
     test_metric(t, "launch_seconds", seconds.median);
     test_metric_text(t, "clock", "%s", clock == HOST_CLOCK ? "host" : "device");
     if (note)
-        test_metric_text(t, "clock_note", "timed by the host, because by the device's timestamps %s", note);
+        test_metric_text(t, "clock_note", "timed by the host, as the device's timestamps disagree: %s", note);
     record_optional(t, "flops", m->work.flops);
     record_optional(t, "bytes", m->work.bytes);
     record_optional(t, "working_set", m->work.working_set);

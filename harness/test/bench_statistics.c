@@ -61,7 +61,7 @@ const char *clock_disagreement(const struct timing *timings, size_t count, doubl
     if (empty)
         return "a launch ends no later than it starts";
     if (!rates_agree(&timings[0], &timings[count - 1]))
-        return "the device's clock runs at another rate than the host's";
+        return "the two clocks run at different rates";
     if (too_long > count / 4)
         return "launches last longer than the host waited for them";
     /* A busy host is late for many launches, but a false time is false for most. */

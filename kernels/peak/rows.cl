@@ -48,11 +48,12 @@ uint add_lanes(VECTOR vector)
     return four.x + four.y + four.z + four.w;
 }
 
-/* Each group adds up `rows` rows, from its own first one, wrapping round a table of `mask` + 1 rows. */
-#define READ_ARGUMENTS uint rows, uint spacing, uint mask
+/* Each group adds up `rows` rows of a table of `mask` + 1, from its own first row and by its own step. */
+#define READ_ARGUMENTS uint rows, uint spacing, uint scatter, uint mask
 #define ADD_ROWS(load)                                                                                       \
+    uint group = get_group_id(0), step = group * scatter | 1;                                                \
     VECTOR sum = 0;                                                                                          \
-    FOR_VECTORS((uint)get_group_id(0) * spacing, rows, row &= mask; sum += load)                             \
+    FOR_VECTORS(0, rows, row = (group * spacing + row * step) & mask; sum += load)                           \
     out[get_global_id(0)] = add_lanes(sum)
 
 SHAPED void peak_read_global(global uint *out, global const VECTOR *restrict in, READ_ARGUMENTS)

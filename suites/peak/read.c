@@ -23,7 +23,8 @@ struct reading {
     enum space space;
     const struct table *table;
     cl_mem in, out;
-    cl_uint rows, spacing; /* of each group, and between their first rows */
+    cl_uint rows;             /* of each group */
+    cl_uint spacing, scatter; /* times a group's number: its first row, and its step */
     size_t least_groups, most_groups;
     struct shape shape;
 };
@@ -48,9 +49,9 @@ static struct work shaped_reading(struct test *t, const struct shape *shape, voi
         return (struct work){ 0 };
 
     TEST_ARGS(t, kernel, ARG(reading->out), ARG(reading->in), ARG(reading->rows), ARG(reading->spacing),
-              ARG_VALUE(cl_uint, reading->table->rows - 1));
+              ARG(reading->scatter), ARG_VALUE(cl_uint, reading->table->rows - 1));
     if (reading->space == LOCAL)
-        CHECK_CL(t, clSetKernelArg(kernel, 5, reading->table->rows * ROW_SIZE, NULL));
+        CHECK_CL(t, clSetKernelArg(kernel, 6, reading->table->rows * ROW_SIZE, NULL));
     return (struct work){ .state = reading,
                           .kernel = kernel,
                           .outputs = { reading->out },
@@ -80,8 +81,8 @@ static struct work sweep(struct test *t, enum space space, const struct table *t
 }
 
 /*
- * Reads the table many times over. Groups start a golden section apart, so that any few that run together
- * are spread evenly, and none finds in a cache what its neighbour has just fetched.
+ * Reads the table many times over. Groups start far apart and step differently. Were one to follow another,
+ * it would find that one's rows in a cache whatever the table's size.
  */
 static struct work circle(struct test *t, enum space space, const struct table *table, cl_mem in)
 {
@@ -94,6 +95,7 @@ static struct work circle(struct test *t, enum space space, const struct table *
                                                 .in = in,
                                                 .rows = rows,
                                                 .spacing = (cl_uint)((double)table->rows * 0.6180339887) | 1,
+                                                .scatter = 0x2545F492,
                                                 .least_groups = least,
                                                 .most_groups = MAX(least, most) });
 }
@@ -169,7 +171,7 @@ static void check_reading(struct test *t, const struct work *work)
     for (cl_uint g = 0; g < items / group; g++) {
         cl_uint row_sum = 0;
         for (cl_uint i = 0; i < reading->rows; i++)
-            row_sum += row_value((g * reading->spacing + i) & mask);
+            row_sum += row_value((g * reading->spacing + i * (g * reading->scatter | 1)) & mask);
         for (size_t item = 0; item < group; item++)
             expected[g * group + item] =
                 row_sum * (cl_uint)(ROW_WORDS / group) + column_sums[item] * reading->rows;

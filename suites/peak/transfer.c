@@ -15,7 +15,7 @@ static const struct {
 struct transfer {
     enum route route;
     size_t size;
-    const void *data;
+    const void *data; /* what the buffer holds, or must */
     void *host;
     cl_mem buffer, pinned;
     cl_command_queue queue;
@@ -53,7 +53,8 @@ static struct transfer *create_transfer(struct test *t)
     struct transfer *transfer = test_alloc(t, sizeof *transfer);
     transfer->route = test_case(t)->variant[0];
     transfer->size = bench_size_beyond_cache(t);
-    transfer->data = test_random_bytes(t, transfer->size);
+    if (transfer->route != PINNED && !(test_device(t)->type & CL_DEVICE_TYPE_CPU))
+        transfer->size /= 2; /* these are slow, and a GPU's caches play no part */
     transfer->buffer = test_buffer(t, transfer->size);
     if (transfer->route == PINNED)
         pin_host_memory(t, transfer);
@@ -79,7 +80,8 @@ static void send_bytes(struct test *t, const struct work *work, struct launch *l
 static struct work setup_send(struct test *t)
 {
     struct transfer *transfer = create_transfer(t);
-    memcpy(transfer->host, transfer->data, transfer->size);
+    random_fill(test_random(t), transfer->host, transfer->size);
+    transfer->data = transfer->host;
     return (struct work){ .amount = (double)transfer->size,
                           .state = transfer,
                           .enqueue = send_bytes,
@@ -107,17 +109,24 @@ static void fetch_bytes(struct test *t, const struct work *work, struct launch *
     CHECK_CL(t, clEnqueueUnmapMemObject(queue, transfer->buffer, mapped, 0, NULL, NULL));
 }
 
-/* Also writes to the buffer, or a driver could serve a map from the copy that it made for the last one. */
+/*
+ * Spoils a byte of every page, and the last: writing them all would slow the transfer with dirty cache lines.
+ * It also writes to the buffer, or a driver could serve a map from the copy that it made for the last one.
+ */
 static void forget_fetched(struct test *t, const struct work *work)
 {
     const struct transfer *transfer = work->state;
-    memset(transfer->host, POISON_BYTE, transfer->size);
+    const unsigned char *data = transfer->data;
+    unsigned char *host = transfer->host;
+    for (size_t back = 1; back <= transfer->size; back += 4093)
+        host[transfer->size - back] = ~data[transfer->size - back];
     CHECK_CL(t, clEnqueueFillBuffer(test_queue(t), transfer->buffer, transfer->data, 4, 0, 4, 0, NULL, NULL));
 }
 
 static struct work setup_fetch(struct test *t)
 {
     struct transfer *transfer = create_transfer(t);
+    transfer->data = test_random_bytes(t, transfer->size);
     test_write(t, transfer->buffer, 0, transfer->data, transfer->size);
     return (struct work){ .amount = (double)transfer->size,
                           .state = transfer,

@@ -32,9 +32,9 @@ def test_true_timestamps_are_used(clvet):
 def test_no_figure_rests_on_a_false_clock(clvet, fault):
     records = bench(clvet, COMPUTE, LATENCY, fault=fault).records
     assert records[COMPUTE]["metrics"]["clock"] == "host"
-    assert "another rate" in records[COMPUTE]["metrics"]["clock_note"]
+    assert "different rates" in records[COMPUTE]["metrics"]["clock_note"]
     assert records[LATENCY]["status"] == "skip"
-    assert "another rate" in records[LATENCY]["message"]
+    assert "different rates" in records[LATENCY]["message"]
     assert "value" not in records[LATENCY].get("metrics", {})
 
 
