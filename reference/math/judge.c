@@ -1,5 +1,7 @@
 #include "reference/math/judge.h"
 
+#include <float.h>
+
 /* A bulk error this near its limit, in ULP, is left to MPFR. It is 16 times what the bulk may be off by. */
 static const double margin = 0x1p-8;
 /* Stands in a block's errors for a result that is not judged. */
@@ -215,12 +217,12 @@ static void settle(struct job *job)
 
 /* ---- Blocks ---- */
 
-static bool load_results(struct job *job, size_t count)
+static void load_results(struct job *job, size_t count)
 {
     const enum scalar type = math_result_type(job->rule);
     struct bulk_block *block = &job->judge->block;
     block->count = count;
-    return job->judge->isa->load(block->got, type, element(job->results->got, type, job->start), count);
+    job->judge->isa->load(block->got, type, element(job->results->got, type, job->start), count);
 }
 
 /* Whether a block of one binade, with this largest error, changes neither the verdict nor the tally. */
@@ -255,19 +257,30 @@ static void judge_block(struct job *job, size_t count, bool one_binade)
     settle(job);
 }
 
-/* The largest error of a run, by whichever shortcut works, or a negative number. */
-static double measure_run(struct job *job, struct bulk_run run)
+/* The error in ULP that is right throughout a run whose references share one ULP. */
+static double cleared_in_run(const struct job *job, double first, double last)
+{
+    const struct math_limit *limit = &job->rule->limit;
+    const double absolute = fmin(math_allowed_absolute(limit, first), math_allowed_absolute(limit, last));
+    const double ulp = fmax(fabs(job->judge->block.reference[0]), FLT_MIN) * FLT_EPSILON; /* or less */
+    return fmax(math_allowed_ulp(limit, first), absolute / ulp) - margin;
+}
+
+/* The largest error of a run, if one of the shortcuts shows that it is right, or else a negative number. */
+static double measure_right_run(struct job *job, struct bulk_run run, double last)
 {
     struct math_judge *judge = job->judge;
-    double worst = -1;
-    if (math_within(job->function->smooth, run.first))
-        worst = judge->isa->measure_run(&judge->block, job->rule, job->function, run);
-    if (worst < 0 && job->function->circular &&
-        judge->isa->turn(&judge->block, &judge->angles, job->function->circular, run)) {
-        load_results(job, BULK_BLOCK);
-        worst = judge->isa->measure(&judge->block, job->rule);
+    if (math_within(job->function->smooth, run.first)) {
+        const double worst = judge->isa->measure_run(&judge->block, job->rule, job->function, run);
+        if (worst >= 0)
+            return worst <= job->cleared || worst <= cleared_in_run(job, run.first, last) ? worst : -1;
     }
-    return worst;
+    if (!job->function->circular ||
+        !judge->isa->turn(&judge->block, &judge->angles, job->function->circular, run))
+        return -1;
+    load_results(job, BULK_BLOCK);
+    const double worst = judge->isa->measure(&judge->block, job->rule);
+    return worst <= job->cleared ? worst : -1;
 }
 
 /* Returns true if it found a whole run right. Anything else is left to judge_block(). */
@@ -281,9 +294,8 @@ static bool clear_run(struct job *job)
     if (!isnormal(x[0]) || rule->limit.accuracy == MATH_ROUNDED)
         return false;
 
-    const double worst = measure_run(job, run);
-    if (worst < 0 || worst > job->cleared || isinf(worst) ||
-        !math_applies(rule, &run.first, block->reference[0]) ||
+    const double worst = measure_right_run(job, run, last);
+    if (worst < 0 || isinf(worst) || !math_applies(rule, &run.first, block->reference[0]) ||
         !math_applies(rule, &last, block->reference[BULK_BLOCK - 1]))
         return false;
 

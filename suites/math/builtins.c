@@ -154,8 +154,8 @@ static const struct {
     { "sincos",     { NEAR_ZERO(M_PI) } },
     { "cospi",      { NEAR_ZERO(1) } },
     { "sinpi",      { NEAR_ZERO(1) } },
-    { "exp",        { .grows = true } },
-    { "exp2",       { .grows = true } },
+    { "exp",        { .grows = true, .domain = { -INFINITY, 0x1.62e42ep6 } } }, /* up to overflow */
+    { "exp2",       { .grows = true, .domain = { -INFINITY, 0x1.fffffep6 } } },
     { "log",        { NEAR_ONE } },
     { "log10",      { NEAR_ONE } },
     { "log2",       { NEAR_ONE } },

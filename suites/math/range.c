@@ -27,9 +27,10 @@ static char *parse_range(const char *text)
     const char *rest = read_bound(text, &range.low);
     rest = rest && *rest == ':' ? read_bound(rest + 1, &range.high) : NULL;
     if (!rest || *rest)
-        return format_text("'%s' is not two numbers with a colon between, like 0.5:2 or -inf:-0x1p-20", text);
+        return format_text(
+            "--range '%s' is not two numbers with a colon between, like 0.5:2 or -inf:-0x1p-20", text);
     if (range.low > range.high)
-        return format_text("in '%s' the first number is above the second", text);
+        return format_text("in --range '%s' the first number is above the second", text);
     given = true;
     return NULL;
 }

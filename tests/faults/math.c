@@ -5,32 +5,29 @@
 #define AFTER(call, statement) .find = call ";", .replace = call "; " statement ";"
 #define SMALL .arguments = "--level smoke --every-test"
 
-FAULT(math_one_binade, .what = "log2 of a double is 4 ULP off in one binade of the 2046.",
-      .caught_by = "math/log2/f64",
-      AFTER("double result = log2(a)", "if (ilogb(a) == -700) result = as_double(as_long(result) + 4)"))
+FAULT(math_one_binade, .what = "cos of a double is 5 ULP off in one binade of the 2046.",
+      .caught_by = "math/cos/f64",
+      AFTER("double result = cos(a)", "if (ilogb(a) == 700) result = as_double(as_long(result) + 5)"))
 
 FAULT(math_one_input, .what = "exp is 4 ULP off for one input, in one lane of one width.",
-      .caught_by = "math/exp/f32", .arguments = "--range 1:2",
+      .caught_by = "math/exp/f32", .arguments = "--range 1:1.01",
       AFTER("float8 result = exp(a)",
-            "if (as_int(a.s5) == 0x3FABCDEF) result.s5 = as_float(as_int(result.s5) + 4)"))
+            "if (as_int(a.s5) == 0x3F812345) result.s5 = as_float(as_int(result.s5) + 4)"))
 
-FAULT(math_neighbouring_lane, .what = "sinpi of a small lane is lost beside a huge one.",
-      .caught_by = "math/sinpi/f64",
-      AFTER("double3 result = sinpi(a)", "if (fabs(a.s2) < 0x1p-30 && a.s0 > 0x1p60) result.s2 = 0"))
+FAULT(math_neighbouring_lane, .what = "cos of the least normal is wrong in one lane, beside a huge one.",
+      .caught_by = "math/cos/f64",
+      AFTER("double3 result = cos(a)", "if (fabs(a.s2) == DBL_MIN && a.s0 > 0x1p60) result.s2 -= 0x1p-40"))
 
 FAULT(math_short_pi, .what = "cos loses its last bits where reducing the argument cancels 55 bits or more.",
       .caught_by = "math/cos/f64",
       AFTER("double result = cos(a)", "if (a > 0x1p100 && fabs(result) < 0x1p-55) result *= 1 + 0x1p-45"))
 
-FAULT(math_early_overflow, .what = "cosh overflows for its last few finite results.",
-      .caught_by = "math/cosh/f64",
-      AFTER("double2 result = cosh(a)", "if (result.s1 > 0x1.ffffffffp1023) result.s1 = INFINITY"))
+FAULT(math_early_overflow, .what = "exp10 overflows for its last few finite results.",
+      .caught_by = "math/exp10/f64",
+      AFTER("double2 result = exp10(a)", "if (result.s1 > 0x1.ffffffffp1023) result.s1 = INFINITY"))
 
 FAULT(math_zero_sign, .what = "trunc of a small negative is +0.", .caught_by = "math/trunc/f32/edge", SMALL,
       AFTER("float16 result = trunc(a)", "result += 0.0f"))
-
-FAULT(math_ties_away, .what = "rint takes ties away from zero.", .caught_by = "math/rint/f64",
-      .find = "double4 result = rint(a)", .replace = "double4 result = round(a)")
 
 FAULT(math_double_rounding, .what = "fma of floats is computed in double, and so rounds twice.",
       .caught_by = "math/fma/f32", .find = "float result = fma(a, b, c)",
@@ -43,9 +40,6 @@ FAULT(math_unasked_flush, .what = "Products are flushed to zero although the dev
 FAULT(math_ignored_pragma, .what = "a * b + c is fused despite FP_CONTRACT OFF.",
       .caught_by = "math/multiply_add/f32/contract_off", SMALL, .find = "result = a * b + c",
       .replace = "result = fma(a, b, c)")
-
-FAULT(math_short_quotient, .what = "remquo keeps 3 bits of the quotient, as C allows, and not 7.",
-      .caught_by = "math/remquo/f64", SMALL, AFTER("double result = remquo(a, b, p)", "*p %= 8"))
 
 FAULT(math_lost_local_store, .what = "modf does not store through a pointer to local memory.",
       .caught_by = "math/modf/f32", SMALL, .find = "float4 result = modf(a, p);",

@@ -179,7 +179,8 @@ static void check_run(const struct math_rule *rule, uint32_t first)
 
 static void check_runs(const struct math_rule *rule)
 {
-    if (math_arity(rule->function) > 1 || rule->flushes)
+    const bool varies = rule->limit.grows || rule->limit.absolute > 0;
+    if (math_arity(rule->function) > 1 || (rule->flushes && !varies))
         return;
     static const float starts[] = { 0x1p-70F, -0.7F, 1, 5.3F, -77, 0x1.234p60F };
     for (size_t i = 0; i < COUNT_OF(starts); i++)
@@ -190,6 +191,7 @@ static void finds_one_wrong_result_in_a_run(void **state)
 {
     (void)state;
     for_each_rule(&full, F32, MODE_PLAIN, check_runs);
+    for_each_rule(&full, F32, MODE_RELAXED, check_runs);
 }
 
 /*
