@@ -30,7 +30,7 @@ struct allowed allowed_write(struct pixel_format format, unsigned channel, doubl
 double code_to_component(struct pixel_format format, unsigned channel, double code);
 
 /*
- * A color that becomes exactly this ordinary pixel whether it is rounded or truncated, as a fill has no
- * rule for that. Components that the format does not store are left alone.
+ * A color that becomes this ordinary pixel whether it is rounded or truncated: a quarter of a code outward
+ * of it. Components that the format does not store are left alone.
  */
 void unambiguous_color(struct pixel_format format, const void *pixel, double color[4]);

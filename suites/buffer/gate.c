@@ -1,7 +1,5 @@
 #include "suites/buffer/gate.h"
 
-#include <time.h>
-
 cl_int open_gate(struct gate *gate)
 {
     return atomic_exchange(&gate->open, true) ? CL_SUCCESS : clSetUserEventStatus(gate->event, CL_COMPLETE);
@@ -10,10 +8,7 @@ cl_int open_gate(struct gate *gate)
 static void *keep_gate(void *argument)
 {
     struct gate *gate = argument;
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec++;
-    sem_timedwait(&gate->dismissed, &deadline);
+    sem_timedwait(&gate->dismissed, &gate->deadline);
     open_gate(gate);
     return NULL;
 }
@@ -26,12 +21,16 @@ static void dismiss_keeper(void *object)
     sem_destroy(&gate->dismissed);
 }
 
-struct gate *shut_gate(struct test *t)
+struct gate *shut_gate(struct test *t, long patience_ms)
 {
     struct gate *gate = test_alloc(t, sizeof *gate);
     cl_int error;
     gate->event = test_own_event(t, clCreateUserEvent(test_device(t)->context, &error));
     CHECK_CREATED(t, "clCreateUserEvent", error);
+    clock_gettime(CLOCK_REALTIME, &gate->deadline);
+    const int64_t nanoseconds = gate->deadline.tv_nsec + patience_ms * INT64_C(1000000);
+    gate->deadline.tv_sec += nanoseconds / 1000000000;
+    gate->deadline.tv_nsec = nanoseconds % 1000000000;
     if (sem_init(&gate->dismissed, 0, 0) || pthread_create(&gate->keeper, NULL, keep_gate, gate))
         test_error(t, "cannot start a thread");
     test_defer(t, dismiss_keeper, gate);

@@ -162,7 +162,7 @@ static void run_program(struct test *t, const cl_command_queue *queues)
         plan_step(t, &steps[i], buffers);
     }
 
-    struct gate *gate = shut_gate(t);
+    struct gate *gate = shut_gate(t, 1000);
     enqueue_steps(t, steps, gate->event);
     expect_held_back(t, steps, gate);
     CHECK_CREATED(t, "clSetUserEventStatus", open_gate(gate));
@@ -196,8 +196,46 @@ static void keep_order(struct test *t)
     }
 }
 
+enum wait { FINISH, FLUSH_AND_FINISH, WAIT_FOR_EVENT, BLOCKING_READ, WAIT_COUNT };
+
+/* Nobody opens this gate but its keeper, so a call that does not wait returns while it is shut. */
+static void wait_on_host(struct test *t)
+{
+    const enum wait wait = test_case(t)->variant[0];
+    const struct store buffer = random_store(t, STORAGE_BUFFER, SIZE);
+    uint8_t *got = test_alloc(t, SIZE);
+    cl_command_queue queue = test_queue(t);
+    struct gate *gate = shut_gate(t, 100);
+    cl_event read;
+    CHECK_CL(t, clEnqueueReadBuffer(queue, buffer.memory, wait == BLOCKING_READ, 0, SIZE, got, 1,
+                                    &gate->event, &read));
+    test_own_event(t, read);
+    if (wait == FLUSH_AND_FINISH)
+        CHECK_CL(t, clFlush(queue));
+    if (wait == WAIT_FOR_EVENT)
+        CHECK_CL(t, clWaitForEvents(1, &read));
+    else if (wait != BLOCKING_READ)
+        CHECK_CL(t, clFinish(queue));
+
+    const bool early = !atomic_load(&gate->open);
+    const uint8_t *on_return = memcpy(test_alloc(t, SIZE), got, SIZE);
+    CHECK_CL(t, clWaitForEvents(1, &read)); /* the read must not outlive its memory */
+    if (early)
+        test_fail(t, "the call returned while the read was still waiting for a user event");
+    expect_bytes(t, "the bytes read when the call returned", on_return, buffer.model, SIZE);
+}
+
 TESTS(buffer_order)
 {
+    static const char *const waits[WAIT_COUNT] = { "finish", "flush_and_finish", "event", "blocking_read" };
+    for (enum wait wait = 0; wait < WAIT_COUNT; wait++)
+        catalog_add(
+            (struct test_case){ .run = wait_on_host,
+                                .why = "A call that waits returns only when its commands are complete.",
+                                .spec = "API, Flush and Finish; Event Objects",
+                                .variant = { wait },
+                                .cost = 0.1f },
+            "buffer/order/wait/%s", waits[wait]);
     for (size_t i = 0; i < COUNT_OF(schemes); i++)
         catalog_add(
             (struct test_case){ .run = keep_order,

@@ -96,10 +96,13 @@ uint8_t *map_store(struct test *t, const struct store *store, cl_map_flags flags
         return store->pointer + offset;
     }
 
+    const bool blocking = random_below(test_random(t), 2);
     cl_int error;
-    uint8_t *mapped =
-        clEnqueueMapBuffer(test_queue(t), store->memory, CL_TRUE, flags, offset, size, 0, NULL, NULL, &error);
+    uint8_t *mapped = clEnqueueMapBuffer(test_queue(t), store->memory, blocking, flags, offset, size, 0, NULL,
+                                         NULL, &error);
     CHECK_CREATED(t, "clEnqueueMapBuffer", error);
+    if (!blocking)
+        test_finish(t);
     if (!mapped)
         test_fail(t, "clEnqueueMapBuffer succeeded and returned NULL");
     if (store->pointer)

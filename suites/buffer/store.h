@@ -56,7 +56,7 @@ cl_mem create_sub_buffer(struct test *t, cl_mem parent, size_t origin, size_t si
 /* Skips unless the device has this kind of SVM. CL_DEVICE_SVM_ATOMICS may be added to fine grain. */
 void *allocate_svm(struct test *t, cl_device_svm_capabilities kind, size_t size);
 
-/* Both block. They serve buffers and SVM alike. */
+/* Both return when the command is complete, and serve buffers and SVM alike. */
 uint8_t *map_store(struct test *t, const struct store *store, cl_map_flags flags, size_t offset, size_t size);
 void unmap_store(struct test *t, const struct store *store, void *mapped);
 

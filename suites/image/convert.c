@@ -4,8 +4,9 @@
 #include <float.h>
 #include <math.h>
 
-/* Edges have tests of their own, so that a known wrong NaN cannot hide a wrong conversion. */
-enum values { ORDINARY, EDGES, ORDINARY_HALVES };
+/* Each has tests of its own, so that a known wrong NaN hides neither a wrong saturation nor a wrong rounding.
+ */
+enum values { ORDINARY, EDGES, NANS, ORDINARY_HALVES };
 
 /* Every pixel but for a few, which a write must leave alone. At the size limits, only the far corner. */
 static struct probe probe_pixels(struct test *t, const struct image *image, bool leave_gaps)
@@ -66,7 +67,7 @@ static uint32_t edge_component(struct test *t, struct pixel_format format)
 {
     /* clang-format off */
     static const double floats[] = {
-        0, FLT_TRUE_MIN, FLT_MIN, FLT_MAX, INFINITY, NAN,
+        0, FLT_TRUE_MIN, FLT_MIN, FLT_MAX, INFINITY,
         0.5, 1, 1 - 0x1p-24, 1 + 0x1p-23, 1.01, 2, 256, 0x1p31, 0x1p32, /* saturation */
         0x1p-26, 0x1p-25, 0x1p-24, 0x1.8p-20, 0x1.ffcp-15, 0x1p-14, 65504, 65519, 65520, 65536, /* half */
     };
@@ -74,6 +75,8 @@ static uint32_t edge_component(struct test *t, struct pixel_format format)
     static const uint32_t integers[] = { 0, 1u << 7, 1u << 8, 1u << 15, 1u << 16, 1u << 24, 1u << 31 };
     struct random *random = test_random(t);
     const bool negative = random_below(random, 2);
+    if (operation_variant(t) == NANS)
+        return float_bits(NAN) | (uint32_t)random_below(random, 1u << 22) | (uint32_t)negative << 31;
     if (color_type(format) == F32)
         return float_bits(floats[random_below(random, COUNT_OF(floats))]) ^ (uint32_t)negative << 31;
     uint32_t near =
@@ -86,14 +89,14 @@ static void *colors_to_write(struct test *t, struct pixel_format format, size_t 
     uint32_t(*colors)[4] = test_alloc(t, count * sizeof *colors);
     uint8_t *pixels = test_alloc(t, count * pixel_size(format));
     covering_pixels(test_random(t), format, pixels, count);
+    const bool at_edges = operation_variant(t) == EDGES || operation_variant(t) == NANS;
     for (size_t i = 0; i < count; i++) {
         /* What the format does not store must not matter. */
         colors[i][0] = colors[i][1] = colors[i][2] = colors[i][3] = float_bits(0.375);
         for (unsigned channel = 0; channel < channel_count(format); channel++)
             colors[i][channel_component(format, channel)] =
-                operation_variant(t) == EDGES
-                    ? edge_component(t, format)
-                    : component_near(t, format, pixels + i * pixel_size(format), channel);
+                at_edges ? edge_component(t, format)
+                         : component_near(t, format, pixels + i * pixel_size(format), channel);
         for (unsigned copy = 1; copy <= channel_orders[format.order].copies; copy++)
             colors[i][copy] = colors[i][0];
     }
@@ -145,6 +148,8 @@ static void require_writes(struct test *t)
 
 static bool suits_variant(struct test *t, struct pixel_format format)
 {
+    if (operation_variant(t) == NANS)
+        return color_type(format) == F32;
     return operation_variant(t) != ORDINARY_HALVES ||
            (color_type(format) == F32 && format.type != CHANNEL_FLOAT);
 }
@@ -204,6 +209,11 @@ static void add_direction(const struct operation *operation, const char *verb, e
 
 TESTS(image_conversions)
 {
+    for (int family = 0; next_family(&family, IMAGE_2D, false);)
+        if (!family_of_integers(family))
+            catalog_add(with_program(operation_case(&writing, IMAGE_2D, family, SIZES_SMALL, NANS), "write",
+                                     IMAGE_2D),
+                        "image/write/2d/%s/nan", family_name(family).text);
     for (enum image_kind kind = 0; kind < KIND_COUNT; kind++) {
         add_direction(&reading, "read", kind);
         add_direction(&writing, "write", kind);

@@ -56,7 +56,7 @@ static void copy_between(struct test *t, const struct shape *shape)
     if ((shape->kind == IMAGE_1D_ARRAY) != (other.kind == IMAGE_1D_ARRAY))
         common[1] = 1;
 
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, common, style);
         const struct box source = place_box(t, &box, shape->size, style);
         const struct box target = place_box(t, &box, other.size, style);
@@ -108,8 +108,7 @@ static void copy_edges(struct test *t, const struct shape *shape)
     for (size_t at = 0; at < shape_bytes(shape); at += size)
         memcpy(to.model + at, (survives_conversion(shape->format, pixels + at, got + at) ? got : pixels) + at,
                size);
-    expect_pixels(t, "the destination", shape, &whole, packed_view(shape, got, &whole),
-                  model_view(&to, &whole), NULL);
+    expect_contents(t, "the destination", &to, got, NULL);
 }
 
 enum alignment { ALIGNED, UNALIGNED };
@@ -130,7 +129,7 @@ static void copy_to_buffer(struct test *t, const struct shape *shape)
     const size_t size = shape_bytes(shape) + GREATEST_OFFSET;
     uint8_t *model = test_random_bytes(t, size);
     cl_mem buffer = test_input_buffer(t, model, size);
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
         const size_t offset = buffer_offset(t, style);
         test_doing(t, "copying %s from %s of %s to byte %zu of a buffer", triple_text(t, box.extent),
@@ -146,7 +145,7 @@ static void copy_to_buffer(struct test *t, const struct shape *shape)
 static void copy_from_buffer(struct test *t, const struct shape *shape)
 {
     const struct image image = random_image(t, shape);
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
         const size_t offset = buffer_offset(t, style);
         const size_t size = offset + volume(box.extent) * pixel_size(shape->format);

@@ -81,8 +81,10 @@ static void refuse(struct test *t)
 {
     const struct refusal *refusal = test_case(t)->row;
     const struct image image = random_image(t, &flat);
-    test_doing(t, "expecting %s", opencl_error_name(refusal->error));
-    expect_number(t, "the error code", refusal->attempt(t, image.memory), refusal->error);
+    const cl_int error = refusal->attempt(t, image.memory);
+    if (error != refusal->error)
+        test_report(t, (struct finding){ "the error code", opencl_error_name(error),
+                                         .allowed = opencl_error_name(refusal->error) });
     expect_image(t, "the image, after a refused command", &image, NULL);
 }
 

@@ -31,13 +31,28 @@ static const char *color_text(struct test *t, struct pixel_format format, const 
     return text.data;
 }
 
+/*
+ * The specification has no rule for rounding a fill's color. Each normalized component lies between the code
+ * in `pixel` and the next one outward, so the pixel takes that one where the driver chose it.
+ */
+static void follow_rounding(struct pixel_format format, uint8_t *pixel, const uint8_t *got)
+{
+    if (format_encoding(format) != ENCODING_UNORM && format_encoding(format) != ENCODING_SNORM)
+        return;
+    for (unsigned channel = 0; channel < channel_count(format); channel++) {
+        const double code = channel_number(format, pixel, channel), next = code + (code < 0 ? -1 : 1);
+        if (channel_number(format, got, channel) == next)
+            channel_store(format, pixel, channel, (uint32_t)(int32_t)next);
+    }
+}
+
 static void fill_boxes(struct test *t, const struct shape *shape)
 {
     const struct image image = random_image(t, shape);
     const size_t size = pixel_size(shape->format);
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
-        const uint8_t *pixel = ordinary_pixels(t, shape->format, 1);
+        uint8_t *pixel = ordinary_pixels(t, shape->format, 1);
         const union fill_color color = color_for(shape->format, pixel);
         test_doing(t, "filling %s at %s of %s with (%s)", triple_text(t, box.extent),
                    triple_text(t, ORIGIN(&image, &box)), shape_text(t, shape),
@@ -45,10 +60,12 @@ static void fill_boxes(struct test *t, const struct shape *shape)
         CHECK_CL(t, clEnqueueFillImage(test_queue(t), image.memory, &color, ORIGIN(&image, &box), box.extent,
                                        0, NULL, NULL));
 
+        uint8_t *got = image_contents(t, &image);
+        follow_rounding(shape->format, pixel, shape_view(shape, got, box.origin).data);
         const struct view same_row = { test_alloc(t, box.extent[0] * size), 0, 0 };
         pattern_fill(same_row.data, box.extent[0] * size, pixel, size);
         box_copy(model_view(&image, &box), same_row, box.extent, size);
-        expect_image(t, "the image", &image, &box);
+        expect_contents(t, "the image", &image, got, &box);
     }
 }
 

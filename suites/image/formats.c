@@ -85,6 +85,11 @@ bool family_holds(int family, struct pixel_format format)
            family == (int)FAMILY(group, class_of(format));
 }
 
+bool family_of_integers(int family)
+{
+    return family % CLASS_COUNT == CLASS_SIGNED || family % CLASS_COUNT == CLASS_UNSIGNED;
+}
+
 bool next_family(int *family, enum image_kind kind, bool fine)
 {
     /* Depth images have two dimensions, whatever the device. */

@@ -38,6 +38,7 @@ struct family_name {
 };
 struct family_name family_name(int family);
 bool family_holds(int family, struct pixel_format format);
+bool family_of_integers(int family);
 
 /*
  * for (int family = 0; next_family(&family, kind, fine);) visits families that hold each format once. RGBA

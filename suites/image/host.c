@@ -1,7 +1,17 @@
 /* Moving pixels between the host and an image: creation, reads, writes and maps, with and without pitches. */
 #include "suites/image/operation.h"
 
-enum pitching { PACKED, PITCHED };
+/* A 1D array's two pitches are equal under PITCHED, since many drivers take one for the other. */
+enum pitching { PACKED, PITCHED, LAYER_PITCH };
+
+struct host_test {
+    const char *command, *mode;
+    const struct operation *operation;
+    enum pitching pitching;
+    cl_bitfield flags;     /* of the map, or of the new image */
+    const char *at_limits; /* the name there */
+};
+static const struct host_test *host_test(const struct test *t);
 
 /* Random host memory that holds a box of ordinary pixels, with room before and after it. */
 struct host_box {
@@ -27,13 +37,14 @@ static struct host_box host_box(struct test *t, const struct shape *shape, const
 {
     const size_t pixel = pixel_size(shape->format);
     const size_t rows = shape->kind == IMAGE_1D_ARRAY ? 1 : box->extent[1];
-    const size_t spare_pixels = pitching == PITCHED ? 1 + random_below(test_random(t), 7) : 0;
-    const size_t spare_rows = pitching == PITCHED ? 1 + random_below(test_random(t), 2) : 0;
+    const bool equal_pitches = pitching == PACKED || (pitching == PITCHED && shape->kind == IMAGE_1D_ARRAY);
+    const size_t spare_pixels = pitching != PACKED ? 1 + random_below(test_random(t), 7) : 0;
+    const size_t spare_rows = equal_pitches ? 0 : 1 + random_below(test_random(t), 2);
     const size_t row_pitch = (box->extent[0] + spare_pixels) * pixel;
     const size_t slice_pitch = has_slices(shape->kind) ? (rows + spare_rows) * row_pitch : 0;
 
     struct host_box host = { .view = pitched_view(shape->kind, NULL, row_pitch, slice_pitch) };
-    if (pitching == PITCHED) {
+    if (pitching != PACKED) {
         host.row_pitch = row_pitch;
         host.slice_pitch = slice_pitch;
     }
@@ -55,9 +66,9 @@ static void describe(struct test *t, const char *verb, const struct image *image
 static void read_boxes(struct test *t, const struct shape *shape)
 {
     const struct image image = random_image(t, shape);
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
-        const struct host_box host = host_box(t, shape, &box, operation_variant(t));
+        const struct host_box host = host_box(t, shape, &box, host_test(t)->pitching);
         uint8_t *before = memcpy(test_alloc(t, host.size), host.memory, host.size);
         const bool blocking = style % 2;
         describe(t, "reading", &image, &box, host.row_pitch, host.slice_pitch);
@@ -85,9 +96,9 @@ static void write_box(struct test *t, const struct image *image, const struct bo
 static void write_boxes(struct test *t, const struct shape *shape)
 {
     const struct image image = random_image(t, shape);
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
-        write_box(t, &image, &box, operation_variant(t), style % 2);
+        write_box(t, &image, &box, host_test(t)->pitching, style % 2);
         expect_image(t, "the image", &image, &box);
     }
 }
@@ -96,12 +107,15 @@ static struct view map_box(struct test *t, const struct image *image, const stru
                            cl_map_flags flags)
 {
     const enum image_kind kind = image->shape.kind;
+    const bool blocking = random_below(test_random(t), 2);
     size_t row_pitch = 0, slice_pitch = 0;
     cl_int error;
     describe(t, "mapping", image, box, row_pitch, slice_pitch);
-    void *data = clEnqueueMapImage(test_queue(t), image->memory, CL_TRUE, flags, ORIGIN(image, box),
+    void *data = clEnqueueMapImage(test_queue(t), image->memory, blocking, flags, ORIGIN(image, box),
                                    box->extent, &row_pitch, &slice_pitch, 0, NULL, NULL, &error);
     CHECK_CREATED(t, "clEnqueueMapImage", error);
+    if (!blocking)
+        test_finish(t);
     describe(t, "mapping", image, box, row_pitch, slice_pitch);
 
     const struct view view = pitched_view(kind, data, row_pitch, slice_pitch);
@@ -121,9 +135,9 @@ static void unmap(struct test *t, const struct image *image, struct view mapped)
 
 static void map_boxes(struct test *t, const struct shape *shape)
 {
-    const cl_map_flags flags = operation_variant(t);
+    const cl_map_flags flags = host_test(t)->flags;
     const struct image image = random_image(t, shape);
-    for (enum box_style style = 0; style < BOX_STYLE_COUNT; style++) {
+    for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
         const struct view mapped = map_box(t, &image, &box, flags), model = model_view(&image, &box);
         if (flags != CL_MAP_WRITE_INVALIDATE_REGION)
@@ -139,27 +153,26 @@ static void map_boxes(struct test *t, const struct shape *shape)
     }
 }
 
-static struct image image_from_host(struct test *t, const struct shape *shape, cl_mem_flags flags,
-                                    struct host_box *host)
+static struct image image_from_host(struct test *t, const struct shape *shape, struct host_box *host)
 {
     const struct box whole = whole_box(shape);
     struct image image = { .shape = *shape, .model = test_alloc(t, shape_bytes(shape)) };
-    *host = host_box(t, shape, &whole, PITCHED);
+    *host = host_box(t, shape, &whole, host_test(t)->pitching);
     box_copy(model_view(&image, &whole), host->view, whole.extent, pixel_size(shape->format));
 
     cl_image_desc description = shape_description(shape);
     description.image_row_pitch = host->row_pitch;
     description.image_slice_pitch = host->slice_pitch;
     describe(t, "creating", &image, &whole, host->row_pitch, host->slice_pitch);
-    image.memory = create_image(t, shape, flags, &description, host->view.data);
+    image.memory = create_image(t, shape, host_test(t)->flags, &description, host->view.data);
     return image;
 }
 
 static void create_with_pitches(struct test *t, const struct shape *shape)
 {
     struct host_box host;
-    const struct image image = image_from_host(t, shape, operation_variant(t), &host);
-    if (operation_variant(t) & CL_MEM_COPY_HOST_PTR)
+    const struct image image = image_from_host(t, shape, &host);
+    if (host_test(t)->flags & CL_MEM_COPY_HOST_PTR)
         memset(host.memory, POISON_BYTE, host.size);
     expect_image(t, "the new image", &image, NULL);
 }
@@ -167,7 +180,7 @@ static void create_with_pitches(struct test *t, const struct shape *shape)
 static void map_host_pointer(struct test *t, const struct shape *shape)
 {
     struct host_box host;
-    const struct image image = image_from_host(t, shape, CL_MEM_USE_HOST_PTR, &host);
+    const struct image image = image_from_host(t, shape, &host);
     const struct box box = pick_box(t, shape->size, BOX_INSIDE);
     write_box(t, &image, &box, PACKED, true);
 
@@ -244,39 +257,48 @@ static const struct operation from_buffer = {
     .spec = "API, Image Descriptor",
 };
 
-static const struct {
-    const char *command, *mode;
-    const struct operation *operation;
-    int variant;
-    const char *at_limits; /* the name there */
-    bool takes_host_pointer;
-} host_tests[] = {
+static const struct host_test host_tests[] = {
     /* clang-format off */
-    { "host_read",  "packed",         &host_read,      PACKED,                         "host_read",  false },
-    { "host_read",  "pitched",        &host_read,      PITCHED,                        NULL,         false },
-    { "host_write", "packed",         &host_write,     PACKED,                         "host_write", false },
-    { "host_write", "pitched",        &host_write,     PITCHED,                        NULL,         false },
-    { "map",        "read",           &map,            CL_MAP_READ,                    NULL,         false },
-    { "map",        "write",          &map,            CL_MAP_WRITE,                   "map",        false },
-    { "map",        "invalidate",     &map,            CL_MAP_WRITE_INVALIDATE_REGION, NULL,         false },
-    { "map",        "use_host_ptr",   &map_own_memory, 0,                              NULL,         true },
-    { "create",     "use_host_ptr",   &create,         CL_MEM_USE_HOST_PTR,            NULL,         true },
-    { "create",     "copy_host_ptr",  &create,         CL_MEM_COPY_HOST_PTR,           NULL,         true },
-    { "create",     "alloc_host_ptr", &create,         CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, NULL, true },
+    { "host_read",  "packed",         &host_read,      PACKED,      0, "host_read" },
+    { "host_read",  "pitched",        &host_read,      PITCHED,     0, NULL },
+    { "host_read",  "layer_pitch",    &host_read,      LAYER_PITCH, 0, NULL },
+    { "host_write", "packed",         &host_write,     PACKED,      0, "host_write" },
+    { "host_write", "pitched",        &host_write,     PITCHED,     0, NULL },
+    { "host_write", "layer_pitch",    &host_write,     LAYER_PITCH, 0, NULL },
+    { "map",        "read",           &map,            PACKED,      CL_MAP_READ, NULL },
+    { "map",        "write",          &map,            PACKED,      CL_MAP_WRITE, "map" },
+    { "map",        "invalidate",     &map,            PACKED,      CL_MAP_WRITE_INVALIDATE_REGION, NULL },
+    { "map",        "use_host_ptr",   &map_own_memory, PITCHED,     CL_MEM_USE_HOST_PTR, NULL },
+    { "create",     "use_host_ptr",   &create,         PITCHED,     CL_MEM_USE_HOST_PTR, NULL },
+    { "create",     "copy_host_ptr",  &create,         PITCHED,     CL_MEM_COPY_HOST_PTR, NULL },
+    { "create",     "alloc_host_ptr", &create,         PITCHED,     CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, NULL },
+    { "create",     "layer_pitch",    &create,         LAYER_PITCH, CL_MEM_COPY_HOST_PTR, NULL },
     /* clang-format on */
 };
+
+static const struct host_test *host_test(const struct test *t)
+{
+    return &host_tests[operation_variant(t)];
+}
+
+static bool applies(const struct host_test *row, enum image_kind kind)
+{
+    if (row->pitching == LAYER_PITCH)
+        return kind == IMAGE_1D_ARRAY;
+    return kind != IMAGE_1D_BUFFER || (row->operation != &create && row->operation != &map_own_memory);
+}
 
 TESTS(image_host_access)
 {
     for (enum image_kind kind = 0; kind < KIND_COUNT; kind++)
-        for (size_t i = 0; i < COUNT_OF(host_tests); i++) {
-            const struct operation *operation = host_tests[i].operation;
-            if (host_tests[i].takes_host_pointer && kind == IMAGE_1D_BUFFER)
+        for (int i = 0; i < (int)COUNT_OF(host_tests); i++) {
+            const struct host_test *row = &host_tests[i];
+            if (!applies(row, kind))
                 continue;
-            catalog_add(operation_case(operation, kind, FAMILY_ALL, SIZES_VARIED, host_tests[i].variant),
-                        "image/%s/%s/%s", host_tests[i].command, image_kinds[kind].name, host_tests[i].mode);
-            if (host_tests[i].at_limits)
-                add_limit_test(operation, kind, FAMILY_ALL, host_tests[i].variant, host_tests[i].at_limits);
+            catalog_add(operation_case(row->operation, kind, FAMILY_ALL, SIZES_VARIED, i), "image/%s/%s/%s",
+                        row->command, image_kinds[kind].name, row->mode);
+            if (row->at_limits)
+                add_limit_test(row->operation, kind, FAMILY_ALL, i, row->at_limits);
         }
     catalog_add(operation_case(&from_buffer, IMAGE_2D, FAMILY_ALL, SIZES_VARIED, 0),
                 "image/create/2d/from_buffer");

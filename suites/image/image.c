@@ -225,12 +225,18 @@ void expect_pixels(struct test *t, const char *what, const struct shape *shape, 
                    });
 }
 
+void expect_contents(struct test *t, const char *what, const struct image *image, uint8_t *contents,
+                     const struct box *changed)
+{
+    const struct box whole = whole_box(&image->shape);
+    expect_pixels(t, what, &image->shape, &whole, packed_view(&image->shape, contents, &whole),
+                  model_view(image, &whole), changed);
+}
+
 void expect_image(struct test *t, const char *what, const struct image *image, const struct box *changed)
 {
     const size_t mark = test_mark(t);
-    const struct box whole = whole_box(&image->shape);
-    struct view got = packed_view(&image->shape, image_contents(t, image), &whole);
-    expect_pixels(t, what, &image->shape, &whole, got, model_view(image, &whole), changed);
+    expect_contents(t, what, image, image_contents(t, image), changed);
     test_release_to(t, mark);
 }
 

@@ -9,12 +9,16 @@
 #include "reference/box.h"
 #include "suites/image/formats.h"
 
+/* Drivers have a path for each of these. In this order, every one still has something to change. */
+enum box_style { BOX_INSIDE, BOX_FULL_ROWS, BOX_FAR_CORNER, BOX_WHOLE };
+
 struct shape {
     enum image_kind kind;
     struct pixel_format format;
     cl_mem_flags access;
     size_t size[3]; /* along the axes of an origin: a 1D array's layers are size[1] */
     size_t unseen;  /* pixels of a huge 1D buffer image that come before `size` and are never touched */
+    enum box_style first_style, last_style; /* the regions that an operation is to try */
 };
 
 struct image {
@@ -50,8 +54,6 @@ struct view packed_view(const struct shape *shape, uint8_t *data, const struct b
 #define ORIGIN(image, box)                                                                                   \
     ((const size_t[3]){ (image)->shape.unseen + (box)->origin[0], (box)->origin[1], (box)->origin[2] })
 
-/* Drivers have a path for each of these. In this order, every one still has something to change. */
-enum box_style { BOX_INSIDE, BOX_FAR_CORNER, BOX_FULL_ROWS, BOX_WHOLE, BOX_STYLE_COUNT };
 struct box whole_box(const struct shape *shape);
 struct box pick_box(struct test *t, const size_t size[3], enum box_style style);
 /* The same extent, somewhere in another image. */
@@ -62,7 +64,9 @@ uint8_t *image_contents(struct test *t, const struct image *image);
 /* Compares the pixels of `box`, at whose origin both views start. `changed` may be NULL. */
 void expect_pixels(struct test *t, const char *what, const struct shape *shape, const struct box *box,
                    struct view got, struct view expected, const struct box *changed);
-/* Compares all of the image with its model. `changed` is where the last command was to write, or NULL. */
+/* Both compare all of the image with its model. `changed` is where the last command was to write, or NULL. */
+void expect_contents(struct test *t, const char *what, const struct image *image, uint8_t *contents,
+                     const struct box *changed);
 void expect_image(struct test *t, const char *what, const struct image *image, const struct box *changed);
 /*
  * For a box read out of an image into `size` bytes of plain memory at `got`: `region` holds its pixels, and

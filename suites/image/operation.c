@@ -26,8 +26,9 @@ static size_t random_odd(struct test *t, size_t least, size_t greatest)
 /* Every format gets an odd image first; the other styles follow, from a start that moves with the format. */
 static void vary_size(struct test *t, struct shape *shape, unsigned round, unsigned format_number)
 {
-    enum { ODD, ALIGNED, WIDE, SINGLE, STYLE_COUNT };
-    const unsigned style = round == 0 ? ODD : 1 + (round + format_number) % (STYLE_COUNT - 1);
+    enum { ODD, ALIGNED, WIDE, SINGLE };
+    static const unsigned later[] = { ALIGNED, WIDE, ODD, ALIGNED, SINGLE };
+    const unsigned style = round == 0 ? ODD : later[(round + format_number) % COUNT_OF(later)];
     for (unsigned axis = 0; axis < image_kinds[shape->kind].axes; axis++) {
         size_t odd = axis == 0 ? random_odd(t, 5, 71) : random_odd(t, 3, axis == 1 ? 19 : 9);
         shape->size[axis] = style == SINGLE              ? 1
@@ -91,6 +92,11 @@ static void run_format(struct test *t, struct shape shape, unsigned format_numbe
             size_for_many(t, &shape);
         else
             vary_size(t, &shape, round, format_number);
+
+        /* Each command is a round trip to the device, so the standard level shares the regions out. */
+        const bool at_limits = operation_sizing(t) == SIZES_LIMITS, shared = test_level(t) == LEVEL_STANDARD;
+        shape.first_style = shared && (round > 0 || at_limits) ? BOX_FAR_CORNER : BOX_INSIDE;
+        shape.last_style = shared && round == 0 && !at_limits ? BOX_FULL_ROWS : BOX_WHOLE;
 
         const size_t mark = test_mark(t);
         test_doing(t, "%s", shape_text(t, &shape));

@@ -201,7 +201,5 @@ void expect_written(struct test *t, const struct probe *probe, const uint32_t (*
     if (misses.count)
         report_write(t, probe, &misses, colors[misses.place]);
 
-    const struct box whole = whole_box(&image->shape);
-    expect_pixels(t, "the image, which no work-item wrote", &image->shape, &whole,
-                  packed_view(&image->shape, contents, &whole), model_view(image, &whole), NULL);
+    expect_contents(t, "the image, which no work-item wrote", image, contents, NULL);
 }

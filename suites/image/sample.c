@@ -249,7 +249,7 @@ TESTS(image_samplers)
         catalog_add(sampling_case(IMAGE_2D, family, mode), "image/sample/border/%s",
                     family_name(family).text);
         mode = (struct mode){ .addressing = ADDRESS_CLAMP_TO_EDGE, .linear = true, .aim = AIM_UNNORMALIZED };
-        if (family != FAMILY(GROUP_RGBA, CLASS_SIGNED) && family != FAMILY(GROUP_RGBA, CLASS_UNSIGNED))
+        if (!family_of_integers(family))
             catalog_add(sampling_case(IMAGE_2D, family, mode), "image/sample/blend/%s",
                         family_name(family).text);
     }
