@@ -148,7 +148,8 @@ static struct math_verdict compare_finite(const struct math_rule *rule, const do
         return all_or_nothing(true);
 
     const double steps = steps_to(float_format(rule->type), value, got);
-    const bool overflowed = got == value->rounded && fabs(value->offset) >= 1;
+    const bool overflowed =
+        (got == value->rounded || got == value->offset * INFINITY) && fabs(value->offset) >= 1;
     const double error = overflowed ? 0 : fabs(steps - value->offset);
     if (prescribed || rule->limit.accuracy == MATH_ROUNDED) {
         bool same_sign = !signbit(got) == !signbit(value->rounded);

@@ -49,20 +49,19 @@ static void add_exhaustive_parts(struct test *t, struct math_case c, const struc
         parts[0] = (struct sweep_part){ .count = TWO_TO(32) };
 }
 
+/* An accuracy test's inputs. The first of the parts holds the aimed ones. */
 static void choose_parts(struct test *t, struct math_case c, const struct math_rule *rule,
-                         struct sweep_part aimed, struct sweep_part parts[4])
+                         struct sweep_part parts[4])
 {
     const enum level level = test_level(t);
-    if (math_range() && !rule->edges) {
+    if (math_range()) {
         sweep_interval(t, c, rule, *math_range(), parts);
-    } else if (input_bits(rule) == 16 && !rule->edges) {
-        parts[0] = consecutive_inputs(t, c.builtin, rule, 0, TWO_TO(16));
-        parts[0].every_lane = level != LEVEL_SMOKE;
+    } else if (input_bits(rule) == 16) {
+        parts[1] = consecutive_inputs(t, c.builtin, rule, 0, TWO_TO(16));
+        parts[1].every_lane = level == LEVEL_EXHAUSTIVE;
     } else {
-        parts[0] = aimed;
-        if (!rule->edges)
-            parts[1] = sampled_inputs(t, c.builtin, rule, level == LEVEL_SMOKE ? 512 : standard_samples(c));
-        if (!rule->edges && level == LEVEL_EXHAUSTIVE)
+        parts[1] = sampled_inputs(t, c.builtin, rule, level == LEVEL_SMOKE ? 512 : standard_samples(c));
+        if (level == LEVEL_EXHAUSTIVE)
             add_exhaustive_parts(t, c, rule, parts + 2);
     }
 }
@@ -84,7 +83,8 @@ static void run(struct test *t)
         sweeps[i].to_the_end = test_level(t) != LEVEL_EXHAUSTIVE;
         sweeps[i].parts[0] = aimed; /* all that the other forms get: they share the main one's arithmetic */
     }
-    choose_parts(t, c, rule, aimed, sweeps[0].parts);
+    if (!rule->edges)
+        choose_parts(t, c, rule, sweeps[0].parts);
 
     const struct finding *finding = sweep_run(t, sweeps, count);
     if (!rule->edges)

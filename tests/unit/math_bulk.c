@@ -13,6 +13,8 @@ static const struct device frugal = { .embedded = true,
                                       .fp16 = CL_FP_ROUND_TO_ZERO,
                                       .fp32 = CL_FP_ROUND_TO_ZERO };
 
+static const struct device truncating = { .embedded = true, .fp32 = CL_FP_ROUND_TO_ZERO | CL_FP_INF_NAN };
+
 static struct math_judge judge;
 static struct random seeded = { 1 };
 
@@ -152,7 +154,7 @@ static void agrees_at_the_limits(void **state)
         if (mode != MODE_EDGE)
             for_each_rule(&full, F32, mode, check_samples);
     for_each_rule(&full, F16, MODE_PLAIN, check_samples);
-    for_each_rule(&frugal, F32, MODE_PLAIN, check_samples);
+    for_each_rule(&truncating, F32, MODE_PLAIN, check_samples);
     for_each_rule(&frugal, F16, MODE_PLAIN, check_samples);
 }
 

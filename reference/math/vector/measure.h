@@ -80,8 +80,8 @@ measure_floats(struct bulk_block *block, const struct math_rule *rule, bool must
         const vec reference = AT(block->reference, i), got = AT(block->got, i);
         vec error = ulp_error(reference, got, &grid);
         if (must_round)
-            error = blend(WHERE(got == rounded(reference, &grid)) | WHERE(error == 0), smaller(error, bound),
-                          larger(error, bound + 0x1p-20));
+            error = blend(WHERE(got == rounded(reference, &grid)) | (is_nan(got) & is_nan(reference)),
+                          smaller(error, bound), larger(error, bound + 0x1p-20));
         if (flushes)
             error = blend(WHERE(got == 0) & WHERE(magnitude(reference) < flush_below), all(0), error);
         AT(block->errors, i) = error;
