@@ -6,7 +6,7 @@
 
 /* Each has tests of its own, so that a known wrong NaN hides neither a wrong saturation nor a wrong rounding.
  */
-enum values { ORDINARY, EDGES, NANS, ORDINARY_HALVES };
+enum values { ORDINARY, EDGES, NANS, ORDINARY_HALVES, ORDINARY_IN_C_1_2 };
 
 /* Every pixel but for a few, which a write must leave alone. At the size limits, only the far corner. */
 static struct probe probe_pixels(struct test *t, const struct image *image, bool leave_gaps)
@@ -16,7 +16,8 @@ static struct probe probe_pixels(struct test *t, const struct image *image, bool
     const struct box box = pick_box(t, image->shape.size, at_limits ? BOX_FAR_CORNER : BOX_WHOLE);
     struct probe probe = { .image = image,
                            .places = test_alloc(t, volume(box.extent) * sizeof *probe.places),
-                           .half = operation_variant(t) == ORDINARY_HALVES };
+                           .half = operation_variant(t) == ORDINARY_HALVES,
+                           .c_1_2 = operation_variant(t) == ORDINARY_IN_C_1_2 };
     for (size_t i = 0; i < volume(box.extent); i++) {
         if (leave_gaps && i % GAP_PERIOD == FIRST_GAP)
             continue;
@@ -125,8 +126,8 @@ static void replace_pixels(struct test *t, const struct shape *shape)
 {
     const struct image image = random_image(t, shape);
     const struct probe probe = probe_pixels(t, &image, true);
-    const struct source source = { .files = { "image/read_write.cl" }, .modern = true };
-    cl_kernel kernel = probe_kernel(t, &probe, source, "replace");
+    cl_kernel kernel =
+        probe_kernel(t, &probe, (struct source){ .files = { "image/read_write.cl" } }, "replace");
     const void *colors = set_colors(t, &probe, kernel);
     cl_mem before = probe_output(t, &probe, kernel, 4), after = probe_output(t, &probe, kernel, 5);
     probe_launch(t, &probe, kernel);
@@ -205,6 +206,9 @@ static void add_direction(const struct operation *operation, const char *verb, e
     halves.needs = "images, cl_khr_fp16";
     halves.cost = 0.5f;
     catalog_add(halves, "image/%s/%s/as_f16", verb, name);
+    if (kind == IMAGE_2D)
+        catalog_add(operation_case(operation, kind, FAMILY_RGBA, SIZES_SMALL, ORDINARY_IN_C_1_2),
+                    "image/%s/%s/opencl_c_1_2", verb, name);
 }
 
 TESTS(image_conversions)

@@ -50,7 +50,7 @@ cl_kernel probe_kernel(struct test *t, const struct probe *probe, struct source 
         test_format(t, "%s%s", image_prelude(t, shape, probe->half), source.prelude ? source.prelude : "");
     source.files[1] = source.files[0];
     source.files[0] = "image/common.cl";
-    source.modern |= shape->format.order == ORDER_DEPTH && !device_has(test_device(t), "cl_khr_depth_images");
+    source.modern = !probe->c_1_2;
 
     cl_kernel kernel = test_kernel(t, test_program(t, source), test_format(t, "%s_%s", stem, suffix(probe)));
     cl_mem places = upload_places(t, probe);

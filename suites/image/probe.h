@@ -11,6 +11,7 @@ struct probe {
     bool float_places;      /* otherwise the kernel gets them as integers */
     struct sampler sampler; /* all zero where the kernel has none */
     bool half;              /* read_imageh and write_imageh */
+    bool c_1_2; /* rather than the highest OpenCL C, which has the builtins of every listed format */
 };
 
 /* What common.cl needs to know. */

@@ -96,7 +96,7 @@ static void query_from_kernel(struct test *t, const struct shape *shape)
         cl_int expected_order, order, expected_type, type, sizes[COUNT_OF(size_queries)];
     };
     cl_mem image = random_image(t, shape).memory, out = test_buffer(t, sizeof(struct answers));
-    const struct source source = { query_prelude(t, shape), .files = { "image/query.cl" } };
+    const struct source source = { query_prelude(t, shape), .files = { "image/query.cl" }, .modern = true };
     cl_kernel kernel = test_kernel(t, test_program(t, source), "query");
     TEST_ARGS(t, kernel, ARG(image), ARG_VALUE(cl_uint, shape->format.order),
               ARG_VALUE(cl_uint, shape->format.type), ARG(out));
