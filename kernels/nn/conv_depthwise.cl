@@ -9,8 +9,8 @@
 /* Neighbouring work-items take whatever is next in memory: channels in NHWC, columns in NCHW. */
 INLINE struct pixel find_tile(const struct shape *s, uint item, int *channel)
 {
-    uint vectors = s->groups / LANES, across = DIVIDE_UP(s->x.out, TILE_WIDTH),
-         down = DIVIDE_UP(s->y.out, TILE_HEIGHT);
+    uint vectors = s->groups / LANES;
+    uint across = DIVIDE_UP(s->x.out, TILE_WIDTH), down = DIVIDE_UP(s->y.out, TILE_HEIGHT);
     bool channels_last = s->in.group == 1;
     struct pixel tile = pixel_at(channels_last ? item / vectors : item, down, across);
     *channel = (channels_last ? item : tile.image) % vectors * LANES;

@@ -13,6 +13,10 @@
 #define INPUT_LOADS (ROWS * DEPTH / 4 / ITEMS)
 #define WEIGHT_LOADS (COLUMNS * DEPTH / 4 / ITEMS)
 
+#if ROWS * DEPTH % (4 * ITEMS) || COLUMNS * DEPTH % (4 * ITEMS) || ITEMS % (COLUMNS / 4) || ITEMS_DOWN % 2
+#error "the work-items cannot share this tile evenly"
+#endif
+
 struct slices {
     sums inputs[DEPTH][ROWS / 4 + 1]; /* the spare vector spreads the transposing stores over the banks */
     sums weights[DEPTH][COLUMNS / 4];

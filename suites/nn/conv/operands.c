@@ -145,8 +145,8 @@ struct operands make_operands(struct test *t, const struct layer *layer, enum da
 {
     const struct convolution *c = &layer->shape;
     enum scalar type = layer->type;
-    struct dims in = { c->batch, c->y.in, c->x.in, c->in_channels },
-                out = { c->batch, c->y.out, c->x.out, c->out_channels };
+    struct dims in = { c->batch, c->y.in, c->x.in, c->in_channels };
+    struct dims out = { c->batch, c->y.out, c->x.out, c->out_channels };
     struct dims weights = { c->y.kernel, c->x.kernel, c->in_channels / c->groups, c->out_channels };
     const char *excess = memory_excess(t, layer, 0);
     if (excess)
