@@ -1,6 +1,7 @@
 #include "harness/runner/worker.h"
 
 #include "harness/device/identity.h"
+#include "harness/repro/trace.h"
 #include "harness/results/record.h"
 
 #include <dlfcn.h>
@@ -117,6 +118,8 @@ static bool open_device(struct session *session, const struct found_devices *fou
         problem = error ? opencl_error_name(error) : NULL;
     }
     send_member(problem ? "unusable" : "ready", problem ? cJSON_CreateString(problem) : cJSON_CreateTrue());
+    if (!problem && session->settings->repro_folder)
+        trace_start(session->settings->repro_folder, &session->device);
     return !problem;
 }
 

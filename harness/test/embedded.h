@@ -7,3 +7,6 @@ struct embedded_file {
 };
 
 extern const struct embedded_file embedded_kernels[];
+
+/* harness/repro/replay.h, which goes into every reproducer. */
+extern const char embedded_replay_header[];

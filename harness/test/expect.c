@@ -7,6 +7,7 @@
 
 void test_report(struct test *t, struct finding finding)
 {
+    trace_evidence(&finding.evidence);
     cJSON *failure = test_section(t, "failure");
     json_set_text(failure, "input", "%s", finding.input);
     json_set_text(failure, "got", "%s", finding.got);
@@ -86,8 +87,10 @@ void expect_poison(struct test *t, const char *what, const void *got, size_t siz
 void expect_number(struct test *t, const char *what, int64_t got, int64_t expected)
 {
     test_checked(t, 1);
-    if (got != expected)
-        test_report(t, (struct finding){ .input = what,
-                                         .got = test_format(t, "%" PRId64, got),
-                                         .allowed = test_format(t, "%" PRId64, expected) });
+    if (got == expected)
+        return;
+    trace_number(got, expected);
+    test_report(t, (struct finding){ .input = what,
+                                     .got = test_format(t, "%" PRId64, got),
+                                     .allowed = test_format(t, "%" PRId64, expected) });
 }

@@ -1,23 +1,9 @@
 /* Comparing results with expectations, and turning a difference into a bug report. */
 #pragma once
 
+#include "harness/repro/trace.h"
 #include "harness/test/test.h"
 #include "reference/scalar.h"
-
-/*
- * Where the wrong value is and what was allowed there, in a form that `clvet repro` can write as C. `at`
- * points into host memory that an OpenCL read, map or query of this test filled.
- */
-struct evidence {
-    const void *at;
-    /* Either exactly these bytes ... */
-    const void *bytes;
-    size_t size;
-    /* ... or, where `bytes` is NULL, one value of `type` from `low` to `high`, or a NaN if `nan` is set. */
-    enum scalar type;
-    double low, high;
-    bool nan;
-};
 
 struct finding {
     const char *input;   /* the call or place: "lane 0 of sin((float4)(0x1p-20, ...))", "pixel (3, 5)" */

@@ -76,7 +76,7 @@ void *test_query(struct test *t, cl_device_info query, const char *name, void *v
 {
     cl_int error = clGetDeviceInfo(test_device(t)->id, query, size, value, NULL);
     if (error)
-        test_fail(t, "clGetDeviceInfo(%s) gave %s (%d)", name, opencl_error_name(error), error);
+        CHECK_CREATED(t, test_format(t, "clGetDeviceInfo of %s", name), error);
     return value;
 }
 
@@ -142,7 +142,12 @@ void *test_alloc(struct test *t, size_t size)
     if (!memory)
         test_error(t, "the host has no room for %zu bytes", size);
     test_defer(t, free, memory);
-    return memory + (alignment - (uintptr_t)memory % alignment);
+    memory += alignment - (uintptr_t)memory % alignment;
+    if (test_reproducing(t)) {
+        trace_allocation(memory, size);
+        test_defer(t, trace_release, memory);
+    }
+    return memory;
 }
 
 void *test_random_bytes(struct test *t, size_t size)

@@ -122,6 +122,8 @@ cl_program test_program(struct test *t, struct source source)
         [BUILD_FAILED] = STATUS_FAIL, [BUILD_UNSUPPORTED] = STATUS_SKIP, [BUILD_ERROR] = STATUS_ERROR
     };
     const struct build *build = cached_build(t, &source);
+    if (build->status == BUILD_FAILED)
+        trace_blame_call();
     if (build->status != BUILD_OK)
         test_end(t, endings[build->status], format_text("%.16000s", build->message));
     return share(t, build->program);
@@ -131,8 +133,7 @@ cl_kernel test_kernel(struct test *t, cl_program program, const char *name)
 {
     cl_int error = CL_SUCCESS;
     cl_kernel kernel = clCreateKernel(program, name, &error);
-    if (error)
-        test_fail(t, "clCreateKernel(\"%s\") gave %s (%d)", name, opencl_error_name(error), error);
+    CHECK_CREATED(t, test_format(t, "clCreateKernel of %s", name), error);
     return test_own_kernel(t, kernel);
 }
 
@@ -153,7 +154,7 @@ void test_set_arguments(struct test *t, cl_kernel kernel, const struct argument 
     for (cl_uint i = 0; i < count; i++) {
         cl_int error = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
         if (error)
-            test_fail(t, "clSetKernelArg of argument %u gave %s (%d)", i, opencl_error_name(error), error);
+            CHECK_CREATED(t, test_format(t, "clSetKernelArg of argument %u", i), error);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The inside of a running test, shared by the files of this folder alone. */
 #pragma once
 
+#include "harness/repro/trace.h"
 #include "harness/results/record.h"
 #include "harness/test/execute.h"
 

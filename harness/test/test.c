@@ -121,6 +121,7 @@ void test_check_call(struct test *t, cl_int error, const char *call, const char 
 {
     if (error == CL_SUCCESS)
         return;
+    trace_blame_call();
     const char *slash = strrchr(file, '/');
     test_fail(t, "%.*s gave %s (%d), at %s:%d", (int)strcspn(call, "("), call, opencl_error_name(error),
               error, slash ? slash + 1 : file, line);

@@ -87,7 +87,9 @@ int test_parallel(struct test *t, size_t count, int (*task)(void *context, size_
     pthread_cond_broadcast(&pool.work_offered);
     pthread_mutex_unlock(&pool.lock);
 
+    trace_search(true);
     work_on(&job, 0);
+    trace_search(false);
 
     pthread_mutex_lock(&pool.lock);
     pool.free_seats = 0;

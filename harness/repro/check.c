@@ -1,0 +1,101 @@
+/* The last step of a trace, which judges the failure. */
+#include "harness/repro/step.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct traced *last_answer;
+
+void trace_query(struct traced *answer)
+{
+    host_settle_region(last_answer = answer);
+}
+
+static char *c_double(double value)
+{
+    return isnan(value)   ? format_text("NAN")
+           : isinf(value) ? format_text("%sINFINITY", value < 0 ? "-" : "")
+                          : format_text("%a", value);
+}
+
+static void check_value(const struct traced *region, const struct evidence *evidence)
+{
+    cJSON *step = step_new();
+    step_mention(step, region, false);
+    json_set_number(step, "check", (double)region->settled_after);
+    char *address = host_address(region, evidence->at);
+    if (evidence->bytes) {
+        char *literal = c_bytes(evidence->bytes, evidence->size);
+        step_write(step, "return check_bytes(%s, %s, %zu);", address, literal, evidence->size);
+        free(literal);
+    } else {
+        char *low = c_double(evidence->low), *high = c_double(evidence->high);
+        step_write(step, "return check_range(%s(*(cl_%s *)(%s)), %s, %s, %s);",
+                   evidence->type == F16 ? "from_half" : "(double)", scalars[evidence->type].opencl, address,
+                   low, high, evidence->nan ? "true" : "false");
+        free(low);
+        free(high);
+    }
+    free(address);
+}
+
+static void check_by_code(const struct evidence *evidence)
+{
+    cJSON *step = step_new();
+    char *code = format_text("%s", "");
+    for (const char *c = evidence->code; *c; c++) {
+        size_t index = (size_t)(c[1] - '0');
+        if (*c != '$' || index >= COUNT_OF(evidence->arrays)) {
+            append_text(&code, "%c", *c);
+            continue;
+        }
+        struct traced *region = host_results_at(evidence->arrays[index]);
+        if (!region)
+            host_update(region = host_region(evidence->arrays[index], 1), false);
+        step_mention(step, region, false);
+        char *address = host_address(region, evidence->arrays[index]);
+        append_text(&code, "(%s)", address);
+        free(address);
+        c++;
+    }
+    json_set_number(step, "check", (double)steps_written());
+    step_write(step, "%s", code);
+    free(code);
+}
+
+static void check_printed(const char *text)
+{
+    cJSON *step = step_new();
+    cJSON_AddItemToArray(json_member(step, "uses"), cJSON_CreateString("last_launch"));
+    json_set_number(step, "check", (double)steps_written());
+    char *literal = c_string(text);
+    step_write(step, "return check_printed(%s);", literal);
+    free(literal);
+}
+
+void trace_evidence(const struct evidence *evidence)
+{
+    if (!tracing())
+        return;
+    const struct traced *region = evidence->at ? host_results_at(evidence->at) : NULL;
+    if (region)
+        check_value(region, evidence);
+    else if (evidence->printed)
+        check_printed(evidence->printed);
+    else if (evidence->code)
+        check_by_code(evidence);
+}
+
+void trace_number(int64_t got, int64_t expected)
+{
+    if (!tracing())
+        return;
+    const struct traced *answer = last_answer;
+    if (answer && answer->known && answer->size <= sizeof got &&
+        memcmp(answer->known, &got, answer->size) == 0)
+        check_value(answer,
+                    &(struct evidence){ .at = answer->handle, .bytes = &expected, .size = answer->size });
+    else if (got < 0 && expected == CL_SUCCESS)
+        trace_blame_call();
+}

@@ -1,0 +1,170 @@
+#include "harness/repro/program.h"
+
+#include "harness/repro/slice.h"
+#include "harness/repro/step.h"
+#include "harness/test/embedded.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct writer {
+    const char *folder;
+    FILE *program, *trace_data, *inputs;
+    unsigned kernel_count;
+};
+
+static FILE *open_in(const char *folder, const char *name, const char *mode)
+{
+    char *path = format_text("%s/%s", folder, name);
+    FILE *file = fopen(path, mode);
+    if (!file)
+        die(EXIT_INCOMPLETE, "cannot open %s: %s", path, strerror(errno));
+    free(path);
+    return file;
+}
+
+static void close_written(FILE *file, const char *folder)
+{
+    if (ferror(file) | fclose(file))
+        die(EXIT_INCOMPLETE, "cannot write in %s: %s", folder, strerror(errno));
+}
+
+static void copy_data(struct writer *w, const cJSON *data, FILE *to)
+{
+    size_t size = (size_t)data->child->next->valuedouble;
+    char *bytes = allocate(size, 1);
+    fseeko(w->trace_data, (off_t)data->child->valuedouble, SEEK_SET);
+    fwrite(bytes, 1, fread(bytes, 1, size, w->trace_data), to);
+    free(bytes);
+}
+
+/* Moves the step's data to a file of the reproducer, and returns the C that gives it. */
+static char *place_data(struct writer *w, const cJSON *step)
+{
+    const cJSON *data = json_member(step, "data");
+    if (!json_flag(step, "source")) {
+        char *place = format_text("inputs + %lld", (long long)ftello(w->inputs));
+        copy_data(w, data, w->inputs);
+        return place;
+    }
+    char name[32];
+    snprintf(name, sizeof name, "kernel%u.cl", ++w->kernel_count);
+    FILE *kernel = open_in(w->folder, name, "we");
+    copy_data(w, data, kernel);
+    close_written(kernel, w->folder);
+    return format_text("load(\"%s\")", name);
+}
+
+static void print_step(struct writer *w, const cJSON *step)
+{
+    char *place = json_member(step, "data") ? place_data(w, step) : NULL;
+    fputs("    ", w->program);
+    for (const char *c = json_text(step, "code"); *c; c++) {
+        if (*c == '@' && place)
+            fputs(place, w->program);
+        else
+            fprintf(w->program, *c == '\n' ? "%c    " : "%c", *c);
+    }
+    fputc('\n', w->program);
+    free(place);
+}
+
+static bool has_inputs(const struct slice *slice)
+{
+    for (const struct step *step = slice->steps; step < slice->steps + slice->count; step++)
+        if (step->kept && json_member(step->json, "data") && !json_flag(step->json, "source"))
+            return true;
+    return false;
+}
+
+static void print_head(FILE *out, const struct reproduction *r, const struct slice *slice)
+{
+    char *device = c_string(json_text(r->device, "name"));
+    fprintf(out,
+            "/* Shows one failure of an OpenCL driver; README.txt says which. Exits 1 if it is there, 0 if "
+            "not. */\n"
+            "#define _POSIX_C_SOURCE 200809L\n#include \"replay.h\"\n\nint main(int argc, char **argv)\n{\n"
+            "    begin(argc, argv, %s, %.0f, %s);\n",
+            device, ceil(MIN(r->timeout, 1e6)),
+            strstr(json_text(slice->check, "code"), "check_printed(") ? "true" : "false");
+    free(device);
+}
+
+static void write_program(const struct reproduction *r, const struct slice *slice)
+{
+    struct writer w = { .folder = r->folder,
+                        .program = open_in(r->folder, "repro.c", "we"),
+                        .trace_data = open_in(r->folder, TRACE_DATA, "rbe"),
+                        .inputs = has_inputs(slice) ? open_in(r->folder, "inputs.bin", "wbe") : NULL };
+    print_head(w.program, r, slice);
+    fputs(w.inputs ? "    const unsigned char *inputs = load(\"inputs.bin\");\n\n" : "\n", w.program);
+    const char *previous = "";
+    for (const struct step *step = slice->steps; step < slice->steps + slice->count; step++) {
+        if (!step->kept)
+            continue;
+        const char *code = json_text(step->json, "code");
+        bool repeats =
+            json_flag(step->json, "orders") &&
+            (strcmp(code, previous) == 0 || (strstr(code, "clFlush") && strstr(previous, "clFinish")));
+        if (!repeats) {
+            print_step(&w, step->json);
+            previous = code;
+        }
+    }
+    if (slice->check)
+        print_step(&w, slice->check);
+    else
+        fputs("    return verdict(true);\n", w.program);
+    fputs("}\n", w.program);
+    close_written(w.program, r->folder);
+    if (w.inputs)
+        close_written(w.inputs, r->folder);
+    fclose(w.trace_data);
+}
+
+static void write_readme(const struct reproduction *r)
+{
+    FILE *out = open_in(r->folder, "README.txt", "we");
+    char *report = record_report(r->record);
+    fprintf(out, "%s: %s\n\n  device:   %s\n  platform: %s\n  driver:   %s, build %s\n%s\n",
+            json_text(r->record, "test"), json_text(r->record, "status"), json_text(r->device, "name"),
+            json_text(r->device, "platform_version"), json_text(r->device, "driver"),
+            json_text(r->device, "build_id"), report);
+    fputs("To see it:\n\n  cc repro.c -o repro -lOpenCL\n  ./repro [PART OF A DEVICE'S NAME]\n\n"
+          "It exits 1 if the driver is wrong, 0 if it is right, and 2 if it cannot run.\n"
+          "Written by clvet " CLVET_VERSION ".\n",
+          out);
+    free(report);
+    close_written(out, r->folder);
+}
+
+void reproduction_remove_trace(const char *folder)
+{
+    static const char *const names[] = { TRACE_STEPS, TRACE_DATA };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char *path = format_text("%s/%s", folder, names[i]);
+        unlink(path);
+        free(path);
+    }
+}
+
+const char *reproduction_write(const struct reproduction *r)
+{
+    struct slice slice;
+    char *path = format_text("%s/" TRACE_STEPS, r->folder);
+    const char *problem = slice_read(&slice, path, record_status(r->record) != STATUS_FAIL, r->all_calls);
+    if (!problem) {
+        write_program(r, &slice);
+        write_readme(r);
+        FILE *support = open_in(r->folder, "replay.h", "we");
+        fputs(embedded_replay_header, support);
+        close_written(support, r->folder);
+    }
+    slice_free(&slice);
+    free(path);
+    return problem;
+}

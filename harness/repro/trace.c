@@ -1,0 +1,165 @@
+/* Writes the steps, and names the objects. */
+#include "harness/repro/step.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SEARCH_BYTES = 64 << 20, SEARCH_STEPS = 5000 };
+
+static struct {
+    bool started, searching, in_gap;
+    int steps;
+    FILE *data;
+    size_t step_count, data_size, search_steps, search_bytes;
+    unsigned variable_count;
+    struct traced *objects;
+} trace;
+
+static void write_line(cJSON *line)
+{
+    if (!json_write_line(trace.steps, line) || fflush(trace.data) != 0)
+        die(EXIT_INCOMPLETE, "cannot write the trace: %s", strerror(errno));
+    cJSON_Delete(line);
+}
+
+static void write_flag(const char *name, bool value)
+{
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddBoolToObject(line, name, value);
+    write_line(line);
+}
+
+void trace_start(const char *folder, const struct device *device)
+{
+    char *steps = format_text("%s/" TRACE_STEPS, folder), *data = format_text("%s/" TRACE_DATA, folder);
+    trace.steps = open(steps, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    trace.data = fopen(data, "wbe");
+    if (trace.steps < 0 || !trace.data)
+        die(EXIT_INCOMPLETE, "cannot write in %s: %s", folder, strerror(errno));
+    free(steps);
+    free(data);
+    trace.started = true;
+    strcpy(traced_new("", device->context)->name, "context");
+    strcpy(traced_new("", device->id)->name, "device");
+}
+
+bool tracing(void)
+{
+    if (trace.searching && !trace.in_gap &&
+        (trace.step_count - trace.search_steps > SEARCH_STEPS ||
+         trace.data_size - trace.search_bytes > SEARCH_BYTES)) {
+        trace.in_gap = true;
+        write_flag("gap", true);
+    }
+    return trace.started && !trace.in_gap;
+}
+
+void trace_search(bool begins)
+{
+    if (!trace.started)
+        return;
+    if (trace.in_gap)
+        write_flag("gap", false);
+    trace.in_gap = false;
+    trace.searching = begins;
+    trace.search_steps = trace.step_count;
+    trace.search_bytes = trace.data_size;
+}
+
+void trace_blame_call(void)
+{
+    if (trace.started)
+        write_flag("blame_call", true);
+}
+
+struct traced *traced_new(const char *prefix, const void *handle)
+{
+    struct traced *variable = allocate(1, sizeof *variable);
+    snprintf(variable->name, sizeof variable->name, "%s%u", prefix, trace.variable_count++);
+    variable->handle = handle;
+    variable->older = trace.objects;
+    return trace.objects = variable;
+}
+
+/* The newest wins, since a driver may use a released object's address again. */
+struct traced *traced_find(const void *handle)
+{
+    struct traced *variable = handle ? trace.objects : NULL;
+    while (variable && (variable->handle != handle || variable->size))
+        variable = variable->older;
+    return variable;
+}
+
+cJSON *step_new(void)
+{
+    cJSON *step = cJSON_CreateObject();
+    cJSON_AddArrayToObject(step, "changes");
+    cJSON_AddArrayToObject(step, "uses");
+    return step;
+}
+
+void step_mention(cJSON *step, const struct traced *variable, bool changes)
+{
+    for (; variable; variable = variable->backing)
+        cJSON_AddItemToArray(json_member(step, changes ? "changes" : "uses"),
+                             cJSON_CreateString(variable->name));
+}
+
+void step_attach(cJSON *step, const void *data, size_t size)
+{
+    json_set(step, "data", cJSON_CreateDoubleArray((double[]){ (double)trace.data_size, (double)size }, 2));
+    trace.data_size += fwrite(data, 1, size, trace.data);
+}
+
+void step_write(cJSON *step, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(code, format);
+    cJSON_AddStringToObject(step, "code", code);
+    free(code);
+    write_line(step);
+    trace.step_count++;
+}
+
+size_t steps_written(void)
+{
+    return trace.step_count;
+}
+
+void step_returned(cl_int error, bool settles)
+{
+    cJSON *line = cJSON_CreateObject();
+    json_set_number(line, "returned", error);
+    cJSON_AddBoolToObject(line, "settled", settles && !error);
+    write_line(line);
+    if (settles && !error)
+        host_settle();
+}
+
+char *c_string(const char *text)
+{
+    char *literal = allocate(4 * strlen(text) + 3, 1), *end = literal;
+    *end++ = '"';
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '\n')
+            end = stpcpy(end, "\\n");
+        else if (*c < ' ' || *c > '~' || strchr("\"\\?@", *c)) /* ? for trigraphs, @ for the steps' data */
+            end += sprintf(end, "\\%03o", *c);
+        else
+            *end++ = (char)*c;
+    }
+    *end = '"';
+    return literal;
+}
+
+char *c_bytes(const void *bytes, size_t size)
+{
+    char *literal = allocate(4 * size + 3, 1), *end = literal;
+    *end++ = '"';
+    for (size_t i = 0; i < size; i++)
+        end += sprintf(end, "\\x%02x", ((const unsigned char *)bytes)[i]);
+    *end = '"';
+    return literal;
+}

@@ -1,0 +1,58 @@
+/*
+ * Under `clvet repro`, a worker writes each OpenCL call of its test down as C, before it makes the call. The
+ * supervisor then keeps the steps that the failure depends on (program.h). A traced test has one thread.
+ * Every function here does nothing until trace_start().
+ *
+ * FOLDER/TRACE_STEPS has a line of JSON for each step:
+ *   "code"     its C; each "@" stands for where the step's "data" lies
+ *   "data"     [offset, size] in FOLDER/TRACE_DATA; with "source", it is OpenCL C
+ *   "changes"  the variables that it makes or changes; "uses", those that it only needs
+ *   "orders"   it only orders or awaits commands
+ *   "check"    it judges the failure, right after the step of that number
+ * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
+ * search outran its budget, and { "blame_call": true }.
+ */
+#pragma once
+
+#include "harness/base/base.h"
+#include "harness/device/device.h"
+#include "reference/scalar.h"
+
+#define TRACE_STEPS "trace.jsonl"
+#define TRACE_DATA "trace.bin"
+
+/* Where the wrong value is and what was allowed there, in a form that can be written as C. */
+struct evidence {
+    /* Points into host memory that an OpenCL read, map or query of this test filled. There must be ... */
+    const void *at;
+    /* ... either exactly these bytes ... */
+    const void *bytes;
+    size_t size;
+    /* ... or, where `bytes` is NULL, one value of `type` from `low` to `high`, or a NaN if `nan` is set. */
+    enum scalar type;
+    double low, high;
+    bool nan;
+
+    /* Without `at`: text that the last kernel must have printed. */
+    const char *printed;
+    /*
+     * Or, where no single value is wrong: C statements that end in `return verdict(right);`, in which $0 to
+     * $3 stand for these pointers into host memory, as `unsigned char *`.
+     */
+    const char *code;
+    const void *arrays[4];
+};
+
+void trace_start(const char *folder, const struct device *device);
+
+/* Host memory that is zero now. A call that points into it is replayed on a copy of all of it. */
+void trace_allocation(void *memory, size_t size);
+void trace_release(void *memory);
+/* A search through many inputs is written down only up to a budget, which is enough to catch a crash. */
+void trace_search(bool begins);
+
+void trace_evidence(const struct evidence *evidence);
+/* For a number that a query gave, or a call returned. */
+void trace_number(int64_t got, int64_t expected);
+/* The test ends because the last failed call failed. */
+void trace_blame_call(void);
