@@ -86,7 +86,7 @@ static void remove_vendors_folder(struct process *process)
 static _Noreturn void become_worker(const struct driver *driver, char *const *arguments, const char *vendors,
                                     int channel, int output, pid_t supervisor)
 {
-    setsid(); /* out of reach of the terminal's Ctrl-C, and killable together with its children */
+    setpgid(0, 0); /* out of reach of the terminal's Ctrl-C, and killable together with its children */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor)
         _exit(EXIT_INCOMPLETE);

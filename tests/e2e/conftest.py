@@ -103,6 +103,14 @@ class Clvet:
         outcome.results = load_results(path) if path.exists() else None
         return outcome
 
+    def reproducer(self, test, *arguments, **options):
+        """Writes and compiles the reproducer of a failure in results.json, to be called like clvet."""
+        written = self("repro", "results.json", test, "-o", "repro", *arguments, **options)
+        assert written.code == 0, written.stderr
+        compile_it = ["cc", "-std=c11", "-Wall", "-Werror", "repro.c", "-o", "repro", "-lOpenCL"]
+        subprocess.run(compile_it, cwd=self.folder / "repro", check=True)
+        return Clvet(self.folder, self.folder / "repro/repro")
+
 
 @pytest.fixture
 def clvet(tmp_path):

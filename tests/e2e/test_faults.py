@@ -1,4 +1,4 @@
-"""Every fault of the layer is caught by the test that it names, which passes without it."""
+"""Every fault of the layer is caught by the test that it names, which passes without it, and reproduced."""
 
 import shlex
 import subprocess
@@ -24,3 +24,8 @@ def test_fault_is_caught(clvet, fault, command, test, status, more):
     assert (faulty.code, record["status"]) == (1, status), faulty.stdout
     assert "value" not in record.get("metrics", {})
     assert "error:" not in record["message"], "the fault broke the build instead of a result"
+
+    if command == "run":
+        reproducer = clvet.reproducer(test, fault=fault)
+        shown, clean = reproducer(fault=fault), reproducer()
+        assert (shown.code, clean.code) == (1, 0), shown.stderr + clean.stderr
