@@ -80,7 +80,7 @@ class Clvet:
         return {k: str(v) for k, v in (variables | (env or {})).items() if v is not None}
 
     def start(self, *arguments, stack="pocl3", fault=None, env=None, **options):
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "errors": "replace"} | options
         return subprocess.Popen(
             [self.binary, *map(str, arguments)],
             cwd=self.folder,

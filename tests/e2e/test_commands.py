@@ -123,7 +123,7 @@ def test_broken_driver_is_reported_and_stops_no_other(toy, vendors, content, rea
     assert toy.run("toy/plain/00", "-d", "broken", env=env).code == 3
 
 
-@pytest.mark.parametrize(("fault", "reason"), [("load_crashes", "signal 11"), ("load_hangs", "within 2 s")])
+@pytest.mark.parametrize(("fault", "reason"), [("load_crashes", "signal 6"), ("load_hangs", "within 2 s")])
 def test_driver_that_dies_while_loading(toy, fault, reason):
     outcome = toy.run("--timeout", "2", fault=fault)
     assert outcome.code == 3 and reason in outcome.stdout

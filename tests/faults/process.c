@@ -24,8 +24,8 @@
 
 static void segfault(void)
 {
-    signal(SIGSEGV, SIG_DFL);
-    raise(SIGSEGV);
+    for (;;) /* as a faulting instruction does, when LLVM's handler returns to it */
+        raise(SIGSEGV);
 }
 
 static void stall(void)
@@ -76,7 +76,7 @@ FAULT(device_is_dead, "The device is listed, but finishes no command.", .install
 static void install_load_crash(cl_icd_dispatch *table)
 {
     (void)table;
-    segfault();
+    abort();
 }
 
 static void install_load_hang(cl_icd_dispatch *table)
