@@ -38,7 +38,8 @@ kernel void perform(global stored *memory, local ATOMIC *copy, local VALUE *spar
 #endif
 
     for (uint round = 0; round < rounds; round++) {
-        const size_t n = round * get_global_size(0) + item;
+        const size_t first = round * get_global_size(0) + get_group_id(0) * get_local_size(0),
+                     n = first + place;
         volatile POINTER_SPACE ATOMIC *cell = cells + steps[n].y;
         /* Compilers merge the calls of neighbours into one where they can see that the address is the same.
          */
@@ -46,7 +47,8 @@ kernel void perform(global stored *memory, local ATOMIC *copy, local VALUE *spar
         const VALUE value = operands[2 * n], compared = operands[2 * n + 1];
         VALUE old = compared;
         uint exchanged = 0, sub_group = 0;
-        switch (steps[n].x) {
+        /* One call for the whole group: a switch that can diverge takes a vectorizer many times as long. */
+        switch (steps[first].x) {
             CALLS
         }
         returned[n] = old;

@@ -102,12 +102,10 @@ static bool order_suits(const struct operation *operation, enum order order)
     return !operation->returns_nothing || (order != ACQUIRE && order != ACQ_REL);
 }
 
-/* The plain style goes with every order and scope; each of the others is tried with one order. */
-static bool style_suits(const struct call *call)
+static bool style_suits(const struct call *call, enum scope usual_scope)
 {
     const struct operation *operation = call->operation;
-    const bool basic =
-        call->order == RELAXED && (call->scope == SCOPE_WORK_GROUP || call->scope == SCOPE_DEVICE);
+    const bool basic = call->order == RELAXED && call->scope == usual_scope;
     switch (call->style) {
     case UNIFORM_ADDRESS: return basic;
     case RESULT_UNUSED:
@@ -121,10 +119,20 @@ static bool style_suits(const struct call *call)
     }
 }
 
-static bool call_exists(const struct device *device, const struct target *target, const struct call *call)
+/*
+ * Compiling is what takes the time. So every order meets every scope only for uint, or at the exhaustive
+ * level; elsewhere each order comes with the usual scope and each scope with the relaxed order.
+ */
+static bool call_exists(struct test *t, const struct target *target, const struct call *call)
 {
+    const struct device *device = test_device(t);
+    const bool device_wide = call->operation->c11 && device_has(device, memory_scopes[SCOPE_DEVICE].needs);
+    const enum scope usual_scope = device_wide ? SCOPE_DEVICE : SCOPE_WORK_GROUP;
+    const bool crossed = target->scalar == U32 || test_level(t) == LEVEL_EXHAUSTIVE;
+    if (!crossed && call->order != RELAXED && call->scope != usual_scope)
+        return false;
     const bool expected_in_memory = call->style == EXPECTED_IN_GLOBAL || call->style == EXPECTED_IN_LOCAL;
-    if (!style_suits(call) || expected_in_memory != (target->dialect == C11_EXPECTED))
+    if (!style_suits(call, usual_scope) || expected_in_memory != (target->dialect == C11_EXPECTED))
         return false;
     if (!call->operation->c11)
         return call->order == RELAXED && call->scope == SCOPE_WORK_GROUP;
@@ -236,7 +244,7 @@ static void add_calls(struct test *t, struct performer *performer, const struct 
     for (unsigned i = 0; i < MOST_CALLS_OF_OPERATION; i++) {
         struct call call = { operation, .style = i / (ORDER_COUNT * SCOPE_COUNT),
                              .order = i / SCOPE_COUNT % ORDER_COUNT, .scope = i % SCOPE_COUNT };
-        if (!call_exists(test_device(t), &performer->target, &call))
+        if (!call_exists(t, &performer->target, &call))
             continue;
         call.text = call_text(t, &performer->target, &call);
         performer->calls[performer->call_count++] = call;

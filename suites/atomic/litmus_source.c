@@ -67,12 +67,14 @@ static void write_access(struct writer *writer, const struct access *access, uns
 
 static void write_fence(struct writer *writer, const struct access accesses[LITMUS_ACCESSES])
 {
-    static const char *const legacy[] = { [ACQUIRE] = "read_", [RELEASE] = "write_", [ACQ_REL] = "" };
+    static const char *const legacy[] = {
+        [ACQUIRE] = "read_mem_fence", [RELEASE] = "write_mem_fence", [ACQ_REL] = "mem_fence"
+    };
     enum order order = writer->mode->order;
     if (order == ACQ_REL && accesses[0].kind == accesses[1].kind)
         order = accesses[0].kind == ACCESS_LOAD ? ACQUIRE : RELEASE;
     if (writer->mode->means == BY_LEGACY_FENCES)
-        test_append(writer->t, &writer->text, "%smem_fence(%s); ", legacy[order], writer->fence_flag);
+        test_append(writer->t, &writer->text, "%s(%s); ", legacy[order], writer->fence_flag);
     else if (writer->mode->means == BY_FENCES)
         test_append(writer->t, &writer->text, "atomic_work_item_fence(%s, %s, %s); ", writer->fence_flag,
                     memory_orders[order].opencl, writer->scope);

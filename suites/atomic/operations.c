@@ -35,7 +35,7 @@ static bool call_suits(struct test *t, const struct performer *performer, const 
     return !call->operation->c11 || scope_suits(test_device(t), call->scope, performer->target.placement);
 }
 
-/* A C11 test has some 25 calls to try, and a legacy test three. */
+/* A C11 test has 12 to 25 calls to try, and a legacy test three. */
 static size_t contending_items(struct test *t, enum dialect dialect)
 {
     return test_size(t, 256, 1 << 14, 1 << 18) / (dialect >= C11 && test_level(t) != LEVEL_SMOKE ? 16 : 1);

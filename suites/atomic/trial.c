@@ -105,7 +105,8 @@ static void plan_steps(struct test *t, const struct trial *trial, struct record 
     record->operands = test_alloc(t, 2 * record->step_count * size);
     for (size_t n = 0; n < record->step_count; n++) {
         struct step *step = &record->steps[n];
-        step->call = trial->calls[random_below(source.random, trial->call_count)];
+        step->call = n % record->group_size ? step[-1].call
+                                            : trial->calls[random_below(source.random, trial->call_count)];
         step->cell = choose_cell(source.random, trial, record, n);
         scalar_store(source.type, record->operands, 2 * n,
                      operand_value(&source, calls[step->call].operation));

@@ -6,7 +6,7 @@
 struct trial {
     const struct performer *performer;
     const unsigned
-        *calls; /* numbers of the performer's calls, all of one scope; each step makes one of them */
+        *calls; /* numbers of the performer's calls, all of one scope; a group makes one each round */
     size_t call_count;
     size_t items;   /* roughly */
     bool contended; /* otherwise each step has a cell to itself */
