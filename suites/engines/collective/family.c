@@ -1,0 +1,174 @@
+/* From a family of functions to its kernel and its tests. */
+#include "suites/engines/collective/run.h"
+
+#include <stdlib.h>
+
+enum { VARIANT_TYPE, VARIANT_LIST, VARIANT_FUNCTION, VARIANT_DIVERGENT };
+enum { CLUSTER_SIZES = 1 << 1 | 1 << 2 | 1 << 4 | 1 << 8 | 1 << 16 };
+
+static bool takes_type(const struct collective *function, enum scalar type)
+{
+    const struct collective_rule *rule = &function->rule;
+    if (rule->kind >= BALLOT)
+        return type == U32;
+    if (rule->kind == ELECT || (rule->kind <= CLUSTERED_REDUCE && rule->logical))
+        return type == I32;
+    return !scalars[type].is_float || rule->combiner < COMBINE_AND;
+}
+
+struct call_list {
+    struct collective_call *calls;
+    unsigned count;
+    struct text source;
+};
+
+static void add_call(struct test *t, struct call_list *list, struct collective_call call)
+{
+    const struct collective_family *family = test_case(t)->row;
+    const struct collective *function = call.function;
+    const char *callee =
+        function->callee ? function->callee : test_format(t, "%s%s", family->prefix, function->name);
+    const char *cluster = call.cluster ? test_format(t, ", %u", call.cluster) : "";
+    call.number = list->count;
+    call.text = test_format(t, "%s%s(%s%s)", function->rule.logical ? "!!" : "", callee, function->arguments,
+                            cluster);
+    list->calls[list->count++] = call;
+    test_append(t, &list->source, " \\\n    CASE(%u, %s%s, %s, %s)", call.number,
+                scalars[test_case(t)->variant[VARIANT_TYPE]].opencl,
+                call.width > 1 ? test_format(t, "%u", call.width) : "", family->divergent ? "active" : "true",
+                call.text);
+}
+
+/* One call for each vector width, or for each cluster size. */
+static void add_calls(struct test *t, struct call_list *list, const struct collective *function)
+{
+    const struct collective_family *family = test_case(t)->row;
+    const enum collective_kind kind = function->rule.kind;
+    const bool clustered = kind == CLUSTERED_REDUCE || kind == CLUSTERED_ROTATE;
+    const unsigned sizes = clustered        ? CLUSTER_SIZES
+                           : kind >= BALLOT ? 1 << 4
+                           : family->widths ? family->widths
+                                            : 1 << 1;
+    for (unsigned size = 1; size <= 16; size++)
+        if (sizes >> size & 1)
+            add_call(t, list,
+                     (struct collective_call){ function, .width = clustered ? 1 : size,
+                                               .cluster = clustered ? size : 0 });
+}
+
+static struct call_list list_calls(struct test *t, const struct collective *only)
+{
+    const struct collective_family *family = test_case(t)->row;
+    size_t functions = 0;
+    for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
+        for (const struct collective *function = family->lists[i]; function->name; function++)
+            functions++;
+
+    struct call_list list = { .calls = test_alloc(t, functions * WIDTH_COUNT * sizeof *list.calls) };
+    test_append(t, &list.source, "%s#define CASES", family->sub_groups ? "#define SUB_GROUPS\n" : "");
+    for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
+        for (const struct collective *function = family->lists[i]; function->name; function++)
+            if (only ? function == only : takes_type(function, test_case(t)->variant[VARIANT_TYPE]))
+                add_calls(t, &list, function);
+    return list;
+}
+
+static struct source source_of(const struct call_list *list)
+{
+    return (struct source){ list->source.data,
+                            { "workgroup/places.cl", "workgroup/collective.cl" },
+                            .modern = true };
+}
+
+/* A round size, and an odd one that leaves a sub-group, and the last work-group where it may be, partly
+ * filled. */
+static void run_function(struct test *t, cl_kernel kernel, const struct call_list *list,
+                         const struct collective *function)
+{
+    static const struct shape for_sub_groups[] = { { { 64 } }, { { 13, 3 } } };
+    static const struct shape for_work_groups[] = { { { 256 } }, { { 7, 3, 2 } }, { { 5, 3 } } };
+    const struct collective_family *family = test_case(t)->row;
+    const int *variant = test_case(t)->variant;
+    const bool several =
+        family->widths || function->rule.kind == CLUSTERED_REDUCE || function->rule.kind == CLUSTERED_ROTATE;
+    const size_t items = test_size(t, 256, 1 << 15, 1 << 20) / (several ? 4 : 1);
+
+    for (size_t i = 0; i < (function->dimensions == 2 ? 3 : 2); i++) {
+        const struct shape shape = family->sub_groups ? for_sub_groups[i] : for_work_groups[i];
+        struct collective_run run = { variant[VARIANT_TYPE], kernel,
+                                      .divergent = variant[VARIANT_DIVERGENT] };
+        run.layout = lay_out_groups(t, kernel, shape, items, i > 0 && has_non_uniform_groups(t));
+        if (function->dimensions && function->dimensions != run.layout.dimensions)
+            continue;
+        test_doing(t, "%s", grid_text(t, &run.layout.grid));
+        find_teams(t, &run);
+        for (const struct collective_call *call = list->calls; call < list->calls + list->count; call++)
+            if (call->function == function && call->cluster <= run.least_max_size)
+                check_call(t, &run, call);
+    }
+}
+
+static void test_function(struct test *t)
+{
+    const struct collective_family *family = test_case(t)->row;
+    const int *variant = test_case(t)->variant;
+    const struct collective *function = &family->lists[variant[VARIANT_LIST]][variant[VARIANT_FUNCTION]];
+    if (scalars[variant[VARIANT_TYPE]].needs)
+        test_require(t, scalars[variant[VARIANT_TYPE]].needs);
+
+    struct call_list list = list_calls(t, NULL);
+    cl_program program = test_group_program(t, source_of(&list));
+    if (!program) {
+        list = list_calls(t, function);
+        program = test_program(t, source_of(&list));
+    }
+    run_function(t, test_kernel(t, program, "call_together"), &list, function);
+}
+
+/* Programs mostly call these with every work-item, so a defect under divergence must not hide that case. */
+static bool has_test_for_divergence(enum collective_kind kind)
+{
+    return kind == BALLOT || (kind >= SHUFFLE && kind <= CLUSTERED_ROTATE);
+}
+
+static void add_function(const struct collective_family *family, enum scalar type, int list, int number)
+{
+    const struct collective *function = &family->lists[list][number];
+    const char *suffix = family->widths ? "/vector" : "";
+    char *group =
+        format_text("%s%s/%s%s", family->test_prefix, family->lists[0]->name, scalars[type].name, suffix);
+    const bool split = family->divergent && has_test_for_divergence(function->rule.kind);
+    struct test_case about = {
+        .run = test_function,
+        .why = "Every work-item that takes part gets the specified result.",
+        .spec = family->spec,
+        .needs = family->needs,
+        .row = family,
+        .variant = { type, list, number, family->divergent && !split },
+        .smoke = function == collective_sums && type == I32 && family->sub_groups && !family->divergent,
+        .cost = 0.1f,
+        .exhaustive_cost = 0.5f,
+        .group = group,
+    };
+    catalog_add(about, "%s%s/%s%s", family->test_prefix, function->name, scalars[type].name, suffix);
+    if (split) {
+        about.variant[VARIANT_DIVERGENT] = true;
+        catalog_add(about, "%s%s/%s/divergent", family->test_prefix, function->name, scalars[type].name);
+    }
+    free(group);
+}
+
+static void add_type(const struct collective_family *family, enum scalar type)
+{
+    for (int list = 0; list < (int)COUNT_OF(family->lists) && family->lists[list]; list++)
+        for (int number = 0; family->lists[list][number].name; number++)
+            if (takes_type(&family->lists[list][number], type))
+                add_function(family, type, list, number);
+}
+
+void collective_add_tests(const struct collective_family *family)
+{
+    for (enum scalar type = 0; type < SCALAR_COUNT; type++)
+        if (family->types >> type & 1)
+            add_type(family, type);
+}

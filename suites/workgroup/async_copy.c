@@ -1,0 +1,108 @@
+/* workgroup/async_copy/TYPE and async_strided_copy/TYPE, in every width and both directions; and prefetch. */
+#include "harness/test/expect.h"
+#include "reference/ordinary.h"
+#include "suites/engines/each_type.h"
+
+enum { LANES = 35, GROUP_SIZE = 12 };
+static const unsigned region_widths[WIDTH_COUNT] = {
+    16, 8, 4, 4, 2, 1
+}; /* three components are copied as four */
+
+struct copy {
+    enum scalar type;
+    size_t groups;
+    cl_uint span, count;
+    cl_uint stride; /* 0 for a copy without one */
+};
+
+/* Applies to each region what the kernel does in one direction. The stride belongs to the global side. */
+static void *predict(struct test *t, const struct copy *copy, const char *data, bool to_global)
+{
+    const size_t size = scalars[copy->type].size, half = (size_t)copy->span * LANES * size,
+                 stride = MAX(copy->stride, 1);
+    char *expected = memcpy(test_alloc(t, copy->groups * 2 * half), data, copy->groups * 2 * half);
+    for (size_t group = 0; group < copy->groups; group++) {
+        char *from = expected + group * 2 * half;
+        for (unsigned region = 0; region < WIDTH_COUNT; region++) {
+            const size_t vector = region_widths[region] * size;
+            for (size_t i = 0; i < copy->count; i++)
+                memcpy(from + half + (1 + i * (to_global ? stride : 1)) * vector,
+                       from + i * (to_global ? 1 : stride) * vector, vector);
+            from += copy->span * vector;
+        }
+    }
+    return expected;
+}
+
+static void check_copy(struct test *t, cl_kernel kernel, const struct copy *copy)
+{
+    const size_t mark = test_mark(t), count = copy->groups * 2 * copy->span * LANES,
+                 size = count * scalars[copy->type].size;
+    const size_t group_size = test_group_size(t, kernel, GROUP_SIZE);
+    char *data = test_alloc(t, size);
+    ordinary_fill(copy->type, test_random(t), data, count);
+    cl_mem buffer = test_input_buffer(t, data, size), dump = test_buffer(t, size);
+    test_doing(t,
+               "%u vectors, stride %u; each group has a source and a destination with %u vectors each of 16, "
+               "8, 4, 3, 2 and 1 components",
+               copy->count, MAX(copy->stride, 1), copy->span);
+    TEST_ARGS(t, kernel, ARG(buffer), ARG(dump), ARG_LOCAL(size / copy->groups), ARG(copy->span),
+              ARG(copy->count), ARG(copy->stride));
+    test_launch(t, kernel, GRID_1D(copy->groups * group_size, group_size));
+    expect_values(t, "local memory", copy->type, test_read(t, dump), predict(t, copy, data, false), count);
+    expect_values(t, "global memory", copy->type, test_read(t, buffer), predict(t, copy, data, true), count);
+    test_release_to(t, mark);
+}
+
+static void test_copies(struct test *t)
+{
+    const bool strided = test_case(t)->variant[1];
+    /* A multiple of 16, so that every group's regions are aligned for the widest vector. */
+    struct copy copy = { test_case(t)->variant[0], test_size(t, 2, 16, 512),
+                         .span = test_size(t, 16, 32, 32) };
+    const size_t needed = 2 * copy.span * LANES * scalars[copy.type].size;
+    if (needed >= test_device(t)->local_memory)
+        test_skip(t, "needs more than %zu bytes of local memory", needed);
+    cl_kernel kernel =
+        kernel_for_type(t, (struct source){ .files = { "workgroup/async_copy.cl" } }, "copy", copy.type);
+
+    const cl_uint room = copy.span - 1, counts[] = { room, GROUP_SIZE, 1, 0 }, strides[] = { 2, 1, 3, 7 };
+    for (size_t i = 0; i < test_size(t, 1, COUNT_OF(counts), COUNT_OF(counts)); i++) {
+        copy.stride = strided ? strides[i] : 0;
+        copy.count = strided ? DIVIDE_UP(room, copy.stride) : counts[i];
+        check_copy(t, kernel, &copy);
+    }
+}
+
+static void test_prefetch(struct test *t)
+{
+    const size_t items = test_size(t, 16, 1024, 1024), size = items * 2 * sizeof(cl_uint16);
+    cl_program program =
+        test_program(t, (struct source){ each_type_macro(t), .files = { "workgroup/prefetch.cl" } });
+    cl_kernel kernel = test_kernel(t, program, "prefetch_and_copy");
+    const void *bytes = test_random_bytes(t, size);
+    cl_mem in = test_input_buffer(t, bytes, size), out = test_buffer(t, size);
+    TEST_ARGS(t, kernel, ARG(in), ARG(out));
+    test_launch(t, kernel, GRID_1D(items, 0));
+    expect_bytes(t, "the copy", test_read(t, out), bytes, size);
+    expect_bytes(t, "the prefetched buffer", test_read(t, in), bytes, size);
+}
+
+TESTS(workgroup_async_copies)
+{
+    static const char spec[] =
+        "OpenCL C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch";
+    for (enum scalar type = 0; type < SCALAR_COUNT; type++)
+        for (int strided = 0; strided < 2; strided++)
+            catalog_add(
+                (struct test_case){ .run = test_copies,
+                                    .why = "A copy moves the given vectors, and changes nothing around them.",
+                                    .spec = spec,
+                                    .variant = { type, strided },
+                                    .group = "workgroup/async_copy" },
+                "workgroup/async_%scopy/%s", strided ? "strided_" : "", scalars[type].name);
+    catalog_add((struct test_case){ .run = test_prefetch,
+                                    .why = "A prefetch of any type changes no result.",
+                                    .spec = spec },
+                "workgroup/prefetch");
+}

@@ -1,0 +1,146 @@
+/* workgroup/barrier/FLOW/WAY: work-items exchange values across barriers in loops and branches. */
+#include "harness/test/expect.h"
+#include "suites/engines/groups.h"
+#include "suites/workgroup/shared_source.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum { MOST_EXCHANGES = 12 };
+
+/*
+ * The host has no barriers. It runs each work-item to its end, keeping what it offered in every exchange, and
+ * repeats that until no offer changes. Each pass gets at least one more exchange right.
+ */
+typedef struct replay {
+    uint *offers; /* by exchange, then by place */
+    uint size, place, exchanges;
+    bool changed;
+} * mailboxes;
+
+static uint exchange(mailboxes boxes, uint value, uint from)
+{
+    assert(boxes->exchanges < MOST_EXCHANGES);
+    uint *offers = boxes->offers + boxes->exchanges++ * boxes->size;
+    boxes->changed |= offers[boxes->place] != value;
+    offers[boxes->place] = value;
+    return offers[from];
+}
+
+static uint pass(mailboxes boxes, uint value, uint distance)
+{
+    return exchange(boxes, value, (boxes->place + distance) % boxes->size);
+}
+
+static uint agree(mailboxes boxes, uint value)
+{
+    return exchange(boxes, value, 0);
+}
+
+#include "kernels/workgroup/barriers.cl"
+
+/* clang-format off */
+#define EACH_FLOW(as) \
+    as(straight) as(loop) as(nested_loops) as(branch) as(branch_in_loop) as(in_switch) as(early_return) \
+    as(break_and_continue) as(agreed_condition) as(divergence_between) as(private_array)
+/* clang-format on */
+
+static const struct flow {
+    const char *name;
+    uint (*compute)(mailboxes boxes, uint value, uint common);
+} flows[] = { EACH_FLOW(AS_ROW) };
+
+/* clang-format off */
+static const struct way {
+    const char *name, *space, *barrier, *needs;
+    bool every_flow, ragged;
+    struct shape shapes[2];
+} ways[] = {
+    { "local",         "local",  "barrier(CLK_LOCAL_MEM_FENCE)",  .every_flow = true, .shapes = { { { 256 } }, { { 7, 3, 2 } } } },
+    { "global",        "global", "barrier(CLK_GLOBAL_MEM_FENCE)", .every_flow = true, .shapes = { { { 100 } } } },
+    { "extreme_sizes", "local",  "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)", .shapes = { { { SIZE_MAX } }, { { 1 } } } },
+    { "non_uniform",   "local",  "barrier(CLK_LOCAL_MEM_FENCE)", "OpenCL C 2.0", .every_flow = true, .ragged = true, .shapes = { { { 21, 3 } } } },
+    { "work_group",    "local",  "work_group_barrier(CLK_LOCAL_MEM_FENCE)", "OpenCL C 2.0", .shapes = { { { 100 } } } },
+    { "device_scope",  "global", "work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device)",
+      "__opencl_c_atomic_scope_device", .shapes = { { { 100 } } } },
+};
+/* clang-format on */
+
+static void replay_group(const struct flow *flow, struct replay *replay, const uint *in, uint common,
+                         uint *out)
+{
+    do {
+        replay->changed = false;
+        for (replay->place = 0; replay->place < replay->size; replay->place++) {
+            replay->exchanges = 0;
+            out[replay->place] = flow->compute(replay, in[replay->place], common);
+        }
+    } while (replay->changed);
+}
+
+static void check_layout(struct test *t, const struct flow *flow, cl_kernel kernel,
+                         const struct layout *layout)
+{
+    const size_t size = layout->slots * sizeof(uint);
+    const uint *in = test_random_bytes(t, size),
+               *commons = test_random_bytes(t, layout->groups * sizeof(uint));
+    cl_mem values = test_input_buffer(t, in, size), scratch = test_buffer(t, size);
+    cl_mem common_buffer = test_input_buffer(t, commons, layout->groups * sizeof(uint));
+    test_doing(t, "%s", grid_text(t, &layout->grid));
+    TEST_ARGS(t, kernel, ARG(values), ARG(common_buffer), ARG_LOCAL(layout->capacity * sizeof(uint)),
+              ARG(scratch), ARG_VALUE(cl_uint, layout->capacity));
+    test_launch(t, kernel, layout->grid);
+
+    uint *expected = memcpy(test_alloc(t, size), in, size);
+    struct replay replay = { .offers = test_alloc(t, MOST_EXCHANGES * layout->capacity * sizeof(uint)) };
+    for (size_t group = 0, first = 0; group < layout->groups; group++, first += layout->capacity) {
+        replay.size = layout_group_size(layout, group);
+        replay_group(flow, &replay, in + first, commons[group], expected + first);
+    }
+    expect_values(t, "the results, group after group", U32, test_read(t, values), expected, layout->slots);
+}
+
+static void test_barriers(struct test *t)
+{
+    const struct flow *flow = test_case(t)->row;
+    const struct way *way = &ways[test_case(t)->variant[0]];
+    if (way->ragged && !has_non_uniform_groups(t))
+        test_skip(t, "needs non-uniform work-groups");
+    const struct source source = {
+        test_format(t, "#define SPACE %s\n#define MAILBOXES in_%s\n#define BARRIER %s\n", way->space,
+                    way->space, way->barrier),
+        { "workgroup/places.cl", "workgroup/exchange.cl", "workgroup/barriers.cl" },
+        .modern = way->needs != NULL,
+    };
+    cl_kernel kernel =
+        listed_kernel(t, source, way->every_flow ? EACH_FLOW(AS_KERNEL) : AS_KERNEL(loop), flow->name);
+    for (size_t i = 0; i < test_size(t, 1, 2, 2) && way->shapes[i].size[0]; i++) {
+        struct shape shape = way->shapes[i];
+        shape.size[0] = MIN(shape.size[0], test_device(t)->local_memory / 2 / sizeof(uint));
+        const size_t items = fit_shape(t, kernel, shape).size[0] * test_size(t, 4, 128, 1024);
+        const struct layout layout =
+            lay_out_groups(t, kernel, shape, MIN(items, test_size(t, 512, 1 << 15, 1 << 20)), way->ragged);
+        check_layout(t, flow, kernel, &layout);
+    }
+}
+
+TESTS(workgroup_barriers)
+{
+    for (int way = 0; way < (int)COUNT_OF(ways); way++) {
+        char *group = format_text("workgroup/barrier/%s", ways[way].name);
+        for (const struct flow *flow = flows; flow < flows + COUNT_OF(flows); flow++)
+            if (ways[way].every_flow || flow->compute == loop)
+                catalog_add(
+                    (struct test_case){
+                        .run = test_barriers,
+                        .why = "What a work-item wrote before a barrier, its whole group reads after it.",
+                        .spec = "OpenCL C, Synchronization Functions",
+                        .needs = ways[way].needs,
+                        .row = flow,
+                        .variant = { way },
+                        .smoke = way == 0 && flow->compute == straight,
+                        .group = group },
+                    "workgroup/barrier/%s/%s", flow->name, ways[way].name);
+        free(group);
+    }
+}

@@ -1,0 +1,52 @@
+/* workgroup/language/...: loops, branches, calls, arrays, structs and unions, where compilers go wrong. */
+#include "harness/test/expect.h"
+#include "reference/ordinary.h"
+#include "suites/workgroup/shared_source.h"
+
+#include "kernels/workgroup/language.cl"
+
+static const struct program {
+    const char *name;
+    uint (*compute)(uint a, uint b);
+} programs[] = { EACH_PROGRAM(AS_ROW) };
+
+static void test_program_text(struct test *t)
+{
+    const struct program *program = test_case(t)->row;
+    const struct source source = { .files = { "workgroup/language.cl" } };
+    cl_kernel kernel = listed_kernel(t, source, EACH_PROGRAM(AS_KERNEL), program->name);
+    const size_t group_size = test_group_size(t, kernel, 64);
+    const size_t count = program->compute == long_loop ? test_size(t, 1, group_size, 64 * group_size)
+                                                       : group_size * test_size(t, 2, 1 << 10, 1 << 16);
+    cl_uint *in = test_alloc(t, 2 * count * sizeof *in);
+    ordinary_fill(U32, test_random(t), in, 2 * count);
+    cl_mem in_buffer = test_input_buffer(t, in, 2 * count * sizeof *in),
+           out = test_buffer(t, count * sizeof *in);
+    TEST_ARGS(t, kernel, ARG(in_buffer), ARG(out));
+    test_launch(t, kernel, GRID_1D(count, MIN(count, group_size)));
+
+    const cl_uint *got = test_read(t, out);
+    cl_uint *expected = test_alloc(t, count * sizeof *expected);
+    const char *what = NULL;
+    for (size_t i = 0; i < count; i++) {
+        expected[i] = program->compute(in[2 * i], in[2 * i + 1]);
+        if (!what && got[i] != expected[i])
+            what = test_format(t, "the results, %s(%uu, %uu)", program->name, in[2 * i], in[2 * i + 1]);
+    }
+    expect_values(t, what, U32, got, expected, count);
+}
+
+TESTS(workgroup_language)
+{
+    for (size_t i = 0; i < COUNT_OF(programs); i++)
+        catalog_add(
+            (struct test_case){
+                .run = test_program_text,
+                .why = "A function in the subset common to C and OpenCL C gives what it gives on the host.",
+                .spec = "OpenCL C, The OpenCL C Programming Language",
+                .row = &programs[i],
+                .cost = 0.2f,
+                .exhaustive_cost = 2,
+                .group = "workgroup/language" },
+            "workgroup/language/%s", programs[i].name);
+}
