@@ -1,0 +1,78 @@
+#include "suites/vector/rearrange.h"
+
+#include "harness/test/expect.h"
+#include "reference/ordinary.h"
+
+#include <assert.h>
+
+enum { ROOM = 16 }; /* components for each vector in the buffers */
+
+struct move *add_move(struct moves *moves, unsigned width, const char *statements)
+{
+    assert(moves->count < MOST_MOVES);
+    moves->list[moves->count] = (struct move){ statements, .width = width };
+    return &moves->list[moves->count++];
+}
+
+int masked_source(uint64_t mask, unsigned width, unsigned operands)
+{
+    return (int)(mask / width % operands * FROM_B + mask % width);
+}
+
+static cl_kernel move_kernel(struct test *t, enum scalar type, const struct moves *moves, bool modern)
+{
+    struct text prelude = { 0 };
+    test_append(t, &prelude, "#define T %s\n#define U %s\n#define COUNT %zu\n#define MOVES",
+                scalars[type].opencl, scalars[unsigned_like(type)].opencl, moves->count);
+    for (size_t i = 0; i < moves->count; i++)
+        test_append(t, &prelude, " \\\n    MOVE(%s)", moves->list[i].statements);
+    const struct source source = { prelude.data, { "vector/rearrange.cl" }, .modern = modern };
+    return test_kernel(t, test_program(t, source), "rearrange");
+}
+
+static void check_move(struct test *t, enum scalar type, const struct move *move, const void *in,
+                       const void *mask, const char *got)
+{
+    const size_t size = scalars[type].size;
+    for (unsigned i = 0; i < move->width; i++) {
+        const uint64_t bits = scalar_load(type, mask, i);
+        const int source = move->masked_width ? masked_source(bits, move->masked_width, move->masked_operands)
+                                              : move->sources[i];
+        if (source == SWIZZLE_UNDEFINED || scalar_load(type, got, i) == scalar_load(type, in, source))
+            continue;
+        const uint64_t expected = scalar_load(type, in, source);
+        const char *picked = move->masked_width ? test_format(t, ", with %s in the mask",
+                                                              scalar_format(unsigned_like(type), bits).text)
+                                                : "";
+        test_report(
+            t, (struct finding){
+                   .input = test_format(t, "component %u of R after %s%s", i, move->statements, picked),
+                   .got = scalar_format(type, scalar_load(type, got, i)).text,
+                   .allowed = test_format(t, "%s, component %d of %c", scalar_format(type, expected).text,
+                                          source % FROM_B, source < FROM_B ? 'A' : 'B'),
+                   .evidence = { .at = got + i * size, .bytes = &expected, .size = size } });
+    }
+    test_checked(t, move->width);
+}
+
+void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern)
+{
+    cl_kernel kernel = move_kernel(t, type, moves, modern);
+    const size_t group_size = test_group_size(t, kernel, 16), items = group_size * test_size(t, 1, 64, 512);
+    const size_t vector_size = ROOM * scalars[type].size;
+    char *in = test_alloc(t, items * 2 * vector_size);
+    const char *masks = test_random_bytes(t, items * vector_size);
+    ordinary_fill(type, test_random(t), in, items * 2 * ROOM);
+
+    cl_mem in_buffer = test_input_buffer(t, in, items * 2 * vector_size);
+    cl_mem mask_buffer = test_input_buffer(t, masks, items * vector_size);
+    cl_mem out = test_buffer(t, items * moves->count * vector_size);
+    TEST_ARGS(t, kernel, ARG(in_buffer), ARG(mask_buffer), ARG(out));
+    test_launch(t, kernel, GRID_1D(items, group_size));
+
+    const char *got = test_read(t, out);
+    for (size_t item = 0; item < items; item++)
+        for (size_t i = 0; i < moves->count; i++, got += vector_size)
+            check_move(t, type, &moves->list[i], in + item * 2 * vector_size, masks + item * vector_size,
+                       got);
+}
