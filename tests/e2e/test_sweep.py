@@ -39,9 +39,9 @@ def test_one_wrong_result_is_named_counted_and_changes_the_hash(clvet):
 @pytest.mark.skipif("CLVET_LONG_TESTS" not in os.environ, reason="takes minutes; set CLVET_LONG_TESTS=1")
 def test_one_wrong_result_among_all_floats_is_found(clvet):
     arguments = ("math/exp/f32", "--exact", "--level", "exhaustive", "--no-rerun")
-    failure = record_of(clvet.run(*arguments, fault="sweep_one_float_of_all"))["failure"]
+    failure = record_of(clvet.run(*arguments, fault="math_one_input"))["failure"]
     assert failure["input"].startswith("lane 5 of exp((float8)(")
-    assert "-0x1.2345eap-3" in failure["input"]
+    assert "0x1.02468ap+0" in failure["input"]
 
 
 def test_a_driver_that_is_wrong_everywhere_stops_the_sweep_at_the_same_input(clvet):

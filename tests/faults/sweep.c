@@ -60,10 +60,3 @@ FAULT(sweep_wrong_everywhere, .what = "mad_hi takes the low half of the product.
 /* tests/e2e/test_sweep.py expects the other tests of the program to pass. */
 FAULT(sweep_missing_builtin, .what = "The compiler lacks vstore_half8_rtz.", .find = "vstore_half8_rtz",
       .replace = "undeclared")
-
-/* It takes minutes on a CPU, so tests/e2e/test_sweep.py runs it only on request. */
-FAULT(sweep_one_float_of_all,
-      .what = "exp is 8 ULP off for one of the 2^32 floats, in one lane of one width.",
-      .find = "float8 result = exp(a);",
-      .replace =
-          "float8 result = exp(a); result.s5 = as_float(as_int(result.s5) + 8 * (a.s5 == -0x1.2345eap-3f));")
