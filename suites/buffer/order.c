@@ -55,7 +55,7 @@ static void plan_step(struct test *t, struct step *step, struct store *buffers)
     step->host = test_random_bytes(t, step->size);
 
     const uint8_t *source = step->from ? step->from->model + step->offset : step->host;
-    if (step->action == READ)
+    if (!step->to)
         step->expected = memcpy(test_alloc(t, step->size), source, step->size);
     else if (step->action == FILL)
         pattern_fill(step->to->model + step->offset, step->size, source, PATTERN_SIZE);
@@ -66,8 +66,8 @@ static void plan_step(struct test *t, struct step *step, struct store *buffers)
         const cl_uint offset = step->offset;
         step->kernel = copy_kernel(t, "copy_bytes");
         step->grid = copy_grid(t, step->kernel, step->size);
-        TEST_ARGS(t, step->kernel, ARG(step->to->memory), ARG(step->from->memory), ARG(offset), ARG(offset),
-                  ARG_VALUE(cl_uint, step->size));
+        TEST_ARGS(t, step->kernel, ARG(buffers[to].memory), ARG(buffers[from].memory), ARG(offset),
+                  ARG(offset), ARG_VALUE(cl_uint, step->size));
     }
 }
 

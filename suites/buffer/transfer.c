@@ -134,7 +134,7 @@ static bool in_class(unsigned residue, enum alignment alignment)
 }
 
 struct residues {
-    uint8_t from, to;
+    unsigned from, to;
 };
 
 /* Every pair of offsets modulo 16 that the test stands for, shuffled. */
@@ -142,8 +142,8 @@ static size_t list_residues(struct test *t, struct residues *pairs)
 {
     const int *variant = test_case(t)->variant;
     size_t count = 0;
-    for (uint8_t from = 0; from < RESIDUES; from++)
-        for (uint8_t to = 0; to < RESIDUES; to++)
+    for (unsigned from = 0; from < RESIDUES; from++)
+        for (unsigned to = 0; to < RESIDUES; to++)
             if (in_class(from, variant[FROM_ALIGNMENT]) && in_class(to, variant[TO_ALIGNMENT])) {
                 size_t place = random_below(test_random(t), ++count);
                 pairs[count - 1] = pairs[place];

@@ -69,7 +69,7 @@ static void copy_between(struct test *t, const struct shape *shape)
 static void copy_within(struct test *t, const struct shape *shape)
 {
     const struct image image = random_image(t, shape);
-    for (unsigned axis = 0; axis < image_kinds[shape->kind].axes; axis++) {
+    for (unsigned axis = 0; axis < 3; axis++) {
         size_t half[3] = { shape->size[0], shape->size[1], shape->size[2] };
         half[axis] /= 2;
         if (half[axis] == 0)

@@ -66,7 +66,7 @@ static void size_at_limit(struct test *t, struct shape *shape, unsigned axis, bo
 
     uint64_t budget = first_format ? test_size(t, MIB, 512 * MIB, SIZE_MAX / 4) : MIB;
     budget = MIN(budget, MIN(device->max_allocation - GUARD_SIZE, device->global_memory / 4));
-    size_t width = MIN(shape->size[0], budget / pixel_size(shape->format));
+    size_t width = MIN(MIN(shape->size[0], INT32_MAX), budget / pixel_size(shape->format)); /* x is an int */
     shape->size[0] = MIN(width, SEEN_PIXELS);
     shape->unseen = width - shape->size[0];
     if (first_format)

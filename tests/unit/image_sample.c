@@ -33,7 +33,7 @@ static struct axis oracle_axis(struct sampler sampler, double s, int size)
 static double oracle(struct sampler sampler, const float at[4], bool layered)
 {
     const struct axis x = oracle_axis(sampler, at[0], WIDTH), y = oracle_axis(sampler, at[1], HEIGHT);
-    const struct axis layer = { { (int)fmin(fmax(rint(at[2]), 0), DEPTH - 1) }, { 1 } };
+    const struct axis layer = { { (int)fmin(fmax(rintf(at[2]), 0), DEPTH - 1) }, { 1 } };
     const struct axis z = layered ? layer : oracle_axis(sampler, at[2], DEPTH);
     double sum = 0;
     for (int n = 0; n < 8; n++) {
