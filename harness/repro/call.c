@@ -122,7 +122,8 @@ void call_begin(struct call *call)
         append_text(&code, "cl_event %s;\n", call->event->name);
     if (call->made) {
         cJSON_AddItemToArray(json_member(call->step, "changes"), cJSON_CreateString(call->made->name));
-        append_text(&code, "%s%s = %s, &error);\nMADE(%s);", call->type, call->made->name, text, call->name);
+        append_text(&code, "%s%s = %s, &error);\nMADE(%s, %s);", call->type, call->made->name, text,
+                    call->name, call->made->name);
     } else {
         append_text(&code, "CHECK(%s));", text);
     }

@@ -26,7 +26,7 @@ static const char *program_path;
 static FILE *printed; /* what kernels print, where that is to be judged */
 
 #define CHECK(call) succeed(call, #call)
-#define MADE(function) succeed(error, #function)
+#define MADE(function, object) ((void)(object), succeed(error, #function))
 
 static inline int verdict(bool right)
 {

@@ -43,13 +43,13 @@ ON_LAUNCH(noise, puts("driver: launching a kernel"))
 ON_LAUNCH(nothing, if (!event) return CL_SUCCESS)
 ON_LAUNCH(reset, if ((context_lost = true)) return CL_OUT_OF_RESOURCES)
 
-FAULT(launch_crashes, "A launch dereferences a null pointer.", .caught_by = "math/sin/f32", .status = "crash",
+FAULT(launch_crashes, "A launch dereferences a null pointer.", .caught_by = "math/exp/f32", .status = "crash",
       .arguments = "--level smoke", .install = install_crash)
 FAULT(launch_hangs, "A launch never returns.", .install = install_hang)
-FAULT(launch_exits, "A launch calls exit(0).", .caught_by = "math/sin/f32", .status = "crash",
+FAULT(launch_exits, "A launch calls exit(0).", .caught_by = "math/exp/f32", .status = "crash",
       .arguments = "--level smoke", .install = install_exit)
 FAULT(launch_prints, "A launch prints on stdout.", .install = install_noise)
-FAULT(launch_does_nothing, "A launch reports success and runs nothing.", .caught_by = "math/sin/f32",
+FAULT(launch_does_nothing, "A launch reports success and runs nothing.", .caught_by = "math/exp/f32",
       .arguments = "--level smoke", .install = install_nothing)
 
 static cl_int CL_API_CALL finish_unless_lost(cl_command_queue queue)
