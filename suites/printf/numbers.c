@@ -13,7 +13,7 @@ enum { FEW_VALUES = 24 }; /* all that the kinds of values after WHOLE_RANGE have
 struct call {
     const struct number_row *row;
     const char *conversion; /* as in the row */
-    const char *format;     /* as in the kernel, without the brackets around it */
+    const char *format;     /* as in the kernel, without the newline */
     unsigned width;
 };
 
@@ -73,10 +73,10 @@ static struct source source_of(struct test *t, struct calls calls, enum scalar t
     for (unsigned i = 0; i < calls.count; i++) {
         const struct call *call = &calls.items[i];
         if (call->width > 1)
-            test_append(t, &prelude, " \\\n    PRINT_VECTOR(%u, \"[%s]\\n\", %u)", i, call->format,
+            test_append(t, &prelude, " \\\n    PRINT_VECTOR(%u, \"%s\\n\", %u)", i, call->format,
                         call->width);
         else
-            test_append(t, &prelude, " \\\n    PRINT_SCALAR(%u, \"[%s]\\n\", %s)", i, call->format,
+            test_append(t, &prelude, " \\\n    PRINT_SCALAR(%u, \"%s\\n\", %s)", i, call->format,
                         call->row->argument ? call->row->argument : "ELEMENT");
     }
     test_append(t, &prelude, "\n");
@@ -84,24 +84,22 @@ static struct source source_of(struct test *t, struct calls calls, enum scalar t
         struct source){ prelude.data, { "printf/numbers.cl" }, .modern = calls.items[0].row->needs != NULL };
 }
 
-/* Whether `line` is the values from `first` on, with commas between and brackets around. */
+/* Whether `line` is the values from `first` on, with commas between and a newline after. */
 static bool line_is_right(const struct call *call, enum scalar type, const void *values, size_t first,
                           const char *line)
 {
     struct conversion conversion = conversion_parse(call->conversion);
-    if (*line++ != '[')
-        return false;
     for (unsigned lane = 0; lane < call->width; lane++) {
         struct printed field = { "" };
-        size_t length = strcspn(line, ",]");
-        if (length >= sizeof field.text || line[length] != (lane + 1 < call->width ? ',' : ']'))
+        size_t length = strcspn(line, ",\n");
+        if (length >= sizeof field.text || line[length] != (lane + 1 < call->width ? ',' : '\n'))
             return false;
         memcpy(field.text, line, length);
         if (!printf_accepts(conversion, type, scalar_load(type, values, first + lane), field.text))
             return false;
         line += length + 1;
     }
-    return strcmp(line, "\n") == 0;
+    return *line == '\0';
 }
 
 static struct finding describe(struct test *t, const struct call *call, enum scalar type, const void *values,
@@ -111,12 +109,12 @@ static struct finding describe(struct test *t, const struct call *call, enum sca
     for (unsigned lane = 0; lane < call->width; lane++) {
         uint64_t bits = scalar_load(type, values, first + lane);
         test_append(t, &arguments, "%s%s", lane ? ", " : "", scalar_format(type, bits).text);
-        test_append(t, &expected, "%s%s", lane ? "," : "[",
+        test_append(t, &expected, "%s%s", lane ? "," : "",
                     printf_reference(conversion_parse(call->conversion), type, bits).text);
     }
-    test_append(t, &expected, "]\n");
+    test_append(t, &expected, "\n");
     const char *width = call->width > 1 ? test_format(t, "%u", call->width) : "";
-    return (struct finding){ .input = test_format(t, "printf(\"[%s]\\n\", (%s%s)(%s))", call->format,
+    return (struct finding){ .input = test_format(t, "printf(\"%s\\n\", (%s%s)(%s))", call->format,
                                                   scalars[type].opencl, width, arguments.data),
                              .got = quoted(t, line),
                              .allowed = quoted(t, expected.data) };

@@ -70,6 +70,8 @@ static const struct text_row rows[] = {
       .calls = { CALL("1 2.0 3 4 E 6.5 7 10 9 10\n", "%hhd %.1f %hd %u %c %.1f %x %o %d %d\n", (char)values[1],
                       (float)values[2], (short)values[3], values[4], values[69], values[13] * 0.5f, values[7],
                       values[8], values[9], values[10]) } },
+    { "around_vector", "The text before and after a vector is printed.",
+      .calls = { CALL("v = (1,2).\n", "v = (%v2hld).\n", vload2(0, values + 1)) } },
     { "mixed_vectors", "Vectors and scalars follow each other in one call.",
       .calls = { CALL("1 2,3,4 5 6,7 8 9,10,11,12 13\n", "%d %v3hhd %d %v2hd %d %v4hld %d\n", values[1],
                       convert_char3(vload3(0, values + 2)), values[5], convert_short2(vload2(3, values)),
