@@ -24,9 +24,7 @@ static cl_program CL_API_CALL create_with_blind_comparison(cl_context context, c
     char *counting = strstr(text, "differing -= ");
     if (counting)
         counting[strlen("differing ")] = '*';
-    cl_program program =
-        counting ? driver->clCreateProgramWithSource(context, 1, &(const char *){ text }, NULL, error)
-                 : miscompile(context, count, texts, lengths, error);
+    cl_program program = miscompile(context, count, &(const char *){ text }, NULL, error);
     free(text);
     return program;
 }

@@ -73,6 +73,7 @@ static void note_wrong_result(const struct view *view, size_t position, size_t c
         return;
     const struct sweep_form *form = view->form;
     const size_t lanes = view->width / form_inputs_per_result(form, view->width);
+    failure->position = position;
     failure->lane = position % lanes;
     struct sweep_batch vector =
         batch_at(view, position - failure->lane, lanes, view->checker->counted_vector);
@@ -88,17 +89,26 @@ static bool gave_up(const struct checker *checker)
     return checker->failure.found && is_hopeless(checker->plan->sweep, checker->wrong);
 }
 
+const unsigned char *find_stray_write(const struct sweep_form *form, unsigned width,
+                                      const struct layout *layout, const unsigned char *results)
+{
+    const size_t count = layout->inputs / form_inputs_per_result(form, width);
+    for (unsigned k = 0; k < form_result_count(form); k++) {
+        const unsigned char *guard = results + layout->results[k] + count * scalars[form->results[k]].size;
+        if (*guard == POISON_BYTE &&
+            memcmp(guard, guard + 1, (size_t)(results + layout->results[k + 1] - guard) - 1) == 0)
+            continue;
+        while (*guard == POISON_BYTE)
+            guard++;
+        return guard;
+    }
+    return NULL;
+}
+
 static void check_guards(const struct view *view)
 {
-    const struct layout *layout = &view->block->layout;
-    const size_t count = layout->inputs / form_inputs_per_result(view->form, view->width);
-    unsigned char changed = 0;
-    for (unsigned k = 0; k < form_result_count(view->form); k++) {
-        const size_t end = layout->results[k + 1];
-        for (size_t i = layout->results[k] + count * scalars[view->form->results[k]].size; i < end; i++)
-            changed |= view->results[i] ^ POISON_BYTE;
-    }
-    struct failure *failure = changed ? note_wrong(view, 1) : NULL;
+    const bool strayed = find_stray_write(view->form, view->width, &view->block->layout, view->results);
+    struct failure *failure = strayed ? note_wrong(view, 1) : NULL;
     if (failure)
         failure->stray_write = true;
 }

@@ -134,6 +134,7 @@ struct failure {
     bool found, stray_write;
     uint64_t block;
     unsigned width, lane;
+    size_t position; /* of the wrong result in its block */
     uint64_t arguments[SWEEP_MAX_ARGUMENTS][MAX_LANES],
         results[SWEEP_MAX_RESULTS][MAX_LANES]; /* packed arrays */
 };
@@ -162,5 +163,8 @@ static inline bool is_hopeless(const struct sweep *sweep, atomic_size_t *wrong)
 void check_width(struct checker *checker, const struct block *block, unsigned k, const unsigned char *results,
                  const unsigned char *first_results);
 
-struct finding *report_failure(struct test *t, const struct sweep *sweep,
-                               const struct compiled_form *compiled, const struct failure *failure);
+/* The first byte after a width's results that is not poison, or NULL. */
+const unsigned char *find_stray_write(const struct sweep_form *form, unsigned width,
+                                      const struct layout *layout, const unsigned char *results);
+
+struct finding *report_failure(struct test *t, const struct plan *plan, const struct failure *failure);

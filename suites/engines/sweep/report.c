@@ -57,28 +57,59 @@ static const char *format_call(struct test *t, const struct sweep_form *form, co
     return text.data;
 }
 
-/* Runs the failing vector alone, through calls that `clvet repro` can write out. Returns one of its results.
- */
-static const void *run_alone(struct test *t, struct compiled_form compiled, const struct failure *failure,
-                             unsigned result)
+/* ---- Running it again, through calls that `clvet repro` can write out ---- */
+
+struct replay {
+    struct layout layout;
+    unsigned char *memory; /* the buffer's contents */
+};
+
+static struct replay new_replay(struct test *t, const struct compiled_form *compiled, size_t inputs)
 {
-    const struct sweep_form *form = compiled.form;
-    compiled.widths[0] = failure->width;
-    compiled.width_count = 1;
-    const struct layout layout = form_layout(&compiled, failure->width, false);
-
-    unsigned char *image = memset(test_alloc(t, layout.size), POISON_BYTE, layout.size);
-    for (unsigned k = 0; k < form->argument_count; k++)
-        memcpy(image + layout.arguments[k], failure->arguments[k],
-               failure->width * scalars[form->arguments[k]].size);
-    cl_mem memory = test_input_buffer(t, image, layout.size);
-    cl_kernel kernel = test_kernel(t, compiled.program, compiled.kernel_name);
-
-    CHECK_CL(t, form_bind(&compiled, kernel, memory, &layout));
-    test_launch(t, kernel, form_grid(&compiled, failure->width));
-    return (const char *)test_read(t, memory) + layout.results[result] +
-           failure->lane * scalars[form->results[result]].size;
+    const struct layout layout = form_layout(compiled, inputs, false);
+    return (struct replay){ layout, memset(test_alloc(t, layout.size), POISON_BYTE, layout.size) };
 }
+
+static struct replay run_replay(struct test *t, const struct compiled_form *compiled, struct replay replay)
+{
+    cl_mem memory = test_input_buffer(t, replay.memory, replay.layout.size);
+    cl_kernel kernel = test_kernel(t, compiled->program, compiled->kernel_name);
+    CHECK_CL(t, form_bind(compiled, kernel, memory, &replay.layout));
+    test_launch(t, kernel, form_grid(compiled, replay.layout.inputs));
+    replay.memory = test_read(t, memory);
+    return replay;
+}
+
+static struct replay replay_vector(struct test *t, const struct compiled_form *compiled,
+                                   const struct failure *failure)
+{
+    const struct sweep_form *form = compiled->form;
+    const struct replay replay = new_replay(t, compiled, failure->width);
+    for (unsigned k = 0; k < form->argument_count; k++)
+        memcpy(replay.memory + replay.layout.arguments[k], failure->arguments[k],
+               failure->width * scalars[form->arguments[k]].size);
+    return run_replay(t, compiled, replay);
+}
+
+static struct replay replay_block(struct test *t, const struct plan *plan,
+                                  const struct compiled_form *compiled, const struct failure *failure)
+{
+    struct block block = plan_block(plan, failure->block);
+    const struct replay replay = new_replay(t, compiled, block.layout.inputs);
+    for (unsigned k = 0; k < compiled->form->argument_count; k++)
+        block.arguments[k] = replay.memory + replay.layout.arguments[k];
+    block.origins = test_alloc(t, MAX_ORIGINS * sizeof *block.origins);
+    block_make_inputs(plan, &block);
+    return run_replay(t, compiled, replay);
+}
+
+static const void *result_in(struct replay replay, const struct sweep_form *form, unsigned result,
+                             size_t position)
+{
+    return replay.memory + replay.layout.results[result] + position * scalars[form->results[result]].size;
+}
+
+/* ---- Findings ---- */
 
 static const struct sweep_verdict *ask_for_verdict(struct test *t, const struct sweep *sweep,
                                                    const struct sweep_form *form,
@@ -98,37 +129,66 @@ static const struct sweep_verdict *ask_for_verdict(struct test *t, const struct 
     return verdict;
 }
 
-struct finding *report_failure(struct test *t, const struct sweep *sweep,
-                               const struct compiled_form *compiled, const struct failure *failure)
+static struct evidence evidence_at(const void *at, enum scalar type, const struct sweep_verdict *verdict)
 {
-    const struct sweep_form *form = compiled->form;
-    if (failure->stray_write)
-        test_fail(t, "%s, in width %u, wrote beyond its results", form_expression(t, form, failure->width),
-                  failure->width);
+    if (verdict->is_range)
+        return (struct evidence){
+            .at = at, .type = type, .low = verdict->low, .high = verdict->high, .nan = verdict->nan
+        };
+    return (struct evidence){ .at = at, .bytes = &verdict->bits, .size = scalars[type].size };
+}
 
-    const struct sweep_verdict *verdict = ask_for_verdict(t, sweep, form, failure);
+static struct finding wrong_result(struct test *t, const struct plan *plan,
+                                   const struct compiled_form *narrowed, const struct failure *failure)
+{
+    const struct sweep_form *form = narrowed->form;
+    const struct sweep_verdict *verdict = ask_for_verdict(t, plan->sweep, form, failure);
     const enum scalar type = form->results[verdict->result];
     const uint64_t got = scalar_load(type, failure->results[verdict->result], failure->lane);
-    const bool is_poison =
-        scalars[type].size > 1 && got == UINT64_MAX / 0xFF * POISON_BYTE >> (64 - 8 * scalars[type].size);
-    const void *alone = run_alone(t, *compiled, failure, verdict->result);
-    const uint64_t got_alone = scalar_load(type, alone, 0);
+    const uint64_t poison = UINT64_MAX / 0xFF * POISON_BYTE;
+    const bool is_poison = scalars[type].size > 1 && got == scalar_load(type, &poison, 0);
+    struct finding finding = {
+        .input = format_call(t, form, failure, verdict->result),
+        .got = test_format(t, "%s%s", scalar_format(type, got).text,
+                           is_poison ? " (poison: nothing was written)" : ""),
+        .allowed = verdict->allowed,
+        .spec = verdict->spec,
+    };
 
+    const void *again = result_in(replay_vector(t, narrowed, failure), form, verdict->result, failure->lane);
+    if (scalar_load(type, again, 0) != got) {
+        finding.got = test_format(t, "%s, but %s when this call runs alone", finding.got,
+                                  scalar_format(type, scalar_load(type, again, 0)).text);
+        again = result_in(replay_block(t, plan, narrowed, failure), form, verdict->result, failure->position);
+    }
+    if (scalar_load(type, again, 0) == got)
+        finding.evidence = evidence_at(again, type, verdict);
+    return finding;
+}
+
+static struct finding stray_write(struct test *t, const struct plan *plan,
+                                  const struct compiled_form *narrowed, const struct failure *failure)
+{
+    static const unsigned char poison = POISON_BYTE;
+    const struct replay replay = replay_block(t, plan, narrowed, failure);
+    return (struct finding){
+        .input = test_format(t, "%s in width %u, on %zu inputs",
+                             form_expression(t, narrowed->form, failure->width), failure->width,
+                             replay.layout.inputs),
+        .got = "a write beyond the results",
+        .allowed = "no change there",
+        .evidence = { .at = find_stray_write(narrowed->form, failure->width, &replay.layout, replay.memory),
+                      .bytes = &poison,
+                      .size = 1 },
+    };
+}
+
+struct finding *report_failure(struct test *t, const struct plan *plan, const struct failure *failure)
+{
+    struct compiled_form narrowed = *plan->compiled;
+    narrowed.widths[0] = failure->width;
+    narrowed.width_count = 1;
     struct finding *finding = test_alloc(t, sizeof *finding);
-    finding->input = format_call(t, form, failure, verdict->result);
-    finding->got = test_format(t, "%s%s", scalar_format(type, got).text,
-                               is_poison ? " (poison: nothing was written)" : "");
-    finding->allowed = verdict->allowed;
-    finding->spec = verdict->spec;
-    if (got_alone != got)
-        finding->got = test_format(t, "%s, but %s when this call runs alone", finding->got,
-                                   scalar_format(type, got_alone).text);
-    else if (verdict->is_range)
-        finding->evidence = (struct evidence){
-            .at = alone, .type = type, .low = verdict->low, .high = verdict->high, .nan = verdict->nan
-        };
-    else
-        finding->evidence =
-            (struct evidence){ .at = alone, .bytes = &verdict->bits, .size = scalars[type].size };
+    *finding = (failure->stray_write ? stray_write : wrong_result)(t, plan, &narrowed, failure);
     return finding;
 }

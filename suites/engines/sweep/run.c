@@ -119,7 +119,7 @@ static void run_part(struct test *t, struct tally *tally, const struct plan *pla
     const struct failure failure = collect(&run, threads);
     test_release_to(t, mark);
     if (failure.found && !tally->finding)
-        tally->finding = report_failure(t, plan->sweep, plan->compiled, &failure);
+        tally->finding = report_failure(t, plan, &failure);
 }
 
 /* A sweep's plans. Pinning memory for large ones takes as long as compiling, so a thread does it meanwhile.
