@@ -136,7 +136,7 @@ static void add_operation(const struct operation *operation, int type, enum plac
         (operation->combiner == COMBINE_MIN || operation->combiner == COMBINE_MAX)) {
         about.variant[VARIANT_NANS] = true;
         about.why = "A quiet NaN as the operand leaves the cell as it is.";
-        add_test(about, operation->name, "_nan");
+        add_test(about, operation->name, "/nan");
     }
 }
 

@@ -10,15 +10,10 @@ struct answers {
 
 enum { VARIANT_SHAPES, VARIANT_RAGGED, VARIANT_ENQUEUED };
 
-static bool asks_enqueued_count(struct test *t)
-{
-    return test_case(t)->variant[VARIANT_ENQUEUED];
-}
-
 static cl_kernel query_kernel(struct test *t, const char *attribute)
 {
-    const char *prelude =
-        test_format(t, "#define ATTRIBUTE %s\n#define HAS_ENQUEUED %d\n", attribute, asks_enqueued_count(t));
+    const char *prelude = test_format(t, "#define ATTRIBUTE %s\n#define HAS_ENQUEUED %d\n", attribute,
+                                      test_case(t)->variant[VARIANT_ENQUEUED]);
     const struct source source = { prelude,
                                    { "workgroup/places.cl", "subgroup/queries.cl" },
                                    .modern = true };
@@ -40,8 +35,8 @@ static void expect_answer(struct test *t, const char *function, const cl_uint *g
         expect_values(t, function, U32, got, &expected, 1);
 }
 
-/* All sub-groups have one size, but for the last, which may be smaller. Returns how many there are. */
-static cl_uint expect_division(struct test *t, const struct answers *group, size_t items, cl_uint max_size)
+/* All sub-groups have one size, but for the last, which may be smaller. */
+static void expect_division(struct test *t, const struct answers *group, size_t items, cl_uint max_size)
 {
     cl_uint width = 0;
     for (size_t i = 0; i < items; i++)
@@ -55,7 +50,8 @@ static cl_uint expect_division(struct test *t, const struct answers *group, size
     bool *taken = test_alloc(t, items);
     for (size_t i = 0; i < items; i++) {
         const struct answers *item = &group[i];
-        expect_answer(t, "get_num_sub_groups()", &item->count, count);
+        expect_answer(t, "get_num_sub_groups(), since all but the last have the size of the first",
+                      &item->count, count);
         expect_answer(t, "get_max_sub_group_size()", &item->max_size, max_size);
         const uint64_t place = (uint64_t)item->id * width + item->lane;
         if (item->lane >= width || place >= items || taken[place])
@@ -67,18 +63,14 @@ static cl_uint expect_division(struct test *t, const struct answers *group, size
         expect_answer(t, "get_sub_group_size()", &item->size, MIN(width, items - item->id * width));
     }
     test_checked(t, items);
-    return count;
 }
 
 static void expect_consistent(struct test *t, const struct layout *layout, const struct answers *answers)
 {
-    const cl_uint count = expect_division(t, answers, layout->capacity, answers->max_size);
     for (size_t group = 0; group < layout->groups; group++) {
         const struct answers *own = answers + group * layout->capacity;
         const size_t items = layout_group_size(layout, group);
         expect_division(t, own, items, answers->max_size);
-        for (size_t i = 0; i < items && asks_enqueued_count(t); i++)
-            expect_answer(t, "get_enqueued_num_sub_groups()", &own[i].enqueued_count, count);
         for (size_t i = 0; i < items && items == layout->capacity; i++) {
             expect_answer(t, "get_sub_group_id(), which is the same in every work-group", &own[i].id,
                           answers[i].id);
@@ -96,8 +88,6 @@ static const struct shape shapes[][3] = {
 static void test_ids(struct test *t)
 {
     const bool ragged = test_case(t)->variant[VARIANT_RAGGED];
-    if (asks_enqueued_count(t))
-        test_require(t, "OpenCL C 2.0");
     if (ragged && !has_non_uniform_groups(t))
         test_skip(t, "needs non-uniform work-groups");
     cl_kernel kernel = query_kernel(t, "");
@@ -108,6 +98,20 @@ static void test_ids(struct test *t)
         if (i == 0)
             test_metric(t, "max_sub_group_size", answers->max_size);
         expect_consistent(t, &layout, answers);
+    }
+}
+
+static void test_enqueued_count(struct test *t)
+{
+    cl_kernel kernel = query_kernel(t, "");
+    for (size_t i = 0; i < 2; i++) {
+        const struct layout layout = lay_out_groups(t, kernel, shapes[i][0], 1024, has_non_uniform_groups(t));
+        const struct answers *answers = ask(t, kernel, &layout);
+        const size_t items = layout.slots - layout.capacity + layout.last_size;
+        for (size_t item = 0; item < items; item++)
+            expect_answer(t, "get_enqueued_num_sub_groups(), against the count in a whole group",
+                          &answers[item].enqueued_count, answers->count);
+        test_checked(t, items);
     }
 }
 
@@ -193,8 +197,10 @@ static void test_required_size(struct test *t)
 
 SUITE(subgroup, { "queries/one_dimension", IDS, .smoke = true },
       { "queries/more_dimensions", IDS, .variant = { 1 } },
-      { "queries/non_uniform", IDS, .variant = { 0, true, true } },
-      { "queries/enqueued_count", IDS, .variant = { 1, false, true } },
+      { "queries/non_uniform", IDS, .variant = { 0, true } },
+      { "queries/enqueued_count", test_enqueued_count,
+        "Every group is told how many sub-groups a whole group has.", .spec = "OpenCL C, Work-Item Functions",
+        .needs = NEEDS_SUB_GROUPS ", OpenCL C 2.0", .variant = { [VARIANT_ENQUEUED] = true } },
       { "queries/host", test_host_queries, "The host is told what the kernel is told.", FROM_HOST },
       { "queries/size_for_count", test_size_for_count,
         "The local size given for a number of sub-groups has that many.", FROM_HOST },
