@@ -185,7 +185,7 @@ static double excess(const struct job *job, size_t i)
 }
 
 /* For a result that may be wrong, or the worst so far. */
-static void look_closer(struct job *job, size_t i)
+__attribute__((noinline)) static void look_closer(struct job *job, size_t i)
 {
     const struct bulk_block *block = &job->judge->block;
     const double error = block->errors[i], over = excess(job, i);
@@ -210,9 +210,11 @@ static void settle(struct job *job)
     /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
     const double rival = tally->worst.error > 0 ? nextafter(tally->worst.error, 0) : 0;
     const double notable = fmin(job->cleared, rival);
-    for (size_t i = 0, count = block->count; i < count; i++)
-        if (block->errors[i] > notable || block->errors[i] > tally->binades[math_binade(block->x[0][i])])
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        const double held = tally->binades[math_binade(block->x[0][i])];
+        if (__builtin_expect(block->errors[i] > (held < notable ? held : notable), 0))
             look_closer(job, i);
+    }
 }
 
 /* ---- Blocks ---- */

@@ -19,7 +19,9 @@ struct sampler {
         middle[2]; /* positive and negative; the middle is where most functions change */
     shape *const *shapes;
     size_t shape_count;
-    bool consecutive; /* the first argument counts up from `start` */
+    uint32_t variant_mask; /* rows whose numbers differ only here differ only in a few bits of the first
+                              argument */
+    bool consecutive;      /* the first argument counts up from `start` */
     uint64_t start;
 };
 
@@ -274,27 +276,32 @@ static void draw_row(const struct sampler *s, uint64_t row, uint64_t x[][SWEEP_R
     }
 }
 
-static void store_all(enum scalar type, void *array, size_t at, const uint64_t *bits, size_t count)
+static void store_all(enum scalar type, void *array, size_t at, const uint64_t *bits, uint32_t flips,
+                      size_t count)
 {
     if (scalars[type].size == sizeof(uint32_t)) /* in a form that vectorises */
         for (size_t i = 0; i < count; i++)
-            ((uint32_t *)array)[at + i] = (uint32_t)bits[i];
+            ((uint32_t *)array)[at + i] = (uint32_t)bits[i] ^ flips;
     else
         for (size_t i = 0; i < count; i++)
-            scalar_store(type, array, at + i, bits[i]);
+            scalar_store(type, array, at + i, bits[i] ^ flips);
 }
 
 static void fill_rows(const void *context, uint64_t first, size_t count, void *const arguments[])
 {
     const struct sampler *s = context;
+    uint64_t x[MATH_MAX_ARGUMENTS][SWEEP_ROW];
     for (size_t done = 0; done < count;) {
-        uint64_t x[MATH_MAX_ARGUMENTS][SWEEP_ROW];
+        const uint64_t row = (first + done) / SWEEP_ROW;
         const size_t skipped = (first + done) % SWEEP_ROW, taken = MIN(SWEEP_ROW - skipped, count - done);
-        draw_row(s, (first + done) / SWEEP_ROW, x);
+        const uint32_t variant = (uint32_t)row & s->variant_mask;
+        if (done == 0 || variant == 0)
+            draw_row(s, row / (s->variant_mask + 1), x);
         for (size_t i = 0; s->consecutive && i < taken; i++)
             x[0][skipped + i] = s->start + first + done + i;
         for (unsigned k = 0; k < s->arity; k++)
-            store_all(math_argument_type(s->rule, k), arguments[k], done, x[k] + skipped, taken);
+            store_all(math_argument_type(s->rule, k), arguments[k], done, x[k] + skipped,
+                      k ? 0 : variant << 4, taken);
         done += taken;
     }
 }
@@ -341,6 +348,7 @@ struct sweep_part sampled_inputs(struct test *t, const struct builtin *builtin, 
 {
     struct sampler *s = new_sampler(t, builtin, rule);
     s->count = count;
+    s->variant_mask = count >> 32 ? 15 : 0; /* or drawing them would cost as much as judging them */
     return (struct sweep_part){ .count = count, .fill = s->arity == 1 ? fill_one : fill_rows, .context = s };
 }
 

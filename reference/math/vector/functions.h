@@ -26,9 +26,11 @@ static inline vec sum(vec a, vec b)
     return CHOOSE(magnitude(lost) > 0, (vec)(((vec_bits)total - too_large) | 1), total);
 }
 
+/* Adding 2^52 drops the fraction, without a call that would spill every register. */
 static inline vec_bits is_integer(vec x)
 {
-    return WHERE(EXACT1(rint, x) == x);
+    const vec size = smaller(all(0x1p52), magnitude(x));
+    return WHERE(size + 0x1p52 - 0x1p52 == size);
 }
 
 static inline vec_bits is_odd(vec integer)

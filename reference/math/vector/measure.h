@@ -17,22 +17,24 @@ static inline vec widen_floats(const float *in)
 #endif
 }
 
+static inline vec_bits is_special(vec x)
+{
+    return WHERE(x * 2 == x) | is_nan(x);
+}
+
 static bool load(double *out, enum scalar type, const void *in, size_t count)
 {
-    size_t i = 0;
-    if (type == F32)
-        for (; i + LANES <= count; i += LANES)
-            AT(out, i) = widen_floats((const float *)in + i);
-    if (type == I32)
-        for (; i + LANES <= count; i += LANES)
-            AT(out, i) = __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec);
-    for (; i < count || i % LANES; i++)
-        out[i] = scalar_to_double(type, scalar_load(type, in, i < count ? i : count - 1));
-
     vec_bits special = { 0 };
-    for (i = 0; i < count; i += LANES) {
-        const vec binade = binade_of(AT(out, i));
-        special |= WHERE(binade == 0) | WHERE(binade == INFINITY);
+    size_t i = 0;
+    for (; type == F32 && i + LANES <= count; i += LANES)
+        special |= is_special(AT(out, i) = widen_floats((const float *)in + i));
+    for (; type == I32 && i + LANES <= count; i += LANES)
+        special |= is_special(AT(out, i) =
+                                  __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec));
+    for (; i < count; i += LANES) {
+        for (size_t k = i; k < i + LANES; k++)
+            out[k] = scalar_to_double(type, scalar_load(type, in, k < count ? k : count - 1));
+        special |= is_special(AT(out, i));
     }
     return any_lane(special);
 }
