@@ -22,7 +22,8 @@ static char *build_id_in_notes(const char *at, size_t size, size_t alignment)
         ElfW(Nhdr) note;
         memcpy(&note, at, sizeof note);
         const char *content = at + ROUND_UP(sizeof note + note.n_namesz, alignment);
-        if (note.n_type == NT_GNU_BUILD_ID && strncmp(at + sizeof note, "GNU", 4) == 0) {
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" &&
+            strcmp(at + sizeof note, "GNU") == 0) {
             char *id = NULL;
             for (size_t i = 0; i < note.n_descsz; i++)
                 append_text(&id, "%02x", (unsigned char)content[i]);

@@ -142,9 +142,8 @@ static bool names_driver(const cJSON *object, const char *selector)
 {
     static const char *const paths[] = { "icd", "library" };
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const char *file = strrchr(json_text(object, paths[i]), '/');
-        file = file ? file + 1 : json_text(object, paths[i]);
-        if (strcasestr(file, selector))
+        const char *path = json_text(object, paths[i]), *slash = strrchr(path, '/');
+        if (strcasestr(slash ? slash + 1 : path, selector))
             return true;
     }
     return false;
@@ -167,38 +166,46 @@ static bool selects(const struct inventory *inventory, size_t index, const char 
            strcasestr(json_text(identity, "platform"), selector) || names_driver(identity, selector);
 }
 
+static void keep_chosen(struct inventory *inventory, const bool *chosen)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < inventory->count; i++) {
+        if (chosen[i])
+            inventory->targets[kept++] = inventory->targets[i];
+        else
+            free_target(&inventory->targets[i]);
+    }
+    inventory->count = kept;
+}
+
+static void rule_out_problems(cJSON *problems, char *const *selectors, size_t count)
+{
+    cJSON *problem;
+    cJSON_ArrayForEach(problem, problems) {
+        bool named = false;
+        for (size_t s = 0; s < count; s++)
+            named |= !is_device_number(selectors[s]) && names_driver(problem, selectors[s]);
+        cJSON_AddBoolToObject(problem, "ruled_out", !named);
+    }
+}
+
 const char *inventory_select(struct inventory *inventory, char *const *selectors, size_t count)
 {
     if (!count)
         return NULL;
-    const char *unmatched = NULL;
     bool *chosen = allocate(inventory->count, sizeof *chosen);
     for (size_t s = 0; s < count; s++) {
         bool matched = false;
         for (size_t i = 0; i < inventory->count; i++)
             if (selects(inventory, i, selectors[s]))
                 matched = chosen[i] = true;
-        if (!matched)
-            unmatched = selectors[s];
-    }
-    if (!unmatched) {
-        size_t kept = 0;
-        for (size_t i = 0; i < inventory->count; i++) {
-            if (chosen[i])
-                inventory->targets[kept++] = inventory->targets[i];
-            else
-                free_target(&inventory->targets[i]);
-        }
-        inventory->count = kept;
-
-        cJSON *problem;
-        cJSON_ArrayForEach(problem, inventory->problems) {
-            bool named = false;
-            for (size_t s = 0; s < count; s++)
-                named |= !is_device_number(selectors[s]) && names_driver(problem, selectors[s]);
-            cJSON_AddBoolToObject(problem, "ruled_out", !named);
+        if (!matched) {
+            free(chosen);
+            return selectors[s];
         }
     }
+    keep_chosen(inventory, chosen);
+    rule_out_problems(inventory->problems, selectors, count);
     free(chosen);
-    return unmatched;
+    return NULL;
 }

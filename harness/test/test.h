@@ -74,11 +74,11 @@ void test_append(struct test *t, struct text *text, const char *format, ...) PRI
 /* Runs release(object) when the test ends, after its queues have finished, newest first. */
 void test_defer(struct test *t, void (*release)(void *object), void *object);
 /* For OpenCL objects that a test creates with a call of its own. Each returns its argument. */
-cl_mem test_own_memory(struct test *t, cl_mem memory);
-cl_event test_own_event(struct test *t, cl_event event);
-cl_sampler test_own_sampler(struct test *t, cl_sampler sampler);
-cl_program test_own_program(struct test *t, cl_program program);
-cl_kernel test_own_kernel(struct test *t, cl_kernel kernel);
+cl_mem test_own_memory(struct test *t, cl_mem object);
+cl_event test_own_event(struct test *t, cl_event object);
+cl_sampler test_own_sampler(struct test *t, cl_sampler object);
+cl_program test_own_program(struct test *t, cl_program object);
+cl_kernel test_own_kernel(struct test *t, cl_kernel object);
 /* In a loop over cases: test_release_to(t, mark) frees all that `t` came to own since test_mark(). */
 size_t test_mark(struct test *t);
 void test_release_to(struct test *t, size_t mark);
