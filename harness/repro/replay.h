@@ -156,6 +156,7 @@ static inline int check_range(double got, double low, double high, bool nan_is_r
     return verdict(isnan(got) ? nan_is_right : got >= low && got <= high);
 }
 
+/* Several lines may come from several work-items, which may mix their characters in any order. */
 static inline int check_printed(const char *expected)
 {
     static char got[1 << 20];
@@ -163,5 +164,11 @@ static inline int check_printed(const char *expected)
     rewind(printed);
     got[fread(got, 1, sizeof got - 1, printed)] = '\0';
     fprintf(stderr, "got:      %s\nexpected: %s\n", got, expected);
-    return verdict(strstr(got, expected) != NULL);
+    if (strchr(expected, '\n') == strrchr(expected, '\n'))
+        return verdict(strcmp(got, expected) == 0);
+    static size_t counts[2][256];
+    for (int which = 0; which < 2; which++)
+        for (const char *c = which ? got : expected; *c; c++)
+            counts[which][(unsigned char)*c]++;
+    return verdict(memcmp(counts[0], counts[1], sizeof counts[0]) == 0);
 }

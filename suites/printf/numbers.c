@@ -117,12 +117,17 @@ static struct finding describe(struct test *t, const struct call *call, enum sca
     return (struct finding){ .input = test_format(t, "printf(\"%s\\n\", (%s%s)(%s))", call->format,
                                                   scalars[type].opencl, width, arguments.data),
                              .got = quoted(t, line),
-                             .allowed = quoted(t, expected.data) };
+                             .allowed = quoted(t, expected.data),
+                             .evidence = { .printed = expected.data } };
 }
 
-/* Judges the output of one launch. `finding` keeps the first wrong line of the test, and counts them all. */
+struct misprints {
+    struct finding finding; /* of the first, with the count of all */
+    size_t first_line;
+};
+
 static void judge_lines(struct test *t, const struct call *call, enum scalar type, const void *values,
-                        size_t first, size_t count, char *output, struct finding *finding)
+                        size_t first, size_t count, char *output, struct misprints *misprints)
 {
     for (size_t i = first; i < first + count; i++) {
         /* The last line takes all that is left, so that output which should not be there is wrong too. */
@@ -131,14 +136,23 @@ static void judge_lines(struct test *t, const struct call *call, enum scalar typ
         char following = *end;
         *end = '\0';
         if (!line_is_right(call, type, values, i * call->width, output)) {
-            if (!finding->wrong)
-                *finding = describe(t, call, type, values, i * call->width, output);
-            finding->wrong++;
+            if (!misprints->finding.wrong)
+                *misprints =
+                    (struct misprints){ describe(t, call, type, values, i * call->width, output), i };
+            misprints->finding.wrong++;
         }
         *end = following;
         output = end;
     }
     test_checked(t, count * call->width);
+}
+
+static void print_lines(struct test *t, cl_kernel kernel, cl_mem input, cl_uint which, size_t first,
+                        size_t count)
+{
+    TEST_ARGS(t, kernel, ARG(input), ARG(which), ARG_VALUE(cl_uint, first), ARG_VALUE(cl_uint, count));
+    test_launch(t, kernel, GRID_1D(1, 1));
+    test_finish(t);
 }
 
 static void print_numbers(struct test *t)
@@ -159,25 +173,26 @@ static void print_numbers(struct test *t)
     size_t lines = row->values > WHOLE_RANGE ? FEW_VALUES : test_size(t, 20, 512, 32768);
     size_t value_count = lines * (row->shape == SCALAR ? 1 : 16);
     const void *values = number_values(t, row->values, type, value_count);
-    cl_mem input = test_input_buffer(t, values, value_count * scalars[type].size);
+    size_t size = value_count * scalars[type].size;
+    cl_mem input = test_input_buffer(t, values, size);
     size_t batch = TEST_QUERY(t, size_t, CL_DEVICE_PRINTF_BUFFER_SIZE) / LINE_BUDGET;
     batch = MAX(1, MIN(batch, LINES_PER_LAUNCH));
 
     struct capture *capture = capture_start(t);
-    struct finding finding = { 0 };
+    struct misprints misprints = { 0 };
     for (cl_uint which = 0; which < calls.count; which++) {
         const struct call *call = &calls.items[which];
         for (size_t first = 0; first < lines && call->row == row; first += batch) {
             size_t count = MIN(batch, lines - first);
             test_doing(t, "%s", call->format);
-            TEST_ARGS(t, kernel, ARG(input), ARG(which), ARG_VALUE(cl_uint, first),
-                      ARG_VALUE(cl_uint, count));
-            test_launch(t, kernel, GRID_1D(1, 1));
-            test_finish(t);
-            judge_lines(t, call, type, values, first, count, capture_take(t, capture), &finding);
+            print_lines(t, kernel, input, which, first, count);
+            judge_lines(t, call, type, values, first, count, capture_take(t, capture), &misprints);
         }
-        if (finding.wrong)
-            test_report(t, finding);
+        if (!misprints.finding.wrong)
+            continue;
+        if (test_reproducing(t)) /* one line alone, from a buffer that no other launch has used */
+            print_lines(t, kernel, test_input_buffer(t, values, size), which, misprints.first_line, 1);
+        test_report(t, misprints.finding);
     }
 }
 

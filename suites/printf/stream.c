@@ -35,7 +35,8 @@ static void expect_same_characters(struct test *t, const char *got, const char *
                                              .got = test_format(t, "%zu, in %zu bytes: %s", got_counts[c],
                                                                 strlen(got), quoted(t, got)),
                                              .allowed = test_format(t, "%zu, in %zu bytes",
-                                                                    expected_counts[c], strlen(expected)) });
+                                                                    expected_counts[c], strlen(expected)),
+                                             .evidence = { .printed = expected } });
     test_checked(t, strlen(expected));
 }
 

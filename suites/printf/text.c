@@ -10,21 +10,22 @@ struct text_row {
     struct {
         const char *call, *output;
     } calls[CALL_LIMIT];
-    void (*check)(struct test *t, const char *output, cl_int result); /* instead of comparing `output` */
+    void (*check)(struct test *t, const char *output,
+                  const cl_int *result); /* instead of comparing `output` */
 };
 
 /* clang-format off */
 #define CALL(output, ...) { "printf(" #__VA_ARGS__ ")", output }
 /* clang-format on */
 
-static void expect_zero_result(struct test *t, const char *output, cl_int result)
+static void expect_zero_result(struct test *t, const char *output, const cl_int *result)
 {
     (void)output;
-    expect_number(t, "the result of printf", result, 0);
+    expect_values(t, "the result of printf", I32, result, &(cl_int){ 0 }, 1);
 }
 
 /* The form is the driver's own, but it must be made of printing characters. */
-static void expect_pointer(struct test *t, const char *output, cl_int result)
+static void expect_pointer(struct test *t, const char *output, const cl_int *result)
 {
     (void)result;
     size_t length = 0;
@@ -113,22 +114,22 @@ static void print_text(struct test *t)
     cl_int values[VALUE_COUNT];
     for (cl_int i = 0; i < VALUE_COUNT; i++)
         values[i] = i;
-    cl_mem input = test_input_buffer(t, values, sizeof values);
     struct capture *capture = capture_start(t);
 
     for (size_t i = 0; i < CALL_LIMIT && row->calls[i].call; i++) {
         test_doing(t, "%s", row->calls[i].call);
-        cl_mem result = test_buffer(t, sizeof(cl_int));
+        cl_mem input = test_input_buffer(t, values, sizeof values), result = test_buffer(t, sizeof(cl_int));
         TEST_ARGS(t, kernel, ARG(input), ARG(result), ARG_VALUE(cl_uint, call_number(row, i)));
         test_launch(t, kernel, GRID_1D(1, 1));
         test_finish(t);
         const char *output = capture_take(t, capture);
         if (row->check)
-            row->check(t, output, *(cl_int *)test_read(t, result));
+            row->check(t, output, test_read(t, result));
         else if (strcmp(output, row->calls[i].output) != 0)
             test_report(t, (struct finding){ .input = row->calls[i].call,
                                              .got = quoted(t, output),
-                                             .allowed = quoted(t, row->calls[i].output) });
+                                             .allowed = quoted(t, row->calls[i].output),
+                                             .evidence = { .printed = row->calls[i].output } });
         else
             test_checked(t, 1);
     }

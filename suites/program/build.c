@@ -17,7 +17,7 @@ static void strings_are_joined(struct test *t)
     cl_int error;
     cl_program program =
         clCreateProgramWithSource(test_device(t)->context, COUNT_OF(strings), strings, lengths, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clCreateProgramWithSource", error);
     test_own_program(t, program);
     expect_text(t, "CL_PROGRAM_SOURCE", program_text(t, program, CL_PROGRAM_SOURCE),
                 "kernel void value(global int *out) { *out = 123; }\n");
@@ -80,41 +80,58 @@ static void compiler_comes_back(struct test *t)
 
 /* ---- Errors ---- */
 
-static cl_program refused_program(struct test *t, const char *text)
+static cl_program expect_log_with(struct test *t, const char *source, const char *part)
 {
-    cl_program program = program_from_text(t, text);
-    expect_error(t, "clBuildProgram", try_build(t, program, ""), CL_BUILD_PROGRAM_FAILURE);
+    cl_program program = refused_program(t, source, "", CL_BUILD_PROGRAM_FAILURE);
+    const char *log = build_text(t, program, CL_PROGRAM_BUILD_LOG);
+    if (!*log || !strstr(log, part))
+        report_build(
+            t, source, "",
+            (struct finding){ .input = "the log of a failed build",
+                              .got = test_format(t, "\"%s\"", log),
+                              .allowed = test_format(t, "some text%s%s", *part ? " with " : "", part) },
+            test_format(t, "*log && strstr(log, \"%s\")", part));
     return program;
 }
 
 static void syntax_error_is_reported(struct test *t)
 {
-    cl_program program = refused_program(t, value_source(t, "", "1 + ;"));
+    cl_program program = expect_log_with(t, value_source(t, "", "1 + ;"), "");
     expect_number(t, "the status", build_number(t, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
-    if (!*build_text(t, program, CL_PROGRAM_BUILD_LOG))
-        test_fail(t, "the log of a failed build is empty");
-
-    cl_int error;
-    cl_kernel kernel = clCreateKernel(program, "value", &error);
-    if (kernel)
-        clReleaseKernel(kernel);
-    expect_error(t, "clCreateKernel after a failed build", error, CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
 static void log_quotes_error_directive(struct test *t)
 {
-    cl_program program = refused_program(t, value_source(t, "#error planted_by_clvet", "1"));
-    const char *log = build_text(t, program, CL_PROGRAM_BUILD_LOG);
-    if (!strstr(log, "planted_by_clvet"))
-        test_report(t, (struct finding){ .input = "the log after #error planted_by_clvet",
-                                         .got = log,
-                                         .allowed = "a text with planted_by_clvet in it" });
+    expect_log_with(t, value_source(t, "#error planted_by_clvet", "1"), "planted_by_clvet");
+}
+
+static cl_int kernel_error(struct test *t, cl_program program, const char *name)
+{
+    cl_int error;
+    cl_kernel kernel = clCreateKernel(program, name, &error);
+    if (kernel)
+        test_own_kernel(t, kernel);
+    return error;
+}
+
+static void failed_build_gives_no_kernel(struct test *t)
+{
+    cl_program program = refused_program(t, value_source(t, "", "1 + ;"), "", ANY_ERROR);
+    expect_error(t, "clCreateKernel after a failed build", kernel_error(t, program, "value"),
+                 CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
 static void failed_build_can_be_mended(struct test *t)
 {
-    cl_program program = refused_program(t, value_source(t, "", "MISSING"));
-    expect_built(t, program, "the second clBuildProgram", try_build(t, program, "-D MISSING=6"));
+    const char *source = value_source(t, "", "MISSING");
+    cl_program program = refused_program(t, source, "", ANY_ERROR);
+    cl_int error = try_build(t, program, "-D MISSING=6");
+    if (error != CL_SUCCESS)
+        report_build(t, source, "",
+                     (struct finding){ .input = "a second clBuildProgram, with the missing -D",
+                                       .got = opencl_error_name(error),
+                                       .allowed = "CL_SUCCESS" },
+                     "clBuildProgram(program, 1, &device, \"-D MISSING=6\", NULL, NULL) == CL_SUCCESS");
     expect_value(t, program, "MISSING", 6);
 }
 
@@ -137,11 +154,6 @@ static void expect_kernel_names(struct test *t, const char *what, const char *li
     test_checked(t, COUNT_OF(names));
 }
 
-static void release_kernel(void *kernel)
-{
-    clReleaseKernel(kernel);
-}
-
 static void kernels_are_listed(struct test *t)
 {
     cl_program program = program_with_kernels(t, "");
@@ -157,17 +169,14 @@ static void kernels_are_listed(struct test *t)
     struct text names = { 0 };
     for (cl_uint i = 0; i < made; i++) {
         char name[64] = "";
-        test_defer(t, release_kernel, kernels[i]);
+        test_own_kernel(t, kernels[i]);
         CHECK_CL(t, clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL));
         test_append(t, &names, "%s%s", i ? ";" : "", name);
     }
     expect_kernel_names(t, "the kernels from clCreateKernelsInProgram", names.data);
 
-    cl_int error;
-    cl_kernel kernel = clCreateKernel(program, "not_a_kernel", &error);
-    if (kernel)
-        clReleaseKernel(kernel);
-    expect_error(t, "clCreateKernel of a plain function", error, CL_INVALID_KERNEL_NAME);
+    expect_error(t, "clCreateKernel of a plain function", kernel_error(t, program, "not_a_kernel"),
+                 CL_INVALID_KERNEL_NAME);
 }
 
 static void kernel_attributes_are_reported(struct test *t)
@@ -243,7 +252,9 @@ SUITE(program,
     COMPILING("build/unload_compiler", compiler_comes_back, "API, Unloading the OpenCL Compiler",
               "Unloading the compiler harms neither old programs nor new builds.", .cost = 1),
     COMPILING("error/syntax", syntax_error_is_reported, BUILDING,
-              "Bad source fails the build, leaves a log, and gives no kernel.", .smoke = true, .cost = 0.2f),
+              "Bad source fails the build, and leaves a log.", .cost = 0.2f),
+    COMPILING("error/no_kernel", failed_build_gives_no_kernel, "API, Creating Kernel Objects",
+              "A program whose build failed gives no kernel.", .cost = 0.2f),
     COMPILING("error/log", log_quotes_error_directive, "C99 6.10.5, Error directive",
               "The log holds the text of an #error.", .cost = 0.2f),
     COMPILING("error/mended", failed_build_can_be_mended, BUILDING, "A program whose build failed can be built again."),

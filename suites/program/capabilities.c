@@ -95,6 +95,26 @@ static void feature_builds(struct test *t)
     expect_use_builds(t, feature->name, has_macros ? macro_required(t, feature->name) : "");
 }
 
+/* For `clvet repro`: C that sets `listed` by the device's lists of extensions and features, and judges. */
+static struct evidence listing_evidence(struct test *t, const char *name, const char *right,
+                                        const void *array)
+{
+    const char *query = strncmp(name, FEATURE_PREFIX, strlen(FEATURE_PREFIX)) == 0
+                            ? "CL_DEVICE_OPENCL_C_FEATURES"
+                            : "CL_DEVICE_EXTENSIONS";
+    const char *code =
+        test_format(t,
+                    "static char list[65536];\n"
+                    "const char name[] = \"%s\";\n"
+                    "bool listed = false;\n"
+                    "CHECK(clGetDeviceInfo(device, %s, sizeof list - sizeof name, list, NULL));\n"
+                    "for (char *at = list; at < list + sizeof list - sizeof name; at++)\n"
+                    "    listed |= !memcmp(at, name, sizeof name - 1) && at[sizeof name - 1] <= ' ';\n"
+                    "return verdict(%s);",
+                    name, query, right);
+    return (struct evidence){ .code = code, .arrays = { array } };
+}
+
 static void expect_no_macro_unless_listed(struct test *t, const char *const *names, size_t count)
 {
     struct text source = { 0 }, unlisted = { 0 };
@@ -105,11 +125,18 @@ static void expect_no_macro_unless_listed(struct test *t, const char *const *nam
 
     const cl_int *defined =
         run_kernel(t, built_program(t, source.data, latest_language(t)), "defined", count);
-    for (size_t i = 0; i < count; i++)
-        if (defined[i] != 0 && (defined[i] != 1 || !device_has(test_device(t), names[i])))
-            test_append(t, &unlisted, " %s", names[i]);
+    struct evidence evidence = { 0 };
+    for (size_t i = 0; i < count; i++) {
+        if (defined[i] == 0 || (defined[i] == 1 && device_has(test_device(t), names[i])))
+            continue;
+        test_append(t, &unlisted, "%s%s", unlisted.length ? ", " : "", names[i]);
+        evidence = listing_evidence(t, names[i], "listed || !*(cl_int *)$0", &defined[i]);
+    }
     if (unlisted.length)
-        test_fail(t, "the compiler defines what the device does not list:%s", unlisted.data);
+        test_report(t, (struct finding){ .input = "macros of what the device does not list",
+                                         .got = unlisted.data,
+                                         .allowed = "none",
+                                         .evidence = evidence });
     test_checked(t, count);
 }
 
@@ -130,19 +157,25 @@ static void no_unlisted_feature(struct test *t)
 static void features_match_queries(struct test *t)
 {
     test_require(t, "OpenCL 3.0");
-    struct text conflicts = { 0 };
+
     for (const struct feature *feature = features; feature < features + COUNT_OF(features); feature++) {
         if (!feature->query)
             continue;
-        cl_ulong answer = device_number(t, feature->query, feature->query_name);
+        const cl_ulong *answer = device_number(t, feature->query, feature->query_name);
+        unsigned long long mask = feature->mask;
         bool listed = device_has(test_device(t), feature->name);
-        if (listed != ((answer & feature->mask) != 0))
-            test_append(t, &conflicts, "\n%s is %slisted, but %s is %#llx", feature->name,
-                        listed ? "" : "not ", feature->query_name, (unsigned long long)answer);
+        if (listed != ((*answer & mask) != 0))
+            test_report(t, (struct finding){
+                               .input = feature->query_name,
+                               .got = test_format(t, "%#llx", (unsigned long long)*answer),
+                               .allowed = test_format(t, "%s of the bits %#llx, since %s is %slisted",
+                                                      listed ? "some" : "none", mask, feature->name,
+                                                      listed ? "" : "not "),
+                               .evidence = listing_evidence(
+                                   t, feature->name,
+                                   test_format(t, "listed == !!(*(cl_ulong *)$0 & %#llx)", mask), answer) });
         test_checked(t, 1);
     }
-    if (conflicts.length)
-        test_fail(t, "the device contradicts itself:%s", conflicts.data);
 }
 
 static void macros_describe_the_device(struct test *t)

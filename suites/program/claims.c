@@ -3,32 +3,36 @@
 
 #include <stdlib.h>
 
-static void expect_bits(struct test *t, const char *name, cl_ulong value, cl_ulong required)
+static void expect_bits(struct test *t, cl_device_info query, const char *name, unsigned required)
 {
-    if ((value & required) != required)
-        test_report(t, (struct finding){ .input = name,
-                                         .got = test_format(t, "%#llx", (unsigned long long)value),
-                                         .allowed = test_format(t, "at least the bits %#llx",
-                                                                (unsigned long long)required) });
+    const cl_ulong *value = device_number(t, query, name);
+    if ((*value & required) != required)
+        test_report(
+            t, (struct finding){ .input = name,
+                                 .got = test_format(t, "%#llx", (unsigned long long)*value),
+                                 .allowed = test_format(t, "at least the bits %#x", required),
+                                 .evidence = { .code = test_format(
+                                                   t, "return verdict(!(~*(cl_ulong *)$0 & %#x));", required),
+                                               .arrays = { value } } });
     test_checked(t, 1);
 }
 
-#define EXPECT_BITS(t, query, required) expect_bits(t, #query, device_number(t, query, #query), required)
+#define EXPECT_BITS(t, query, required) expect_bits(t, query, #query, required)
 
 static void float_configurations_are_sufficient(struct test *t)
 {
     const struct device *device = test_device(t);
     const cl_device_fp_config ieee = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
     if (!device->embedded)
-        expect_bits(t, "CL_DEVICE_SINGLE_FP_CONFIG", device->fp32, ieee);
+        EXPECT_BITS(t, CL_DEVICE_SINGLE_FP_CONFIG, ieee);
     else if (!(device->fp32 & CL_FP_ROUND_TO_ZERO))
-        expect_bits(t, "CL_DEVICE_SINGLE_FP_CONFIG", device->fp32, CL_FP_ROUND_TO_NEAREST);
+        EXPECT_BITS(t, CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST);
     if (device_has(device, "cl_khr_fp64"))
         EXPECT_BITS(t, CL_DEVICE_DOUBLE_FP_CONFIG,
                     ieee | CL_FP_FMA | CL_FP_DENORM |
                         (device->version < 200 ? CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF : 0));
     if (device_has(device, "cl_khr_fp16") && !(device->fp16 & CL_FP_ROUND_TO_ZERO))
-        expect_bits(t, "CL_DEVICE_HALF_FP_CONFIG", device->fp16, ieee);
+        EXPECT_BITS(t, CL_DEVICE_HALF_FP_CONFIG, ieee);
     test_checked(t, 1);
 }
 
@@ -58,7 +62,7 @@ static void vector_widths_match_types(struct test *t)
         { "cl_khr_fp16", "CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF },
     };
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
-        cl_ulong width = device_number(t, widths[i].query, widths[i].name);
+        cl_ulong width = *device_number(t, widths[i].query, widths[i].name);
         if (width && !device_has(test_device(t), widths[i].extension))
             test_fail(t, "%s is %u without %s", widths[i].name, (unsigned)width, widths[i].extension);
         test_checked(t, 1);

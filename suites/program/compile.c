@@ -4,7 +4,7 @@ cl_program program_from_text(struct test *t, const char *text)
 {
     cl_int error;
     cl_program program = clCreateProgramWithSource(test_device(t)->context, 1, &text, NULL, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clCreateProgramWithSource", error);
     return test_own_program(t, program);
 }
 
@@ -21,15 +21,54 @@ cl_int try_build(struct test *t, cl_program program, const char *options)
 
 void expect_built(struct test *t, cl_program program, const char *call, cl_int error)
 {
-    if (error != CL_SUCCESS)
-        test_fail(t, "%s returned %s\n%s", call, opencl_error_name(error),
-                  program ? build_text(t, program, CL_PROGRAM_BUILD_LOG) : "");
+    if (error == CL_SUCCESS)
+        return;
+    trace_blame_call();
+    test_fail(t, "%s returned %s\n%s", call, opencl_error_name(error),
+              program ? build_text(t, program, CL_PROGRAM_BUILD_LOG) : "");
 }
 
 cl_program built_program(struct test *t, const char *text, const char *options)
 {
     cl_program program = program_from_text(t, text);
     expect_built(t, program, "clBuildProgram", try_build(t, program, options));
+    return program;
+}
+
+/* A reproducer is given what lies in memory from test_alloc(). */
+static const char *traced_copy(struct test *t, const char *text)
+{
+    return memcpy(test_alloc(t, strlen(text) + 1), text, strlen(text));
+}
+
+void report_build(struct test *t, const char *text, const char *options, struct finding finding,
+                  const char *right)
+{
+    static const char build[] =
+        "static char log[65536];\n"
+        "cl_program program = clCreateProgramWithSource(context, 1, (const char *[]){ (char *)$0 }, NULL, "
+        "&error);\n"
+        "error = clBuildProgram(program, 1, &device, (char *)$1, NULL, NULL);\n"
+        "clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);\n"
+        "fprintf(stderr, \"clBuildProgram returned %d\\n%s\\n\", error, log);\n";
+    finding.evidence = (struct evidence){ .code = test_format(t, "%sreturn verdict(%s);", build, right),
+                                          .arrays = { traced_copy(t, text), traced_copy(t, options) } };
+    test_report(t, finding);
+}
+
+cl_program refused_program(struct test *t, const char *text, const char *options, cl_int expected)
+{
+    cl_program program = program_from_text(t, text);
+    cl_int error = try_build(t, program, options);
+    bool any = expected == ANY_ERROR;
+    if (any ? error == CL_SUCCESS : error != expected)
+        report_build(t, text, options,
+                     (struct finding){ .input = test_format(t, "clBuildProgram with \"%s\"", options),
+                                       .got = opencl_error_name(error),
+                                       .allowed = any ? "an error" : opencl_error_name(expected) },
+                     any ? "error != CL_SUCCESS"
+                         : test_format(t, "error == %s", opencl_error_name(expected)));
+    test_checked(t, 1);
     return program;
 }
 
@@ -70,6 +109,8 @@ void expect_value(struct test *t, cl_program program, const char *what, cl_int e
 
 void expect_error(struct test *t, const char *call, cl_int got, cl_int expected)
 {
+    if (got != expected && expected == CL_SUCCESS)
+        trace_blame_call();
     if (got != expected)
         test_report(t, (struct finding){ .input = call,
                                          .got = opencl_error_name(got),
@@ -82,7 +123,10 @@ void expect_text(struct test *t, const char *what, const char *got, const char *
     if (strcmp(got, expected) != 0)
         test_report(t, (struct finding){ .input = what,
                                          .got = test_format(t, "\"%s\"", got),
-                                         .allowed = test_format(t, "\"%s\"", expected) });
+                                         .allowed = test_format(t, "\"%s\"", expected),
+                                         .evidence = { .at = got,
+                                                       .bytes = expected,
+                                                       .size = MIN(strlen(got), strlen(expected)) + 1 } });
     test_checked(t, 1);
 }
 
@@ -118,12 +162,10 @@ cl_int build_number(struct test *t, cl_program program, cl_program_build_info qu
     return number;
 }
 
-cl_ulong device_number(struct test *t, cl_device_info query, const char *name)
+const cl_ulong *device_number(struct test *t, cl_device_info query, const char *name)
 {
-    cl_ulong number = 0; /* Hosts are little-endian. */
-    expect_error(t, name, clGetDeviceInfo(test_device(t)->id, query, sizeof number, &number, NULL),
-                 CL_SUCCESS);
-    return number;
+    /* Hosts are little-endian, so a shorter answer fills the low bytes. */
+    return test_query(t, query, name, test_alloc(t, sizeof(cl_ulong)), sizeof(cl_ulong));
 }
 
 const cl_name_version *device_list(struct test *t, cl_device_info query, size_t *count)

@@ -18,6 +18,16 @@ cl_program built_program(struct test *t, const char *text, const char *options);
 cl_program compiled_program(struct test *t, const char *text, const char *options);
 cl_program linked_program(struct test *t, const char *options, const cl_program *inputs, cl_uint count);
 
+/*
+ * Fails a test whose build went otherwise than it should, for instance by succeeding. For `clvet repro`,
+ * `right` is a C expression in `program`, `error` and `log` that holds after a correct build of the source.
+ */
+_Noreturn void report_build(struct test *t, const char *text, const char *options, struct finding finding,
+                            const char *right);
+/* The build must give `expected`, or any error for ANY_ERROR. */
+enum { ANY_ERROR = 1 };
+cl_program refused_program(struct test *t, const char *text, const char *options, cl_int expected);
+
 /* Runs one work-item of a kernel whose one argument is a poisoned buffer of `count` ints. */
 const cl_int *run_kernel(struct test *t, cl_program program, const char *name, size_t count);
 /* Runs the kernel `value`. */
@@ -33,7 +43,7 @@ char *build_text(struct test *t, cl_program program, cl_program_build_info query
 cl_int build_number(struct test *t, cl_program program, cl_program_build_info query);
 
 /* A device query that gives an integer of any size. */
-cl_ulong device_number(struct test *t, cl_device_info query, const char *name);
+const cl_ulong *device_number(struct test *t, cl_device_info query, const char *name);
 /* A device query that gives an array of names and versions. */
 const cl_name_version *device_list(struct test *t, cl_device_info query, size_t *count);
 /* Versions are written as in struct device: 300 for 3.0. */

@@ -60,14 +60,15 @@ static void expect_at_least(struct test *t, cl_device_info query, const char *na
 {
     if (test_device(t)->type & CL_DEVICE_TYPE_CUSTOM)
         test_skip(t, "needs a device that is not of the custom type, which has no minimums");
-    cl_ulong value = device_number(t, query, name);
+    const cl_ulong *answer = device_number(t, query, name), value = *answer;
     test_metric(t, "reported", (double)value);
     test_metric(t, "minimum", (double)least);
     if (value < least)
-        test_report(
-            t, (struct finding){ .input = name,
-                                 .got = test_format(t, "%llu", (unsigned long long)value),
-                                 .allowed = test_format(t, "at least %llu", (unsigned long long)least) });
+        test_report(t, (struct finding){
+                           .input = name,
+                           .got = test_format(t, "%llu", (unsigned long long)value),
+                           .allowed = test_format(t, "at least %llu", (unsigned long long)least),
+                           .evidence = { .at = answer, .type = U64, .low = (double)least, .high = 0x1p64 } });
     test_checked(t, 1);
 }
 
@@ -105,7 +106,7 @@ static cl_mem constant_buffer(struct test *t, void *data, size_t size)
     cl_int error;
     cl_mem buffer =
         clCreateBuffer(test_device(t)->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, data, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clCreateBuffer", error);
     return test_own_memory(t, buffer);
 }
 

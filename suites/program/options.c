@@ -68,31 +68,25 @@ static void warnings_become_errors(struct test *t)
     cl_program lenient = program_from_text(t, doubtful);
     if (try_build(t, lenient, "") != CL_SUCCESS ||
         strstr(build_text(t, lenient, CL_PROGRAM_BUILD_LOG), "TWICE"))
-        expect_error(t, "clBuildProgram with -Werror, of source that draws a diagnostic without it",
-                     try_build(t, program_from_text(t, doubtful), "-Werror"), CL_BUILD_PROGRAM_FAILURE);
+        refused_program(t, doubtful, "-Werror", CL_BUILD_PROGRAM_FAILURE);
 }
 
 static void correct_rounding_as_claimed(struct test *t)
 {
-    cl_program program = program_from_text(t, value_source(t, "", "as_int(1.0f / three)"));
-    cl_int error = try_build(t, program, "-cl-fp32-correctly-rounded-divide-sqrt");
-    if (test_device(t)->fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) {
-        expect_built(t, program, "clBuildProgram", error);
-        bool nearest = test_device(t)->fp32 & CL_FP_ROUND_TO_NEAREST;
-        expect_value(
-            t, program, "the bits of 1.0f / 3",
-            (cl_int)float_from_double(F32, 1.0 / 3, nearest ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO));
-    } else if (error == CL_SUCCESS) {
-        test_fail(t, "the build succeeded, though the device lacks CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
-    }
-    test_checked(t, 1);
+    const char *source = value_source(t, "", "as_int(1.0f / three)"),
+               *option = "-cl-fp32-correctly-rounded-divide-sqrt";
+    cl_device_fp_config config = test_device(t)->fp32;
+    enum rounding rounding = config & CL_FP_ROUND_TO_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
+    if (config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        expect_value(t, built_program(t, source, option), "the bits of 1.0f / 3",
+                     (cl_int)float_from_double(F32, 1.0 / 3, rounding));
+    else
+        refused_program(t, source, option, ANY_ERROR);
 }
 
 static void unknown_option_is_refused(struct test *t)
 {
-    cl_program program = program_from_text(t, value_source(t, "", "1"));
-    expect_error(t, "clBuildProgram with -cl-no-such-option", try_build(t, program, "-cl-no-such-option"),
-                 CL_INVALID_BUILD_OPTIONS);
+    refused_program(t, value_source(t, "", "1"), "-cl-no-such-option", CL_INVALID_BUILD_OPTIONS);
 }
 
 static void options_are_recorded(struct test *t)
@@ -150,15 +144,11 @@ static void language_version(struct test *t)
     unsigned version = test_case(t)->variant[0];
     /* __OPENCL_C_VERSION__ came with 1.2. */
     const char *expression = version < 120 ? "CL_VERSION_1_1" : "__OPENCL_C_VERSION__";
-    cl_program program = program_from_text(t, value_source(t, "", expression));
-    cl_int error = try_build(t, program, language_option(t, version));
-    if (supports_language(t, version)) {
-        expect_built(t, program, "clBuildProgram", error);
-        expect_value(t, program, expression, (cl_int)version);
-    } else if (error == CL_SUCCESS) {
-        test_fail(t, "%s builds, though the device does not list that language", language_option(t, version));
-    }
-    test_checked(t, 1);
+    const char *source = value_source(t, "", expression), *option = language_option(t, version);
+    if (supports_language(t, version))
+        expect_value(t, built_program(t, source, option), expression, (cl_int)version);
+    else
+        refused_program(t, source, option, ANY_ERROR);
 }
 
 static void default_language(struct test *t)

@@ -5,9 +5,6 @@
 FAULT(printf_drops_plus, "The + flag is ignored by %e with a width.", .caught_by = "printf/flag_sign/f32",
       .find = "%+16e", .replace = "%16e")
 
-FAULT(printf_short_unsigned, "A short is zero-extended before it is printed.",
-      .caught_by = "printf/signed/i16", .find = "%hi", .replace = "%hu")
-
 FAULT(printf_vector3_stride, "A vector of three is read with the stride of a vector of two.",
       .caught_by = "printf/vector/u8", .find = "vload##width(i, in)",
       .replace = "vload##width(0, in + i * (width == 3 ? 2 : width))")

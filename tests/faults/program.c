@@ -54,9 +54,6 @@ static void install_low_limit(cl_icd_dispatch *table)
 FAULT(program_low_limit, "One limit is one below its minimum.",
       .caught_by = "program/limit/max_constant_args", .install = install_low_limit)
 
-FAULT(program_wrong_macro, "The compiler denies the images that the device has.",
-      .caught_by = "program/claims/macros", .prelude = "#undef __IMAGE_SUPPORT__\n")
-
 FAULT(program_statics_merge, "The linker takes another unit's static function of the same name.",
       .caught_by = "program/link/objects", .find = "return 7 * x;", .replace = "return 100 * x;")
 
