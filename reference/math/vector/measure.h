@@ -22,21 +22,32 @@ static inline vec_bits is_special(vec x)
     return WHERE(x * 2 == x) | is_nan(x);
 }
 
-static bool load(double *out, enum scalar type, const void *in, size_t count)
+/* Halves, and the last few of any type. Out of line, or its calls would push load()'s loops out of registers.
+ */
+__attribute__((noinline)) static bool load_singly(double *out, enum scalar type, const void *in, size_t first,
+                                                  size_t count)
 {
     vec_bits special = { 0 };
-    size_t i = 0;
-    for (; type == F32 && i + LANES <= count; i += LANES)
-        special |= is_special(AT(out, i) = widen_floats((const float *)in + i));
-    for (; type == I32 && i + LANES <= count; i += LANES)
-        special |= is_special(AT(out, i) =
-                                  __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec));
-    for (; i < count; i += LANES) {
+    for (size_t i = first; i < count; i += LANES) {
         for (size_t k = i; k < i + LANES; k++)
             out[k] = scalar_to_double(type, scalar_load(type, in, k < count ? k : count - 1));
         special |= is_special(AT(out, i));
     }
     return any_lane(special);
+}
+
+static bool load(double *out, enum scalar type, const void *in, size_t count)
+{
+    vec_bits special = { 0 };
+    size_t i = 0;
+    for (; type != F16 && i + LANES <= count; i += LANES) {
+        const vec x = type == F32 ? widen_floats((const float *)in + i)
+                                  : __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec);
+        AT(out, i) = x;
+        special |= is_special(x);
+    }
+    const bool found = any_lane(special);
+    return load_singly(out, type, in, i, count) || found;
 }
 
 static inline vec inverse_ulp(vec reference, const struct grid *grid)
