@@ -70,9 +70,10 @@ static void refuse(struct test *t)
     uint8_t *bytes = test_random_bytes(t, SIZE);
     cl_mem buffer = create_buffer(t, refusal->flags | CL_MEM_COPY_HOST_PTR, SIZE, bytes);
     const cl_int error = attempt(t, refusal, buffer);
-    if (error != refusal->error)
-        test_report(t, (struct finding){ "the error code", opencl_error_name(error),
-                                         .allowed = opencl_error_name(refusal->error) });
+    expect_number(t,
+                  test_format(t, "the error code (%s instead of %s)", opencl_error_name(error),
+                              opencl_error_name(refusal->error)),
+                  error, refusal->error);
 
     /* Through a copy, which the host's access flags do not restrict. */
     cl_mem visible = test_buffer(t, SIZE);

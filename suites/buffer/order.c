@@ -145,8 +145,11 @@ static void expect_held_back(struct test *t, const struct step *steps, const str
         CHECK_CL(t, clGetEventInfo(steps[i].event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
                                    NULL));
         if (steps[i].held && status == CL_COMPLETE && !atomic_load(&gate->open))
-            test_fail(t, "command %d, a %s, completed before a user event that it depends on", i,
-                      action_names[steps[i].action]);
+            test_report(t, (struct finding){
+                               test_format(t, "command %d, a %s, before a user event that it depends on", i,
+                                           action_names[steps[i].action]),
+                               "CL_COMPLETE", "an earlier status",
+                               .evidence = { &status, .type = I32, .low = CL_RUNNING, .high = CL_QUEUED } });
     }
 }
 

@@ -82,9 +82,10 @@ static void refuse(struct test *t)
     const struct refusal *refusal = test_case(t)->row;
     const struct image image = random_image(t, &flat);
     const cl_int error = refusal->attempt(t, image.memory);
-    if (error != refusal->error)
-        test_report(t, (struct finding){ "the error code", opencl_error_name(error),
-                                         .allowed = opencl_error_name(refusal->error) });
+    expect_number(t,
+                  test_format(t, "the error code (%s instead of %s)", opencl_error_name(error),
+                              opencl_error_name(refusal->error)),
+                  error, refusal->error);
     expect_image(t, "the image, after a refused command", &image, NULL);
 }
 

@@ -95,7 +95,7 @@ static void run_format(struct test *t, struct shape shape, unsigned format_numbe
 
         /* Each command is a round trip to the device, so the standard level shares the regions out. */
         const bool at_limits = operation_sizing(t) == SIZES_LIMITS, shared = test_level(t) == LEVEL_STANDARD;
-        shape.first_style = shared && (round > 0 || at_limits) ? BOX_FAR_CORNER : BOX_INSIDE;
+        shape.first_style = shared && round > 0 ? BOX_FAR_CORNER : BOX_INSIDE;
         shape.last_style = shared && round == 0 && !at_limits ? BOX_FULL_ROWS : BOX_WHOLE;
 
         const size_t mark = test_mark(t);

@@ -147,12 +147,30 @@ static bool kind_offered(const struct device *device, enum image_kind kind, cl_m
     return kind != IMAGE_3D || kind_limit(device, kind, 0) != 0;
 }
 
+static void describe_absence(struct test *t, struct finding *finding, enum image_kind kind,
+                             struct pixel_format format, cl_mem_flags access)
+{
+    const char *order = channel_orders[format.order].name, *type = channel_types[format.type].name;
+    finding->input =
+        test_format(t, "%s, %s among the formats of %s images", order, type, image_kinds[kind].name);
+    finding->evidence.code = test_format(
+        t,
+        "cl_image_format formats[1024] = { { 0 } };\n"
+        "CHECK(clGetSupportedImageFormats(context, %#x, %#x, 1024, formats, NULL));\n"
+        "bool listed = false;\n"
+        "for (int i = 0; i < 1024; i++)\n"
+        "    listed |= formats[i].image_channel_order == %s && formats[i].image_channel_data_type == %s;\n"
+        "return verdict(listed);",
+        (unsigned)access, image_kinds[kind].type, order, type);
+}
+
 static void required_formats(struct test *t)
 {
     const struct device *device = test_device(t);
     const cl_mem_flags access = test_case(t)->variant[0];
     if (access == CL_MEM_KERNEL_READ_AND_WRITE && device->embedded)
         test_skip(t, "needs the full profile");
+    test_queue(t); /* a reproducer needs one call before its check */
     test_metric(t, "formats_not_judged", unknown_formats(t, IMAGE_2D));
 
     struct finding finding = { .got = "absent", .allowed = "listed" };
@@ -163,9 +181,7 @@ static void required_formats(struct test *t)
                 continue;
             test_checked(t, 1);
             if (!listed_access(t, kind, format, access) && finding.wrong++ == 0)
-                finding.input =
-                    test_format(t, "%s, %s among the formats of %s images", channel_orders[format.order].name,
-                                channel_types[format.type].name, image_kinds[kind].name);
+                describe_absence(t, &finding, kind, format, access);
         }
     if (finding.wrong)
         test_report(t, finding);

@@ -51,16 +51,32 @@ REPLACES(clEnqueueWriteBuffer, write_at_short_offset)
 FAULT(buffer_offset_truncated, .what = "A write that is not page-aligned keeps 24 bits of its offset.",
       .caught_by = "buffer/large/write/offset", .install = install_write_at_short_offset)
 
-static cl_int CL_API_CALL copy_after_first_event(cl_command_queue queue, cl_mem from, cl_mem to,
-                                                 size_t from_offset, size_t to_offset, size_t size,
+static cl_int CL_API_CALL read_complete_early(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                              size_t offset, size_t size, void *data, EVENT_PARAMETERS)
+{
+    if (count == 1 && event) {
+        cl_context context;
+        driver->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL);
+        *event = driver->clCreateUserEvent(context, NULL);
+        driver->clSetUserEventStatus(*event, CL_COMPLETE);
+        event = NULL;
+    }
+    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, data, count, wait, event);
+}
+REPLACES(clEnqueueReadBuffer, read_complete_early)
+FAULT(buffer_event_early, .what = "A read that waits for a single event is called complete at once.",
+      .caught_by = "buffer/order/out_of_order/events", .install = install_read_complete_early)
+
+static cl_int CL_API_CALL fill_with_half_pattern(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                                                 size_t pattern_size, size_t offset, size_t size,
                                                  EVENT_PARAMETERS)
 {
-    return driver->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, count > 1 ? 1 : count,
-                                       wait, event);
+    return driver->clEnqueueFillBuffer(queue, buffer, pattern, pattern_size == 128 ? 64 : pattern_size,
+                                       offset, size, count, wait, event);
 }
-REPLACES(clEnqueueCopyBuffer, copy_after_first_event)
-FAULT(buffer_wait_list_cut, .what = "A copy waits for only the first event in its list.",
-      .caught_by = "buffer/order/out_of_order/events", .install = install_copy_after_first_event)
+REPLACES(clEnqueueFillBuffer, fill_with_half_pattern)
+FAULT(buffer_fill_long_pattern, .what = "A fill uses only the first half of a 128-byte pattern.",
+      .caught_by = "buffer/fill/pattern128", .install = install_fill_with_half_pattern)
 
 static cl_mem CL_API_CALL sub_buffer_rounded_down(cl_mem parent, cl_mem_flags flags,
                                                   cl_buffer_create_type type, const void *info, cl_int *error)
