@@ -9,11 +9,11 @@
 static const struct tile direct_tiles[] = { { { 2 } }, { { 0 } } };
 /* rows, columns and depth of a work-group; rows and columns of a work-item */
 static const struct tile gemm_tiles[] = {
-    { { 64, 64, 8, 8, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 32, 16, 8, 4 } }, { { 64, 64, 16, 8, 8 } },
-    { { 64, 128, 16, 8, 8 } }, { { 128, 64, 8, 16, 8 } }, { { 0 } },
+    { { 64, 64, 8, 8, 8 } }, { { 16, 32, 8, 4, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 32, 16, 8, 4 } },
+    { { 64, 64, 16, 8, 8 } }, { { 64, 128, 16, 8, 8 } }, { { 128, 64, 8, 16, 8 } }, { { 0 } },
 };
 /* vectors of outputs, and work-items that share each */
-static const struct tile gemv_tiles[] = { { { 4, 16 } }, { { 8, 32 } }, { { 0 } } };
+static const struct tile gemv_tiles[] = { { { 4, 16 } }, { { 2, 8 } }, { { 8, 32 } }, { { 0 } } };
 /* height, width and channels of a work-item */
 static const struct tile depthwise_3x3_tiles[] = {
     { { 2, 2, 4 } }, { { 2, 1, 4 } }, { { 4, 2, 2 } }, { { 4, 4, 4 } }, { { 7, 4, 2 } }, { { 0 } },
@@ -58,7 +58,7 @@ struct choice default_choice(const struct layer *layer)
     const struct algorithm *algorithm = algorithms + algorithm_count - 1;
     while (!algorithm_suits(algorithm, layer))
         algorithm--;
-    return (struct choice){ algorithm, algorithm->tiles };
+    return (struct choice){ algorithm, NULL };
 }
 
 struct tile_text format_tile(const struct tile *tile)
@@ -89,9 +89,17 @@ struct pipeline try_pipeline(struct test *t, const struct request *request)
     return pipeline;
 }
 
-struct pipeline make_pipeline(struct test *t, const struct request *request)
+struct pipeline make_pipeline(struct test *t, struct request *request)
 {
+    struct choice *choice = &request->choice;
+    bool any_tile = !choice->tile;
+    if (any_tile)
+        choice->tile = choice->algorithm->tiles;
     struct pipeline pipeline = try_pipeline(t, request);
+    while (pipeline.obstacle && any_tile && choice->tile[1].size[0]) {
+        choice->tile++;
+        pipeline = try_pipeline(t, request);
+    }
     if (pipeline.obstacle)
         test_skip(t, "%s", pipeline.obstacle);
     return pipeline;

@@ -22,7 +22,7 @@ struct pipeline {
 
 struct choice {
     const struct algorithm *algorithm;
-    const struct tile *tile;
+    const struct tile *tile; /* NULL stands for the first that the device can run */
 };
 
 struct request {
@@ -35,7 +35,7 @@ struct algorithm {
     const char *name;
     enum kind kind;
     struct pipeline (*plan)(struct test *t, const struct request *request);
-    const struct tile *tiles; /* the first is the default; a tile of zeros ends the list */
+    const struct tile *tiles; /* a tile of zeros ends the list */
 
     /* The layers that it takes. With `most_stride`: equal strides up to that, and no dilation, groups or
      * multiplier. */
@@ -62,8 +62,8 @@ struct tile_text format_tile(const struct tile *tile);
 void name_case(struct test *t, const struct request *request);
 /* Builds the programs, makes any scratch buffers and sets the arguments. */
 struct pipeline try_pipeline(struct test *t, const struct request *request);
-/* The same, but skips the test where there is an obstacle. */
-struct pipeline make_pipeline(struct test *t, const struct request *request);
+/* The same, but settles a NULL tile, and skips the test where there is an obstacle. */
+struct pipeline make_pipeline(struct test *t, struct request *request);
 void run_pipeline(struct test *t, const struct pipeline *pipeline);
 /* Names the case, poisons the output, runs the pipeline and judges what it wrote. */
 void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline);

@@ -13,8 +13,8 @@ static void check_awkward_layer(struct test *t, enum theme_id theme, unsigned tu
         awkward_layer(test_random(t), algorithm, theme, turn, (double)test_size(t, 5000, 2000000, 50000000));
     layer.type = variant[TYPE];
     layer.layout = variant[LAYOUT];
-    check_layer(t, &layer, (struct choice){ algorithm, algorithm->tiles + variant[TILE] },
-                variant[FIXED_SHAPE]);
+    struct choice choice = { algorithm, variant[TILE] ? &algorithm->tiles[variant[TILE]] : NULL };
+    check_layer(t, &layer, choice, variant[FIXED_SHAPE]);
 }
 
 static void check_awkward_layers(struct test *t)

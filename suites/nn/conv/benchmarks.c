@@ -34,10 +34,10 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
         tune(t, &timed->operands, (struct search){ .only = only, .fixed_shape = true, .timings = timings });
     timed->request = (struct request){ &timed->operands, choice, .fixed_shape = true };
     test_metric_text(t, "algorithm", "%s", choice.algorithm->name);
+    timed->pipeline = make_pipeline(t, &timed->request);
     record_choices(t, &timed->request, 1);
 
     /* The bound for varied data is too wide to show one lost product, and small integers draw less power. */
-    timed->pipeline = make_pipeline(t, &timed->request);
     check_pipeline(t, &timed->request, &timed->pipeline);
     refill_operands(t, &timed->operands, DATA_VARIED);
     name_case(t, &timed->request);

@@ -27,7 +27,7 @@ static void check_network_layers(struct test *t)
             shrink_layer(&layer);
         for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++)
             if (a->searched && algorithm_suits(a, &layer))
-                check_layer(t, &layer, (struct choice){ a, a->tiles }, false);
+                check_layer(t, &layer, (struct choice){ a, NULL }, false);
         checked++;
     }
     test_metric(t, "layers", (double)checked);

@@ -85,7 +85,7 @@ struct choice tune(struct test *t, const struct operands *operands, struct searc
         return replay(t, &operands->layer, search);
 
     struct choice best =
-        search.only ? (struct choice){ search.only, search.only->tiles } : default_choice(&operands->layer);
+        search.only ? (struct choice){ search.only, NULL } : default_choice(&operands->layer);
     double least = INFINITY;
     for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++) {
         if (!algorithm_suits(a, &operands->layer) || (search.only ? a != search.only : !a->searched))

@@ -26,7 +26,7 @@ SUITE_OPTION(layers, .name = "layers", .argument = "FILE", .parse = load_layers,
 static void check_user_layer(struct test *t)
 {
     const struct algorithm *algorithm = &algorithms[test_case(t)->variant[0]];
-    check_layer(t, test_case(t)->row, (struct choice){ algorithm, algorithm->tiles }, true);
+    check_layer(t, test_case(t)->row, (struct choice){ algorithm, NULL }, true);
 }
 
 static struct work setup_user_layer(struct test *t)
