@@ -15,6 +15,11 @@ static uint64_t sign_bit(enum scalar type)
     return UINT64_C(1) << (8 * scalars[type].size - 1);
 }
 
+uint64_t value_bits(enum scalar type, double x)
+{
+    return type == I32 ? (uint32_t)(int32_t)x : float_from_double(type, x, ROUND_NEAREST_EVEN);
+}
+
 double float_round(enum scalar type, double x)
 {
     return scalar_to_double(type, float_from_double(type, x, ROUND_NEAREST_EVEN));

@@ -18,7 +18,8 @@ static inline bool float_is_subnormal(const struct float_format *format, double 
     return x != 0 && fabs(x) < format->min_normal;
 }
 
-/* Rounded to nearest. */
+/* Both round to nearest. value_bits() also takes I32. */
+uint64_t value_bits(enum scalar type, double x);
 double float_round(enum scalar type, double x);
 
 /* A value's place in order: +0 is 0, -0 is -1, and neighbours differ by 1. NaNs lie beyond the infinities. */

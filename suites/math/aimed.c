@@ -1,5 +1,4 @@
-/* The inputs at which implementations are most likely to break. They follow from the type and the function.
- */
+/* The inputs at which implementations tend to break. They follow from the type and the function. */
 #include "reference/math/landmarks.h"
 #include "suites/math/inputs.h"
 
@@ -10,11 +9,6 @@ struct aimed {
     size_t count;
     uint64_t bits[MOST_INPUTS][MATH_MAX_ARGUMENTS];
 };
-
-static uint64_t bits_of(enum scalar type, double x)
-{
-    return type == I32 ? (uint32_t)(int32_t)x : float_from_double(type, x, ROUND_NEAREST_EVEN);
-}
 
 /* An invalid operand is left out, since it might excuse the other lanes of its vector. */
 static void add_bits(struct aimed *aimed, const uint64_t bits[MATH_MAX_ARGUMENTS])
@@ -72,7 +66,7 @@ static void aim_one(struct aimed *aimed, const struct builtin *builtin)
 {
     const struct math_rule *rule = aimed->rule;
     const struct float_format *format = float_format(rule->type);
-    const uint64_t nan = bits_of(rule->type, NAN), sign = bits_of(rule->type, -0.0);
+    const uint64_t nan = value_bits(rule->type, NAN), sign = value_bits(rule->type, -0.0);
     add_around(aimed, 0, 4);
     add_around(aimed, 1, 16);
     add_around(aimed, INFINITY, 4);
@@ -110,16 +104,16 @@ static struct specials specials_of(enum scalar type, enum scalar float_type, siz
         whole / 2 + 1, whole - 1, whole, sqrt(f->min_normal), sqrt(f->max), f->max / 2, fmin(0x1p31, f->max),
     };
     const double ints[] = {
-        0, 1, 2, 3, 4, 5, f->precision, f->precision + 1, -f->min_exponent, f->max_exponent, f->max_exponent + 1,
-        -ilogb(f->least), 1 - ilogb(f->least), span, span + 1, span + 2, 0x1p15, 0x1p16 + 1, 0x1p24 + 1, 0x1p30,
-        INT32_MAX - 1, INT32_MAX,
+        0, 1, 2, 3, 4, 5, f->precision, f->precision + 1, -f->min_exponent, f->max_exponent,
+        f->max_exponent + 1, -ilogb(f->least), 1 - ilogb(f->least), span, span + 1, span + 2, 0x1p15,
+        0x1p16 + 1, 0x1p24 + 1, 0x1p30, INT32_MAX - 1, INT32_MAX,
     };
     /* clang-format on */
     const double *magnitudes = type == I32 ? ints : floats;
-    struct specials specials = { 1, { bits_of(type, type == I32 ? INT32_MIN : NAN) } };
+    struct specials specials = { 1, { value_bits(type, type == I32 ? INT32_MIN : NAN) } };
     for (size_t i = 0; i < MIN(wanted, type == I32 ? COUNT_OF(ints) : COUNT_OF(floats)); i++) {
-        specials.bits[specials.count++] = bits_of(type, magnitudes[i]);
-        specials.bits[specials.count++] = bits_of(type, -magnitudes[i]);
+        specials.bits[specials.count++] = value_bits(type, magnitudes[i]);
+        specials.bits[specials.count++] = value_bits(type, -magnitudes[i]);
     }
     return specials;
 }

@@ -9,8 +9,8 @@
 #define DIVISION (OPERATOR | DEVICE_ROUNDING | ROUNDABLE)
 
 /*
- * The limits are those of OpenCL C's "Relative Error as ULPs", from its tables for float, float in the embedded
- * profile, double, half, and half in the embedded profile. rules.c names each table.
+ * The limits are those of OpenCL C's "Relative Error as ULPs", from its tables for float, float in the
+ * embedded profile, double, half, and half in the embedded profile. rules.c names each table.
  */
 const struct builtin builtins[] = {
     { "add",          .ulp = ALL(ROUNDED),                BASIC, .expression = "a + b" },
@@ -139,7 +139,7 @@ const size_t builtin_count = COUNT_OF(builtins);
                          .domain = { -(bound), bound }
 #define NEAR_ONE .absolute = 0x1p-21, .absolute_for = { 0.5, 2 }, .domain = { 0, INFINITY }
 
-/* OpenCL C's table "ULP Values for Single-Precision Built-in Math Functions With Unsafe Math Optimizations" */
+/* From the same section's table for unsafe math optimizations. */
 static const struct {
     const char *name;
     struct math_limit limit;

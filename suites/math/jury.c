@@ -61,14 +61,9 @@ size_t jury_judge(void *context, struct sweep_batch *batch)
 
 /* ---- Bug reports ---- */
 
-static uint64_t bits_of(enum scalar type, double value)
-{
-    return type == I32 ? (uint32_t)(int32_t)value : float_from_double(type, value, ROUND_NEAREST_EVEN);
-}
-
 static struct scalar_text text_of(enum scalar type, double value)
 {
-    return scalar_format(type, bits_of(type, value));
+    return scalar_format(type, value_bits(type, value));
 }
 
 static char *describe(const struct math_sample *sample, const struct math_allowed *allowed)
@@ -108,7 +103,7 @@ static void explain_sample(const struct math_sample *sample, struct sweep_verdic
     char *text = describe(sample, &allowed);
     snprintf(verdict->allowed, sizeof verdict->allowed, "%s", text);
     free(text);
-    verdict->bits = bits_of(math_result_type(sample->rule), allowed.value);
+    verdict->bits = value_bits(math_result_type(sample->rule), allowed.value);
     verdict->nan = isnan(allowed.value);
     verdict->is_range =
         verdict->nan || allowed.low != allowed.high || (allowed.value == 0 && !sample->rule->edges);

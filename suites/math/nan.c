@@ -1,5 +1,4 @@
-/* nan() is the one math builtin that takes no floating-point argument, and the one whose NaN must be quiet.
- */
+/* nan() is the one math builtin with no floating-point argument, and its NaN must be quiet. */
 #include "reference/math/format.h"
 #include "suites/engines/sweep.h"
 

@@ -1,5 +1,4 @@
-/* Seeded samples. Each follows from its number alone, and cheaply: the exhaustive level draws 2^32 of them.
- */
+/* Seeded samples. Each follows from its number alone, and cheaply: the exhaustive level draws 2^32. */
 #include "suites/math/inputs.h"
 
 struct sampler;
@@ -15,13 +14,13 @@ struct sampler {
     int fraction_bits, bias;
     uint64_t sign, infinity;
 
-    struct bit_span domain[2],
-        middle[2]; /* positive and negative; the middle is where most functions change */
+    /* Positive and negative. The middle is where most functions change. */
+    struct bit_span domain[2], middle[2];
     shape *const *shapes;
     size_t shape_count;
-    uint32_t variant_mask; /* rows whose numbers differ only here differ only in a few bits of the first
-                              argument */
-    bool consecutive;      /* the first argument counts up from `start` */
+    /* Rows whose numbers differ only in these bits are one drawn row, with other low bits in `a`. */
+    uint32_t variant_mask;
+    bool consecutive; /* the first argument counts up from `start` */
     uint64_t start;
 };
 

@@ -34,8 +34,7 @@ static uint64_t change(enum scalar type, unsigned turn)
                        : (uint64_t)(turn % CYCLE) << (float_format(type)->precision - 1 - CYCLE_BITS);
 }
 
-/* The kernel has room for three arguments and two results; those that the builtin lacks are like the first.
- */
+/* The kernel has three arguments and two results; those that the builtin lacks are like the first. */
 static enum scalar argument_type(const struct sweep_form *form, unsigned k)
 {
     return form->arguments[k < form->argument_count ? k : 0];

@@ -28,8 +28,7 @@ struct trial {
 
 static uint64_t bits_of(enum scalar type, double x)
 {
-    return type == I32 ? (uint32_t)(int32_t)(isnan(x) ? 7 : x)
-                       : float_from_double(type, x, ROUND_NEAREST_EVEN);
+    return value_bits(type, type == I32 && isnan(x) ? 7 : x); /* any int will do there */
 }
 
 static struct math_results results_of(const struct trial *trial, size_t first, size_t count)

@@ -154,6 +154,7 @@ static inline vec flushed(vec x, const struct grid *grid)
 
 #define ALWAYS .smooth = { -INFINITY, INFINITY }
 #define BELOW_1024 .smooth = { -1024, 1024 }
+#define CIRCULAR(which) BELOW_1024, .circular = BULK_##which
 #define ABOVE_MINUS_1024 .smooth = { -1024, INFINITY }
 #define NEVER .smooth = { 0, 0 }
 
@@ -184,7 +185,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(cbrt,            SLEEF1(cbrt, u35, x),                                       ALWAYS) \
     ROW(ceil,            EXACT1(ceil, x),                                            NEVER) \
     ROW(copysign,        with_sign(x, y),                                            NEVER) \
-    ROW(cos,             SLEEF1(cos, u35, x),                                        BELOW_1024, .circular = BULK_COSINE) \
+    ROW(cos,             SLEEF1(cos, u35, x),                                        CIRCULAR(COSINE)) \
     ROW(cosh,            beside(1, x * x, SLEEF1(cosh, u35, clamped(x, 300))),       ALWAYS) \
     ROW(cospi,           cos_pi(x),                                                  BELOW_1024) \
     ROW(degrees,         x * (180 / M_PI),                                           ALWAYS) \
@@ -228,11 +229,11 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(rootn,           signed_power(two_to(log2_of(x) / y), x, y, (vec_bits){ 0 }), NEVER) \
     ROW(round,           EXACT1(round, x),                                           NEVER) \
     ROW(rsqrt,           1 / EXACT1(sqrt, x),                                        ALWAYS) \
-    ROW(sin,             SLEEF1(sin, u35, x),                                        BELOW_1024, .circular = BULK_SINE) \
+    ROW(sin,             SLEEF1(sin, u35, x),                                        CIRCULAR(SINE)) \
     ROW(sinh,            SLEEF1(sinh, u35, clamped(x, 300)),                         ALWAYS) \
     ROW(sinpi,           sin_pi(x),                                                  BELOW_1024) \
     ROW(sqrt,            EXACT1(sqrt, x),                                            ALWAYS) \
-    ROW(tan,             SLEEF1(tan, u35, x),                                        BELOW_1024, .circular = BULK_TANGENT) \
+    ROW(tan,             SLEEF1(tan, u35, x),                                        CIRCULAR(TANGENT)) \
     ROW(tanh,            SLEEF1(tanh, u35, clamped(x, 300)),                         ALWAYS) \
     ROW(tanpi,           sin_pi(x) / cos_pi(x),                                      BELOW_1024) \
     ROW(tgamma,          gamma_of(x),                                                ABOVE_MINUS_1024) \

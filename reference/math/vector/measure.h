@@ -22,8 +22,7 @@ static inline vec_bits is_special(vec x)
     return WHERE(x * 2 == x) | is_nan(x);
 }
 
-/* Halves, and the last few of any type. Out of line, or its calls would push load()'s loops out of registers.
- */
+/* Halves, and the last few of any type. Out of line, so that load()'s loop keeps its registers. */
 __attribute__((noinline)) static bool load_singly(double *out, enum scalar type, const void *in, size_t first,
                                                   size_t count)
 {
