@@ -1,4 +1,5 @@
-/* What keeps a large sweep off the bus. Offsets and sizes count uint4s unless they say otherwise. */
+/* What keeps a large sweep off the bus. Offsets and sizes count uint4s unless they say otherwise.
+ * Unrolling is limited because a test waits longer for these kernels to compile than to run. */
 
 /* Writes `count` inputs from `first` on, the last repeated up to `padded`. `at` is in bytes. */
 kernel void count_out(global uchar *memory, uint at, uint size, uint shift, uint first, uint count,
@@ -28,6 +29,7 @@ kernel void poison_and_plant(global uint4 *memory, uint first_width, uint stride
         memory[i] = (uint4)(POISON);
     if (i >= stride)
         return;
+#pragma unroll 1
     for (uint k = 0; k < width_count; k++)
         memory[first_width + k * stride + i] =
             (uint4)(POISON ^ (k > 0 && i == plant), POISON, POISON, POISON);
@@ -41,8 +43,10 @@ kernel void compare_widths(global uint4 *memory, uint first_width, uint stride, 
         return;
     global const uint4 *first =
         memory + first_width + item / TILE_COLUMNS * TILE_COLUMNS * TILE_ROWS + item % TILE_COLUMNS;
+#pragma unroll 1
     for (uint k = 1; k < width_count; k++) {
         int4 differing = 0;
+#pragma unroll 4
         for (uint i = 0; i < TILE_ROWS * TILE_COLUMNS; i += TILE_COLUMNS)
             differing -= first[k * stride + i] != first[i];
         ((global uchar *)memory)[(k - 1) * items + item] =

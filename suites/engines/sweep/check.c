@@ -143,8 +143,11 @@ static size_t judge_batch(const struct view *view, struct sweep_batch batch, siz
  */
 static uint64_t hash_quickly(uint64_t seed, const unsigned char *bytes, size_t size)
 {
+    const size_t next_batch = size;
     uint64_t chains[4] = { 0 }, pair[2];
     for (; size >= COUNT_OF(chains) * sizeof pair; size -= COUNT_OF(chains) * sizeof pair) {
+        /* The device wrote the results past the cache, and the judge would wait for them. */
+        __builtin_prefetch((const void *)((uintptr_t)bytes + next_batch), 0, 2);
         for (size_t k = 0; k < COUNT_OF(chains); k++, bytes += sizeof pair) {
             memcpy(pair, bytes, sizeof pair);
             chains[k] = ((chains[k] << 29 | chains[k] >> 35) ^ pair[0]) * 0x9E3779B97F4A7C15u + pair[1];
@@ -173,8 +176,7 @@ static void judge_all(const struct view *view, size_t inputs)
             batch_at(view, first / inputs_per_result, MIN(SWEEP_BATCH, inputs - first) / inputs_per_result,
                      view->checker->counted);
         size_t judged = judge_batch(view, batch, first / inputs_per_result, NULL);
-        hash_batch(view, &batch,
-                   first); /* second, because the judge has work to do while the results reach the cache */
+        hash_batch(view, &batch, first);
         if (view->is_first_width)
             view->checker->checked += judged * inputs_per_result;
     }

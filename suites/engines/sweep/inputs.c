@@ -6,7 +6,7 @@ enum {
     LARGE_PART = 1 << 22,
     /* A block's size on the device. Few calls matter most where the device keeps the data to itself. */
     BLOCK_SIZE = 4 << 20,
-    LARGE_BLOCK_SIZE = 24 << 20,
+    LARGE_BLOCK_SIZE = 32 << 20,
     /* A small part is cut finer, so that all threads have work; less so on a CPU, where a launch can cost
        milliseconds. */
     WANTED_BLOCKS = 32,
@@ -54,6 +54,17 @@ struct block plan_block(const struct plan *plan, uint64_t number)
     return block;
 }
 
+/* With SSE2 alone, this is a seventh of the time that the host spends on a float. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
+__attribute__((target_clones("avx512f", "avx2", "default")))
+#endif
+static void
+count_up(uint32_t *out, uint32_t first, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = first++;
+}
+
 void block_count_out(const struct plan *plan, const struct block *block, size_t first, size_t count,
                      void *const arguments[])
 {
@@ -61,9 +72,7 @@ void block_count_out(const struct plan *plan, const struct block *block, size_t 
     const uint32_t start = (uint32_t)(plan->part->start + block->first), last = block->count - 1;
     const uint32_t from = first, length = count;
     if (scalars[form->arguments[0]].size == sizeof(uint32_t) && first + count <= block->count) {
-        uint32_t *out = arguments[0]; /* the loop that runs 2^32 times, in a form that vectorises */
-        for (uint32_t i = 0; i < length; i++)
-            out[i] = start + from + i;
+        count_up(arguments[0], start + from, length);
         return;
     }
     for (unsigned k = 0, shift = 0; k < form->argument_count; shift += 8 * scalars[form->arguments[k++]].size)
