@@ -13,6 +13,8 @@ struct bulk_block {
     _Alignas(64) double x[MATH_MAX_ARGUMENTS][BULK_BLOCK];
     double got[BULK_BLOCK], reference[BULK_BLOCK], errors[BULK_BLOCK];
     size_t count;
+    /* Where the next block's operands lie. They are cold, and computing this block hides their fetching. */
+    uintptr_t ahead[MATH_MAX_ARGUMENTS];
 };
 
 /* sin and cos of 0, step, 2 * step, ... */

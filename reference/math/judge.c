@@ -132,7 +132,7 @@ static void try_other_ways(struct job *job)
     const struct bulk_block *block = &job->judge->block;
     const double min_normal = float_format(rule->type)->min_normal;
     const bool has_alternative = math_next_function(rule, rule->function) != NULL;
-    uint16_t suspects[BULK_BLOCK];
+    uint16_t suspects[BULK_BLOCK] = { 0 };
     size_t count = 0;
     for (size_t i = 0; i < block->count; i++) {
         bool may_differ = has_alternative;
@@ -243,8 +243,9 @@ static void judge_block(struct job *job, size_t count, bool one_binade)
     bool some_undefined = rule->finite_only || math_has_domain(&rule->limit);
     for (unsigned k = 0; k < job->arity; k++) {
         const enum scalar type = math_argument_type(rule, k);
-        some_undefined |=
-            isa->load(block->x[k], type, element(job->results->arguments[k], type, job->start), count);
+        const void *operands = element(job->results->arguments[k], type, job->start);
+        some_undefined |= isa->load(block->x[k], type, operands, count);
+        block->ahead[k] = job->results->consecutive ? 0 : (uintptr_t)operands + count * scalars[type].size;
     }
     load_results(job, count);
     job->function->evaluate(block, rule);

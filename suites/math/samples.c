@@ -191,8 +191,8 @@ SHAPE(any_int)
 SHAPE(extreme_scale)
 {
     *a = shortened(s, *a, dice, 2);
-    *b = (uint64_t)((dice >> 48 & 1 ? s->bias : -s->bias) - exponent_of(s, *a) +
-                    roll(dice, 0, s->fraction_bits + 2));
+    const int near_end = (dice >> 48 & 1 ? s->bias : -s->bias) + roll(dice, 0, s->fraction_bits + 2);
+    *b = (uint64_t)((int64_t)near_end - exponent_of(s, *a));
 }
 
 SHAPE(int_power)
@@ -278,6 +278,9 @@ static void draw_row(const struct sampler *s, uint64_t row, uint64_t x[][SWEEP_R
 static void store_all(enum scalar type, void *array, size_t at, const uint64_t *bits, uint32_t flips,
                       size_t count)
 {
+    enum { LINE = 64, AHEAD = 2048 }; /* the array is cold, and stores alone wait for each line */
+    for (size_t byte = 0; byte < count * scalars[type].size; byte += LINE)
+        __builtin_prefetch((const void *)((uintptr_t)array + at * scalars[type].size + byte + AHEAD), 1);
     if (scalars[type].size == sizeof(uint32_t)) /* in a form that vectorises */
         for (size_t i = 0; i < count; i++)
             ((uint32_t *)array)[at + i] = (uint32_t)bits[i] ^ flips;

@@ -41,7 +41,9 @@ def test_a_range_that_cannot_be_swept_is_a_skip(clvet):
     assert "at most 2^32" in outcome.records["math/exp/f64"]["message"]
 
 
-@pytest.mark.parametrize("text", ["", "1", "1:", ":1", "2:1", "1:2:3", "nan:1", "1,5:2", "1:1e999", "one:two"])
+@pytest.mark.parametrize(
+    "text", ["", "1", "1:", ":1", "2:1", "1:2:3", "nan:1", "1,5:2", "1:1e999", "one:two"]
+)
 def test_a_malformed_range_is_refused(clvet, text):
     outcome = clvet("list", "math", "--range", text)
     assert outcome.code == 2

@@ -278,7 +278,8 @@ static void finds_the_known_landmarks(void **state)
     const size_t count = math_thresholds(&rule, thresholds, COUNT(thresholds));
     const float last = (float)thresholds[count - 1];
     assert_true(isfinite(expf(last)) && isinf(expf(nextafterf(last, INFINITY))));
-    assert_true(exp(thresholds[0]) <= 0x1p-150 && exp(nextafterf((float)thresholds[0], 0)) > 0x1p-150);
+    const double second = nextafterf((float)thresholds[0], 0);
+    assert_true(exp(thresholds[0]) <= 0x1p-150 && exp(second) > 0x1p-150);
 }
 
 UNIT_TESTS(cmocka_unit_test(measures_in_the_ulp_of_the_exact_value),

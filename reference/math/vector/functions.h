@@ -240,6 +240,13 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(trunc,           EXACT1(trunc, x),                                           NEVER)
 /* clang-format on */
 
+static inline void fetch_ahead(const struct bulk_block *block, size_t i)
+{
+    enum { FLOATS_PER_LINE = 16 };
+    for (int k = 0; i % FLOATS_PER_LINE == 0 && k < MATH_MAX_ARGUMENTS && block->ahead[k]; k++)
+        __builtin_prefetch((const void *)(block->ahead[k] + i * sizeof(float)));
+}
+
 #define DEFINE_FUNCTION(name, value, ...)                                                                    \
     static void evaluate_##name(struct bulk_block *block, const struct math_rule *rule)                      \
     {                                                                                                        \
@@ -247,6 +254,7 @@ static inline vec flushed(vec x, const struct grid *grid)
         for (size_t i = 0, count = block->count; i < count; i += LANES) {                                    \
             const vec x = AT(block->x[0], i), y = AT(block->x[1], i), z = AT(block->x[2], i);                \
             (void)y, (void)z, (void)grid;                                                                    \
+            fetch_ahead(block, i);                                                                           \
             AT(block->reference, i) = value;                                                                 \
         }                                                                                                    \
     }

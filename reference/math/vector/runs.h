@@ -67,7 +67,8 @@ static bool is_rightly_constant(const double y[NODES], const float *got)
         if (!right)
             return false;
     }
-    return memcmp(got, got + 1, (BULK_BLOCK - 1) * sizeof *got) == 0;
+    const unsigned char *bytes = (const unsigned char *)got;
+    return memcmp(bytes, bytes + sizeof *got, (BULK_BLOCK - 1) * sizeof *got) == 0;
 }
 
 static double measure_run(struct bulk_block *block, const struct math_rule *rule,
