@@ -53,6 +53,12 @@ void json_set_number(cJSON *object, const char *name, double value)
         json_set(object, name, cJSON_CreateString(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf"));
 }
 
+void json_raise(cJSON *object, const char *name, double value)
+{
+    if (value > json_number(object, name))
+        json_set_number(object, name, value);
+}
+
 static bool is_printable(wchar_t c)
 {
     return c == '\n' || c == '\t' || (c >= ' ' && c < 0x7F) ||

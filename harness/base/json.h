@@ -16,6 +16,8 @@ void json_set(cJSON *object, const char *name, cJSON *value);
 void json_set_text(cJSON *object, const char *name, const char *format, ...) PRINTF_LIKE(3);
 /* Infinities and NaN, which JSON lacks, become "inf", "-inf" and "nan". */
 void json_set_number(cJSON *object, const char *name, double value);
+/* Sets the number if it is larger than the member. */
+void json_raise(cJSON *object, const char *name, double value);
 
 /*
  * A string in which '?' stands for control characters and for bytes that are not UTF-8. A driver's text

@@ -143,6 +143,7 @@ static void add_run(struct merge *m, const char *path, const cJSON *part)
         report(m, &m->problems->gaps, "%s is from a run that found no device", path);
 
     json_set_number(whole, "seconds", json_number(whole, "seconds") + json_number(run, "seconds"));
+    json_raise(whole, "worker_peak_mib", json_number(run, "worker_peak_mib"));
     if (*json_text(run, "started") && strcmp(json_text(run, "started"), json_text(whole, "started")) < 0)
         json_set_text(whole, "started", "%s", json_text(run, "started"));
     if (!cJSON_GetArraySize(json_member(run, "patterns"))) /* none means all */

@@ -73,6 +73,7 @@ static enum attempt_end take_message(struct attempt *attempt, cJSON *message)
         return ATTEMPT_UNUSABLE;
     } else if (record_is_valid(json_member(message, "record"), 1)) {
         attempt->record = cJSON_DetachItemFromObjectCaseSensitive(message, "record");
+        attempt->peak_mib = json_number(message, "peak_mib");
         return json_flag(message, "context_lost") ? ATTEMPT_FATAL : ATTEMPT_ANSWERED;
     }
     return ATTEMPT_RUNNING;

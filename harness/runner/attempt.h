@@ -19,7 +19,7 @@ struct attempt {
     bool with_group;
     bool device_open; /* whether this worker has run a test before */
 
-    double started, fraction;
+    double started, fraction, peak_mib;
     bool in_group_build;
     char *doing;
 

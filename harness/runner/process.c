@@ -302,8 +302,11 @@ void process_dismiss(struct process *process)
 
 void processes_finish(void)
 {
-    for (double end = monotonic_seconds() + 2 * grace_seconds; leaver_count && monotonic_seconds() < end;) {
+    /* A GPU's kernel driver takes tenths of a second to clear up after a killed worker, and needs no
+     * watching. */
+    double end = monotonic_seconds() + (interrupted() ? grace_seconds : 0.05);
+    for (size_t i = 0; i < leaver_count; i++)
+        leavers[i].deadline = 0;
+    for (reap_leavers(); leaver_count && monotonic_seconds() < end; reap_leavers())
         pause_briefly();
-        reap_leavers();
-    }
 }

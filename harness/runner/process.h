@@ -44,7 +44,7 @@ struct ending process_ending(struct process *process);
 /* Each frees `process`, which may be NULL. A dismissed worker gets a moment to release its device. */
 void process_kill(struct process *process);
 void process_dismiss(struct process *process);
-/* Ends what is left of dismissed workers. */
+/* Kills what is left of dismissed workers. */
 void processes_finish(void);
 
 /* After this, SIGINT, SIGTERM and SIGHUP only make interrupted() true. */

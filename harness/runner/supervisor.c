@@ -106,6 +106,7 @@ static void conclude_attempt(struct supervisor *s, size_t index, enum attempt_en
     struct device_health *health = &s->health[task->device];
     cJSON *record = seat->attempt.record;
     seat->running = false;
+    json_raise(json_member(s->run->results, "run"), "worker_peak_mib", seat->attempt.peak_mib);
     if (end != ATTEMPT_ANSWERED)
         drop_worker(s, index, process_kill);
     if (end == ATTEMPT_UNUSABLE) {

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 256, PROGRESS_PER_SECOND = 10 };
@@ -134,6 +135,9 @@ static void serve(struct session *session, const cJSON *request)
     if (record_status(record) > STATUS_SKIP && device_check_health(&session->device) != CL_SUCCESS)
         cJSON_AddTrueToObject(message, "context_lost");
     json_set(message, "record", record);
+    struct rusage usage = { 0 };
+    getrusage(RUSAGE_SELF, &usage);
+    json_set_number(message, "peak_mib", (double)(usage.ru_maxrss >> 10));
     fflush(stdout); /* what the driver printed belongs to this test's log */
     fflush(stderr);
     send_message(message);

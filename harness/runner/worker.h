@@ -6,7 +6,7 @@
  *   supervisor:    { "test": NAME, "device": INDEX, "device_id": ID, "threads": N, "with_group": BOOL }
  *   worker:        { "ready": true } or { "unusable": "..." }, after opening its one device
  *                  { "progress": FRACTION }, { "doing": "..." } and { "group_build": BOOL }, any number of
- * times { "record": {...}, "context_lost": BOOL }
+ * times { "record": {...}, "context_lost": BOOL, "peak_mib": N }
  */
 #pragma once
 

@@ -45,7 +45,7 @@ def load_results(path):
 
 def comparable(results):
     """The results without what differs between two equal runs."""
-    timeless = {"seconds": 0, "started": ""}
+    timeless = {"seconds": 0, "started": "", "worker_peak_mib": 0}
     return results | {"run": results["run"] | timeless, "results": [r | timeless for r in results["results"]]}
 
 

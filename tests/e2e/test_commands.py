@@ -85,6 +85,7 @@ def test_results_identify_the_stack(toy):
     assert "libpocl" in device["library"] and "libOpenCL" in device["loader"]
     assert len(device["build_id"]) >= 16 and "cl_khr_fp64" in device["extensions"]
     assert results["run"]["environment"]["POCL_EXAMPLE"] == "1"
+    assert results["run"]["worker_peak_mib"] > 0
     assert "GPU_API_TOKEN" not in results["run"]["environment"]
     assert json.loads(toy("devices", "--json").stdout)["devices"] == results["devices"]
 
