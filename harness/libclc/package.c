@@ -132,7 +132,7 @@ void libclc_package_open(struct libclc_package *package, const char *root)
         add_files(package);
         if (package->count)
             return;
-        libclc_package_free(package);
+        free(package->folder);
     }
     die(EXIT_USAGE, "%s is not a folder with libclc's files, such as nvptx64--nvidiacl.bc", root);
 }

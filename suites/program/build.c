@@ -167,7 +167,7 @@ static void kernels_are_listed(struct test *t)
     CHECK_CL(t, clCreateKernelsInProgram(program, COUNT_OF(kernels), kernels, &made));
     expect_number(t, "the count from clCreateKernelsInProgram", made, 3);
     struct text names = { 0 };
-    for (cl_uint i = 0; i < made; i++) {
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         char name[64] = "";
         test_own_kernel(t, kernels[i]);
         CHECK_CL(t, clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL));

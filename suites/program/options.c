@@ -133,7 +133,15 @@ static void include_folder(struct test *t)
     for (int value = 41; value <= (quoted ? 41 : 42); value++) {
         write_header(t, folder, value);
         const char *options = test_format(t, quoted ? "-I \"%s\"" : "-I %s", folder);
-        expect_value(t, built_program(t, source, options), "a macro from the header", value);
+        cl_program program = program_from_text(t, source);
+        cl_int error = try_build(t, program, options);
+        if (error != CL_SUCCESS) /* not through expect_built(): a reproducer would lack the header */
+            test_fail(t, "clBuildProgram returned %s\n%s", opencl_error_name(error),
+                      build_text(t, program, CL_PROGRAM_BUILD_LOG));
+        cl_int got = *run_kernel(t, program, "value", 1);
+        if (got != value)
+            test_fail(t, "the header defines %d, but the kernel has %d", value, got);
+        test_checked(t, 1);
     }
 }
 
