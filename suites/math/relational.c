@@ -108,12 +108,15 @@ static size_t choose_program(struct test *t, const struct comparing_case *c, str
     return own;
 }
 
-/* Samples of which clamp's bounds are out of order, half of them, are not judged. */
+/* A relation only breaks at aimed inputs, so it gets fewer samples. Half of clamp's are undefined. */
 static void add_unaimed_inputs(struct test *t, const struct comparing_case *c, const struct builtin *model,
                                struct sweep_part parts[2])
 {
     const unsigned arity = c->function->arity, input_bits = arity * 8 * scalars[c->rule.type].size;
-    const uint64_t standard = (c->rule.type == F32 ? 1 << 24 : 1 << 17) * (arity == 3 ? 2 : 1);
+    const uint64_t standard = (c->rule.type != F32        ? 1 << 17
+                               : c->function->is_relation ? 1 << 20
+                                                          : 1 << 24) *
+                              (arity == 3 ? 2 : 1);
     const uint64_t exhaustive = c->rule.type == F64 ? 1 << 24 : UINT64_C(1) << 32;
     const enum level level = test_level(t);
     parts[0] = sampled_inputs(t, model, &c->rule, level == LEVEL_SMOKE ? 512 : standard);
