@@ -28,6 +28,7 @@ class Series:
     colour: str
     rows: Sequence[tuple[float, ...]]
     label: str = ""  # without one it stays out of the legend
+    line_width: float = 1.4
 
 
 @dataclass

@@ -16,10 +16,10 @@ TERMINALS = {
     "png": 'pngcairo size {width}*2,{height}*2 font "sans,9" fontscale 2 linewidth 2 pointscale 2 noenhanced',
 }
 STYLES = {
-    Style.LINE: "using 1:2 with lines linewidth 1.6",
-    Style.DASHES: "using 1:2 with lines linewidth 1.4 dashtype (6,6)",
+    Style.LINE: "using 1:2 with lines",
+    Style.DASHES: "using 1:2 with lines dashtype (6,6)",
     Style.POINTS: "using 1:2 with points pointtype 7 pointsize 0.7",
-    Style.JOINED_INTERVALS: "using 1:2:3:4 with yerrorlines linewidth 1.6 pointtype 7 pointsize 0.5",
+    Style.JOINED_INTERVALS: "using 1:2:3:4 with yerrorlines pointtype 7 pointsize 0.5",
     Style.BARS: "using 1:2:3:4:5:6 with boxxyerror fillstyle solid noborder",
     Style.WHISKERS: "using 1:2:3:4 with xerrorbars pointtype -1",
 }
@@ -55,7 +55,8 @@ def axis_commands(name: str, axis: Axis) -> Iterator[str]:
 
 def series_clause(series: Series) -> str:
     title = f"title {quoted(shorten(series.label, 60))}" if series.label else "notitle"
-    return f"'-' {STYLES[series.style]} linecolor rgb {quoted(series.colour)} {title}"
+    line = f"linewidth {series.line_width:.2f} linecolor rgb {quoted(series.colour)}"
+    return f"'-' {STYLES[series.style]} {line} {title}"
 
 
 def plot_commands(plot: Plot, file_format: str, file_name: str) -> Iterator[str]:

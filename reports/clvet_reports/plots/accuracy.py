@@ -89,10 +89,12 @@ def error_plot(test: str, measured: list[tuple[Stack, Result]]) -> Plot:
     limits = finite_limits([result for _, result in measured])
     scale = InputScale(binades)
     x, y = scale.axis(), error_axis("worst error (ULP)", [binade.max_ulp for binade in binades] + limits)
-    series = [
-        Series(Style.LINE, stack.colour, scale.staircase(result.binades, y), stack.label)
-        for stack, result in measured
-    ]
+    series = []
+    for index, (stack, result) in enumerate(measured):
+        # Stacks that share a library have the same curve. Each is thinner than those under it.
+        width = 1.3 + min(0.45 * (len(measured) - 1 - index), 3)
+        rows = scale.staircase(result.binades, y)
+        series.append(Series(Style.LINE, stack.colour, rows, stack.label, width))
     series += (
         Series(Style.DASHES, LIMIT_COLOUR, [(x.start, v), (x.end, v)], f"limit, {ulp(v)} ULP") for v in limits
     )

@@ -67,7 +67,7 @@ def bar_plot(title: str, family: str, unit: str, names: list[str], stacks: list[
         Label(quantity(s.value, unit) + (", noisy" if s.noisy else ""), s.high, y) for _, s, y in placed
     ]
     y_axis = Axis("", top, 0, tics=tics, grid=False)
-    height = max(round(top * PIXELS_PER_BAR) + 150, 240)
+    height = max(round(top * PIXELS_PER_BAR) + 150, 300)
     return Plot(f"bars/{title}", title, x, y_axis, series, labels, height=height)
 
 
