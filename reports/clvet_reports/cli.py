@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from . import gnuplot
-from .compare import ALLOWANCES, DEFAULT_THRESHOLD, compare
+from .compare import ALLOWANCES, DEVICE_THRESHOLD, HOST_THRESHOLD, compare
 from .compare_output import DEFAULT_ROWS, WRITERS
 from .csv_output import write_csv
 from .errors import EXIT_INCOMPLETE, EXIT_OK, EXIT_REGRESSION, CommandError, InputError, ToolError
@@ -58,8 +58,8 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         metavar="PERCENT",
         type=percentage,
-        default=DEFAULT_THRESHOLD,
-        help=f"the least change of speed that counts (default {DEFAULT_THRESHOLD * 100:g})",
+        help=f"the least change of speed that counts (default {DEVICE_THRESHOLD * 100:g}, "
+        f"or {HOST_THRESHOLD * 100:g} for what the host times)",
     )
     add(
         "--allow",

@@ -10,7 +10,9 @@ from .formats import speed_text, summary, ulp
 from .matching import Matching
 from .results import DeviceRun, Result, ResultsFile, Run, Speed
 
-DEFAULT_THRESHOLD = 0.05
+DEVICE_THRESHOLD = 0.05
+# Transfers and compilations move from process to process by more than any one interval shows.
+HOST_THRESHOLD = 0.15
 ULP_TOLERANCE = 0.01  # hosts may differ in the last digits of a measured error
 
 
@@ -108,10 +110,12 @@ def speed_range(speed: Speed) -> tuple[float, float]:
     )
 
 
-def speed_change(test: str, old: Speed, new: Speed, threshold: float) -> Change | None:
+def speed_change(test: str, old: Speed, new: Speed, threshold: float | None) -> Change | None:
     """A change counts only if the gap between the two intervals is wider than the threshold."""
     if old.unit != new.unit:
         return Change(Kind.LOST_FIGURE, test, f"the unit changed from {old.unit} to {new.unit}")
+    if threshold is None:
+        threshold = HOST_THRESHOLD if old.host_timed or new.host_timed else DEVICE_THRESHOLD
     (old_slowest, old_fastest), (new_slowest, new_fastest) = speed_range(old), speed_range(new)
     if new_fastest < old_slowest * (1 - threshold):
         kind = Kind.SLOWER
@@ -122,7 +126,9 @@ def speed_change(test: str, old: Speed, new: Speed, threshold: float) -> Change 
     return Change(kind, test, f"{new.value / old.value - 1:+.1%}: {speed_text(old)} -> {speed_text(new)}")
 
 
-def result_changes(old: Result | None, new: Result, same_inputs: bool, threshold: float) -> Iterator[Change]:
+def result_changes(
+    old: Result | None, new: Result, same_inputs: bool, threshold: float | None
+) -> Iterator[Change]:
     if kind := status_change(old, new):
         statuses = f"{old.status} -> {new.status}" if old else new.status
         detail = summary(new) if new.status != "pass" else ""
@@ -150,7 +156,7 @@ def differences(old: Run, new: Run, settings: tuple[str, ...]) -> list[str]:
     ]
 
 
-def compare_device(old: DeviceRun, new: DeviceRun, threshold: float) -> Section:
+def compare_device(old: DeviceRun, new: DeviceRun, threshold: float | None) -> Section:
     same_inputs = not input_differences(old.run, new.run)
     changes: list[Change] = []
     for test in sorted(old.results.keys() | new.results.keys()):
@@ -188,7 +194,7 @@ def comparison_notes(old: ResultsFile, new: ResultsFile, matching: Matching) -> 
 
 
 def compare(
-    old: ResultsFile, new: ResultsFile, matching: Matching, threshold: float, allowed: frozenset[str]
+    old: ResultsFile, new: ResultsFile, matching: Matching, threshold: float | None, allowed: frozenset[str]
 ) -> Comparison:
     if old.run.kind != new.run.kind:
         raise InputError(

@@ -116,6 +116,7 @@ def read_speed(metrics: Fields) -> Speed | None:
         unit=metrics.get("unit", str),
         samples=metrics.count("samples"),
         noisy=metrics.get("noisy", bool, False),
+        host_timed=metrics.text("clock") == "host",
         working_set=metrics.amount("working_set"),
         flops_per_byte=flops / traffic if flops and traffic else None,
     )

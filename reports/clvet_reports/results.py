@@ -21,6 +21,7 @@ class Speed:
     unit: str
     samples: int | None = None
     noisy: bool = False
+    host_timed: bool = False
     working_set: float | None = None
     flops_per_byte: float | None = None
 

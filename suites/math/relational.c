@@ -156,9 +156,9 @@ static void add_test(const struct comparing_function *function, enum scalar type
                                     .needs = scalars[type].needs,
                                     .row = function,
                                     .variant = { type, mode },
-                                    .cost = edge          ? 0.1F
-                                            : type == F32 ? 1
-                                                          : 0.3F,
+                                    .cost = edge                                    ? 0.1F
+                                            : type == F32 && !function->is_relation ? 1.5F
+                                                                                    : 0.4F,
                                     .exhaustive_cost = edge          ? 0.1F
                                                        : type == F64 ? 1
                                                                      : 150,

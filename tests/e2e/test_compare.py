@@ -123,6 +123,13 @@ def test_speed_must_pass_both_the_noise_and_the_threshold(compare):
     assert compare(old, new, "--threshold", "15%").code == 0
 
 
+def test_what_the_host_times_has_a_wider_threshold(compare):
+    old = [benchmark(test, 100, "B/s", clock="host") for test in ("a/drifts", "a/slower")]
+    new = [benchmark("a/drifts", 88, "B/s", clock="host"), benchmark("a/slower", 80, "B/s", clock="host")]
+    assert list(changes(compare(old, new))) == ["a/slower"]
+    assert len(changes(compare(old, new, "--threshold", "5"))) == 2
+
+
 def test_a_lost_figure_is_a_regression(compare):
     done = compare([benchmark("a/b", 1)], [result("a/b", message="the device's timer is wrong")])
     assert changes(done) == {"a/b": "Benchmarks that lost their figure (regression)"}

@@ -83,5 +83,7 @@ def roofline(stacks: list[Stack]) -> Gallery:
         "Roofline",
         "The roof is the device's measured peaks. Work is counted as for the direct algorithm, so a "
         "Winograd convolution, or data that stays in a cache, can pass it.",
-        sorted(filter(None, map(roofline_plot, stacks)), key=lambda plot: len(plot.series) == 1),  # bare roofs last
+        sorted(
+            filter(None, map(roofline_plot, stacks)), key=lambda plot: len(plot.series) == 1
+        ),  # bare roofs last
     )
