@@ -31,7 +31,8 @@ static void load_call(const struct formula_test *test, const struct sweep_batch 
 static void keep_worse(struct formula_worst *worst, const struct formula_call *call, double error)
 {
     if (error > worst->error ||
-        (error == worst->error && error > 0 && memcmp(call, &worst->call, sizeof *call) < 0))
+        (error == worst->error && error > 0 &&
+         hash_bytes(0, call, sizeof *call) < hash_bytes(0, &worst->call, sizeof *call)))
         *worst = (struct formula_worst){ error, *call };
 }
 

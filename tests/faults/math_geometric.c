@@ -17,3 +17,7 @@ FAULT(math_isnormal_boundary, .what = "isnormal of 8-vectors takes the least nor
 FAULT(math_step_at_edge, .what = "step of 2-vectors gives 0 where x equals the edge.",
       .caught_by = "math/step/f64", .find = "double2 result = step(a, b);",
       .replace = "double2 result = 1 - step(b, a);")
+
+FAULT(math_mix_not_stored, .what = "mix, which has no limit in double, stores nothing for 8-vectors.",
+      .caught_by = "math/mix/f64", .find = "double8 result = mix(a, b, c);",
+      .replace = "double8 result = a; return;")
