@@ -137,7 +137,7 @@ void collective_expect(const struct collective_rule *rule, const struct team *te
         if (rule->kind == ELECT)
             *result = lane == first_active(team);
         else if (rule->kind == ALL_EQUAL)
-            *result = all_equal(team, team->a[lane]);
+            *result = all_equal(team, team->a[lane]) ? combine_identity(COMBINE_MUL, team->type) : 0;
         else if (rule->kind >= BALLOT)
             defined[lane] = ballot_for_lane(rule->kind, team, lane, result);
         else

@@ -44,7 +44,7 @@ enum { BALLOT_BITS = 128 };
 struct collective_rule {
     enum collective_kind kind;
     enum combiner combiner;
-    bool logical; /* the result is a truth, 0 or 1 here; so are the operands that it combines */
+    bool logical; /* the result is a truth, 0 or 1 of the type here; so are the operands that it combines */
 };
 
 /* The work-items that call together. `a`, `b` and results have `width` components for each lane. */

@@ -1,7 +1,7 @@
 /*
  * The work-item functions. `given` holds the launch's global size, offset and number of dimensions, so that
- * finding a work-item's record takes only get_global_id(). The prelude gives ATTRIBUTE, MODERN and
- * RECORD_LENGTH.
+ * finding a work-item's record takes only get_global_id(). The prelude gives ATTRIBUTE, MODERN, DIMENSIONS
+ * and RECORD_LENGTH.
  */
 size_t record_number(global const size_t *given)
 {
@@ -41,8 +41,12 @@ kernel ATTRIBUTE void ask_ids(global size_t *out, global const size_t *given, ui
     ASK(0);
     ASK(1);
     ASK(2);
+#if DIMENSIONS > 3
     ASK(3);
-    for (uint dimension = zero; dimension < zero + 4; dimension++) {
+#else
+    out += 8;
+#endif
+    for (uint dimension = zero; dimension < zero + DIMENSIONS; dimension++) {
         ASK(dimension);
     }
 }

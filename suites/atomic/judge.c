@@ -1,5 +1,4 @@
 /* Judges a trial, cell by cell, on what holds in whichever order its steps ran. */
-#include "harness/test/expect.h"
 #include "reference/serial_order.h"
 #include "suites/atomic/trial.h"
 
@@ -15,16 +14,6 @@ struct cell {
     void *scratch;
     struct matches *matches;
 };
-
-static const struct call *call_of(const struct record *record, size_t n)
-{
-    return &record->performer->calls[record->steps[n].call];
-}
-
-static bool tells_nothing(const struct call *call)
-{
-    return call->operation->returns_nothing || call->style == RESULT_UNUSED;
-}
 
 static const char *value_text(const struct cell *cell, uint64_t bits)
 {
@@ -79,6 +68,7 @@ static bool did_exchange(const struct cell *cell, size_t n, uint64_t found)
                                  .got = test_format(cell->t, "%s, with %s left in the expected value",
                                                     claimed ? "true" : "false", value_text(cell, found)),
                                  .allowed = matched ? "true" : "false",
+                                 .evidence = trial_evidence(cell->t, cell->record),
                              });
     cell->matches->exchanged += claimed;
     cell->matches->refused += matched && !claimed;
@@ -139,6 +129,7 @@ static void expect_serial_order(const struct cell *cell, bool complete)
                                                         "%zu times, as often as it was put there, or "
                                                         "the operations fit no serial order",
                                                         verdict.put),
+                                 .evidence = trial_evidence(cell->t, cell->record),
                              });
     if (verdict.stranded < cell->step_count)
         test_report(cell->t, (struct finding){
@@ -170,14 +161,12 @@ static void judge_cell(const struct cell *cell)
         expect_serial_order(cell, complete);
 }
 
-static size_t cell_of_step(struct test *t, const struct record *record, size_t n)
+static void expect_valid_notes(struct test *t, const struct record *record)
 {
-    const size_t first = n % record->items / record->group_size * record->stride;
-    if (record->notes[n] / 2 >= record->group_size)
-        test_fail(t, "work-item %zu did not run, or gave its sub-group as %u", n % record->items,
-                  record->notes[n] / 2);
-    return first +
-           (call_of(record, n)->scope == SCOPE_SUB_GROUP ? record->notes[n] / 2 : record->steps[n].cell);
+    for (size_t n = 0; n < record->step_count; n++)
+        if (record->notes[n] / 2 >= record->group_size)
+            test_fail(t, "work-item %zu did not run, or gave its sub-group as %u", n % record->items,
+                      record->notes[n] / 2);
 }
 
 /* A counting sort. The steps of cell c end up from starts[c] to starts[c + 1]. */
@@ -185,16 +174,17 @@ static size_t *sort_steps_by_cell(struct test *t, const struct record *record, s
 {
     size_t *sorted = test_alloc(t, record->step_count * sizeof *sorted);
     for (size_t n = 0; n < record->step_count; n++)
-        starts[cell_of_step(t, record, n)]++;
+        starts[cell_of_step(record, n)]++;
     for (size_t c = 1; c <= record->items; c++)
         starts[c] += starts[c - 1];
     for (size_t n = record->step_count; n-- > 0;)
-        sorted[--starts[cell_of_step(t, record, n)]] = n;
+        sorted[--starts[cell_of_step(record, n)]] = n;
     return sorted;
 }
 
 void judge_record(struct test *t, const struct record *record, struct matches *matches)
 {
+    expect_valid_notes(t, record);
     size_t *starts = test_alloc(t, (record->items + 1) * sizeof *starts), busiest = 0;
     const size_t *sorted = sort_steps_by_cell(t, record, starts);
     for (size_t c = 0; c < record->items; c++)

@@ -69,22 +69,67 @@ static bool must_be_sequential(const struct experiment *experiment, enum scope s
     return strength >= experiment->shape->sequential_from;
 }
 
-static void judge_outcome(struct test *t, struct experiment *experiment, enum scope scope,
-                          const struct outcome *outcome)
+struct instances {
+    size_t count;
+    const cl_uint *seen, *memory;
+    /* For each instance, where its values are: 1 + an index into `seen`, or 0 for none; an index into
+     * `memory`. */
+    const struct outcome *places;
+};
+
+static struct outcome outcome_of(const struct instances *instances, size_t number)
 {
-    const bool plausible = outcome_is_plausible(&experiment->shape->litmus, outcome);
-    if (plausible)
-        experiment->counts[outcome_number(outcome)]++;
-    if (plausible &&
-        (experiment->sequential[outcome_number(outcome)] || !must_be_sequential(experiment, scope)))
-        return;
-    if (experiment->forbidden++ == 0)
+    struct outcome outcome = instances->places[number];
+    for (unsigned i = 0; i < LITMUS_LOADS; i++)
+        outcome.registers[i] = outcome.registers[i] ? instances->seen[outcome.registers[i] - 1] : 0;
+    for (unsigned i = 0; i < LITMUS_LOCATIONS; i++)
+        outcome.memory[i] = instances->memory[outcome.memory[i]];
+    return outcome;
+}
+
+/* A race need not hit the same instance again, so a reproducer looks for the outcome in all of them. */
+static struct evidence outcome_evidence(struct test *t, const struct instances *instances,
+                                        const struct outcome *outcome)
+{
+    static const char search[] =
+        "const cl_uint *seen = (cl_uint *)$0, *memory = (cl_uint *)$1, *place = (cl_uint *)$2;\n"
+        "for (size_t instance = 0; instance < INSTANCES; instance++, place += 6) {\n"
+        "    cl_uint outcome[6];\n"
+        "    for (int i = 0; i < 6; i++)\n"
+        "        outcome[i] = i >= 4 ? memory[place[i]] : place[i] ? seen[place[i] - 1] : 0;\n"
+        "    if (memcmp(outcome, $3, sizeof outcome) == 0) /* the forbidden one */\n"
+        "        return verdict(false);\n"
+        "}\n"
+        "return verdict(true);";
+    struct outcome *forbidden = test_alloc(t, sizeof *forbidden);
+    *forbidden = *outcome;
+    return (
+        struct evidence){ .code = test_format(t, "enum { INSTANCES = %zu };\n%s", instances->count, search),
+                          .arrays = { instances->seen, instances->memory, instances->places, forbidden } };
+}
+
+static void judge_instances(struct test *t, struct experiment *experiment, enum scope scope,
+                            const struct instances *instances)
+{
+    const struct litmus *litmus = &experiment->shape->litmus;
+    const bool strict = must_be_sequential(experiment, scope);
+    for (size_t i = 0; i < instances->count; i++) {
+        const struct outcome outcome = outcome_of(instances, i);
+        const bool plausible = outcome_is_plausible(litmus, &outcome);
+        if (plausible)
+            experiment->counts[outcome_number(&outcome)]++;
+        if ((plausible && (!strict || experiment->sequential[outcome_number(&outcome)])) ||
+            experiment->forbidden++)
+            continue;
         experiment->first = (struct finding){
             .input = litmus_text(t, experiment, scope),
-            .got = outcome_text(t, &experiment->shape->litmus, outcome),
+            .got = outcome_text(t, litmus, &outcome),
             .allowed =
                 plausible ? "the outcome of an interleaving of the threads" : "values that were stored",
+            .evidence = outcome_evidence(t, instances, &outcome),
         };
+    }
+    test_checked(t, instances->count);
 }
 
 /* Each round, the work-items of an instance pass the threads on to one another. */
@@ -120,20 +165,18 @@ static void run_arrangement(struct test *t, struct experiment *experiment, const
     test_launch(t, experiment->kernel, GRID_1D(plan->items, plan->group_size));
     const cl_uint *memory = test_read(t, cells), *seen = test_read(t, seen_buffer);
 
-    struct outcome *outcomes = test_alloc(t, total * sizeof *outcomes);
+    struct outcome *places = test_alloc(t, total * sizeof *places);
     for (size_t n = 0; n < job_count; n++) {
         const size_t domain = n % plan->items / plan->domain_size;
-        struct outcome *outcome = &outcomes[domain * instances + jobs[n].instance];
+        struct outcome *place = &places[domain * instances + jobs[n].instance];
         const struct access *accesses = experiment->shape->litmus.threads[jobs[n].code % LITMUS_THREADS];
         for (unsigned i = 0; i < LITMUS_ACCESSES; i++)
             if (accesses[i].kind == ACCESS_LOAD)
-                outcome->registers[accesses[i].number] = seen[n * LITMUS_ACCESSES + i];
+                place->registers[accesses[i].number] = 1 + n * LITMUS_ACCESSES + i;
         for (unsigned location = 0; location < LITMUS_LOCATIONS; location++)
-            outcome->memory[location] = memory[domain * stride + location * instances + jobs[n].instance];
+            place->memory[location] = domain * stride + location * instances + jobs[n].instance;
     }
-    for (size_t i = 0; i < total; i++)
-        judge_outcome(t, experiment, plan->scope, &outcomes[i]);
-    test_checked(t, total);
+    judge_instances(t, experiment, plan->scope, &(struct instances){ total, seen, memory, places });
 }
 
 static size_t choose_group_size(struct test *t, const struct experiment *experiment)

@@ -34,29 +34,51 @@ static cl_kernel lock_kernel(struct test *t, const struct lock_mode *mode, enum 
                        "take_tickets");
 }
 
+struct lock {
+    const cl_uint *words, *tickets;
+    size_t attempts;
+};
+
+/* How many get the lock differs from run to run, so a reproducer counts them itself. */
+static _Noreturn void report_lock(struct test *t, const struct lock *lock, const char *input, cl_uint got,
+                                  const char *allowed)
+{
+    const char *code =
+        test_format(t,
+                    "const cl_uint *words = (cl_uint *)$0, *tickets = (cl_uint *)$1;\n"
+                    "cl_ulong holders = 0, sum = 0;\n"
+                    "for (size_t i = 0; i < %zu; i++)\n"
+                    "    holders += tickets[i] != 0, sum += tickets[i];\n"
+                    "return verdict(holders && words[%d] == holders && 2 * sum == holders * (holders + 1));",
+                    lock->attempts, COUNTER_PLACE);
+    test_report(t,
+                (struct finding){ input, test_format(t, "%u", got), allowed,
+                                  .evidence = { .code = code, .arrays = { lock->words, lock->tickets } } });
+}
+
 /* Those who got the lock hold the tickets from 1 up, each once. Returns how many they are. */
-static size_t judge_lock(struct test *t, const cl_uint *lock, const cl_uint *tickets, size_t attempts)
+static size_t judge_lock(struct test *t, const struct lock *lock)
 {
     size_t holders = 0;
-    for (size_t i = 0; i < attempts; i++)
-        holders += tickets[i] != 0;
+    for (size_t i = 0; i < lock->attempts; i++)
+        holders += lock->tickets[i] != 0;
     if (holders == 0)
-        test_fail(t, "none of %zu attempts found the flag clear, though it was clear at first", attempts);
-    expect_number(t, "the flag at the end", lock[0], 0);
-    expect_number(t, "the counter, to which each holder of the lock added 1", lock[COUNTER_PLACE],
-                  (int64_t)holders);
+        report_lock(t, lock, "the attempts that found the flag clear, as it was at first", 0, "at least 1");
+    if (lock->words[0] != 0)
+        expect_values(t, "the flag at the end", U32, lock->words, &(cl_uint){ 0 }, 1);
+    if (lock->words[COUNTER_PLACE] != holders)
+        report_lock(t, lock, "the counter, to which each holder of the lock added 1",
+                    lock->words[COUNTER_PLACE], test_format(t, "%zu", holders));
 
     bool *issued = test_alloc(t, holders + 1);
-    for (size_t i = 0; i < attempts; i++) {
-        if (tickets[i] != 0 && (tickets[i] > holders || issued[tickets[i]]))
-            test_report(
-                t, (struct finding){
-                       .input = test_format(t, "the counter, as the holder of attempt %zu left it", i),
-                       .got = test_format(t, "%u", tickets[i]),
-                       .allowed = test_format(t, "a number up to %zu that no other holder had", holders) });
-        issued[tickets[i]] = true;
+    for (size_t i = 0; i < lock->attempts; i++) {
+        const cl_uint ticket = lock->tickets[i];
+        if (ticket != 0 && (ticket > holders || issued[ticket]))
+            report_lock(t, lock, test_format(t, "the counter, as the holder of attempt %zu left it", i),
+                        ticket, test_format(t, "a number up to %zu that no other holder had", holders));
+        issued[ticket] = true;
     }
-    test_checked(t, attempts);
+    test_checked(t, lock->attempts);
     return holders;
 }
 
@@ -77,7 +99,8 @@ static void test_lock(struct test *t)
     const cl_uint *words = test_read(t, memory), *tickets = test_read(t, ticket_buffer);
     size_t holders = 0;
     for (size_t i = 0; i < locks; i++)
-        holders += judge_lock(t, words + i * LOCK_WORDS, tickets + i * (attempts / locks), attempts / locks);
+        holders += judge_lock(
+            t, &(struct lock){ words + i * LOCK_WORDS, tickets + i * (attempts / locks), attempts / locks });
     test_metric(t, "refused_attempts", (double)(attempts - holders));
 }
 

@@ -1,6 +1,7 @@
 /* One launch in which many work-items call atomic functions on shared cells, and its verdict. */
 #pragma once
 
+#include "harness/test/expect.h"
 #include "suites/atomic/calls.h"
 
 struct trial {
@@ -37,4 +38,24 @@ struct record {
     cl_uint *notes; /* bit 0: a compare-exchange said that it exchanged; above it, the sub-group */
 };
 
+static inline const struct call *call_of(const struct record *record, size_t n)
+{
+    return &record->performer->calls[record->steps[n].call];
+}
+
+static inline bool tells_nothing(const struct call *call)
+{
+    return call->operation->returns_nothing || call->style == RESULT_UNUSED;
+}
+
+static inline size_t cell_of_step(const struct record *record, size_t n)
+{
+    const size_t first = n % record->items / record->group_size * record->stride;
+    return first +
+           (call_of(record, n)->scope == SCOPE_SUB_GROUP ? record->notes[n] / 2 : record->steps[n].cell);
+}
+
 void judge_record(struct test *t, const struct record *record, struct matches *matches);
+
+/* That the values fit no serial order. Empty where steps return nothing, or compute with floats. */
+struct evidence trial_evidence(struct test *t, const struct record *record);

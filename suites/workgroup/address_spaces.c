@@ -60,8 +60,9 @@ static void test_generic_pointers(struct test *t)
         words[4 * i + space] += i;
         words[4 * i + 3] = 1u << space;
     }
-    expect_values(t, "the words, four a work-item: global, local, private, and which to_*() took the pointer",
-                  U32, test_read(t, buffer), words, 4 * items);
+    expect_values(
+        t, "the words, four a work-item: global, local, private, and whether its to_*() took the pointer",
+        U32, test_read(t, buffer), words, 4 * items);
 }
 
 static void expect_variables(struct test *t, cl_kernel reader, cl_uint added)

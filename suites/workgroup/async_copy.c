@@ -3,20 +3,22 @@
 #include "reference/ordinary.h"
 #include "suites/engines/each_type.h"
 
-enum { LANES = 35, GROUP_SIZE = 12 };
+enum { REGION_OF_THREE = 3, LANES = 35, GROUP_SIZE = 12 };
 static const unsigned region_widths[WIDTH_COUNT] = {
     16, 8, 4, 4, 2, 1
 }; /* three components are copied as four */
 
 struct copy {
     enum scalar type;
+    bool judges_padding; /* the fourth component of a vector of three */
     size_t groups;
     cl_uint span, count;
     cl_uint stride; /* 0 for a copy without one */
 };
 
 /* Applies to each region what the kernel does in one direction. The stride belongs to the global side. */
-static void *predict(struct test *t, const struct copy *copy, const char *data, bool to_global)
+static void *predict(struct test *t, const struct copy *copy, const char *data, const char *got,
+                     bool to_global)
 {
     const size_t size = scalars[copy->type].size, half = (size_t)copy->span * LANES * size,
                  stride = MAX(copy->stride, 1);
@@ -25,9 +27,12 @@ static void *predict(struct test *t, const struct copy *copy, const char *data, 
         char *from = expected + group * 2 * half;
         for (unsigned region = 0; region < WIDTH_COUNT; region++) {
             const size_t vector = region_widths[region] * size;
-            for (size_t i = 0; i < copy->count; i++)
-                memcpy(from + half + (1 + i * (to_global ? stride : 1)) * vector,
-                       from + i * (to_global ? 1 : stride) * vector, vector);
+            for (size_t i = 0; i < copy->count; i++) {
+                char *to = from + half + (1 + i * (to_global ? stride : 1)) * vector;
+                memcpy(to, from + i * (to_global ? 1 : stride) * vector, vector);
+                if (region == REGION_OF_THREE && !copy->judges_padding)
+                    memcpy(to + 3 * size, got + (to - expected) + 3 * size, size);
+            }
             from += copy->span * vector;
         }
     }
@@ -49,8 +54,9 @@ static void check_copy(struct test *t, cl_kernel kernel, const struct copy *copy
     TEST_ARGS(t, kernel, ARG(buffer), ARG(dump), ARG_LOCAL(size / copy->groups), ARG(copy->span),
               ARG(copy->count), ARG(copy->stride));
     test_launch(t, kernel, GRID_1D(copy->groups * group_size, group_size));
-    expect_values(t, "local memory", copy->type, test_read(t, dump), predict(t, copy, data, false), count);
-    expect_values(t, "global memory", copy->type, test_read(t, buffer), predict(t, copy, data, true), count);
+    const char *in_local = test_read(t, dump), *in_global = test_read(t, buffer);
+    expect_values(t, "local memory", copy->type, in_local, predict(t, copy, data, in_local, false), count);
+    expect_values(t, "global memory", copy->type, in_global, predict(t, copy, data, in_global, true), count);
     test_release_to(t, mark);
 }
 
@@ -58,7 +64,7 @@ static void test_copies(struct test *t)
 {
     const bool strided = test_case(t)->variant[1];
     /* A multiple of 16, so that every group's regions are aligned for the widest vector. */
-    struct copy copy = { test_case(t)->variant[0], test_size(t, 2, 16, 512),
+    struct copy copy = { test_case(t)->variant[0], test_case(t)->variant[2], test_size(t, 2, 16, 512),
                          .span = test_size(t, 16, 32, 32) };
     const size_t needed = 2 * copy.span * LANES * scalars[copy.type].size;
     if (needed >= test_device(t)->local_memory)
@@ -101,6 +107,12 @@ TESTS(workgroup_async_copies)
                                     .variant = { type, strided },
                                     .group = "workgroup/async_copy" },
                 "workgroup/async_%scopy/%s", strided ? "strided_" : "", scalars[type].name);
+    catalog_add((struct test_case){ .run = test_copies,
+                                    .why = "Vectors of three components are copied as vectors of four.",
+                                    .spec = spec,
+                                    .variant = { U32, false, true },
+                                    .group = "workgroup/async_copy" },
+                "workgroup/async_copy/padding");
     catalog_add((struct test_case){ .run = test_prefetch,
                                     .why = "A prefetch of any type changes no result.",
                                     .spec = spec },

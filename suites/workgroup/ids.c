@@ -69,11 +69,12 @@ static size_t item_count(const struct grid *grid)
     return grid->global[0] * MAX(grid->global[1], 1) * MAX(grid->global[2], 1);
 }
 
-static cl_kernel id_kernel(struct test *t, const char *name, const char *attribute, bool modern)
+static cl_kernel id_kernel(struct test *t, const char *name, const char *attribute, unsigned subjects)
 {
-    const char *prelude =
-        test_format(t, "#define ATTRIBUTE %s\n#define MODERN %d\n#define RECORD_LENGTH %d\n", attribute,
-                    modern, RECORD_LENGTH);
+    const bool modern = subjects & MODERN_FUNCTIONS;
+    const char *prelude = test_format(
+        t, "#define ATTRIBUTE %s\n#define MODERN %d\n#define DIMENSIONS %d\n#define RECORD_LENGTH %d\n",
+        attribute, modern, subjects & FOURTH_DIMENSION ? 4 : 3, RECORD_LENGTH);
     return test_kernel(
         t, test_program(t, (struct source){ prelude, { "workgroup/ids.cl" }, .modern = modern }), name);
 }
@@ -190,13 +191,13 @@ static void test_ids(struct test *t)
     if (scenario->twist == RAGGED && !has_non_uniform_groups(t))
         test_skip(t, "needs non-uniform work-groups");
     for (unsigned number = test_level(t) == LEVEL_SMOKE ? 2 : 0; number < 3; number++) {
-        cl_kernel kernel = id_kernel(t, "ask_ids", "", scenario->subjects & MODERN_FUNCTIONS);
+        cl_kernel kernel = id_kernel(t, "ask_ids", "", scenario->subjects);
         struct grid grid = twisted_grid(t, scenario, number, kernel);
         if (scenario->twist == REQUIRED)
             kernel = id_kernel(t, "ask_ids",
                                test_format(t, "__attribute__((reqd_work_group_size(%zu, %zu, %zu)))",
                                            grid.local[0], MAX(grid.local[1], 1), MAX(grid.local[2], 1)),
-                               false);
+                               scenario->subjects);
         test_doing(t, "%s", grid_text(t, &grid));
         cl_mem out = test_buffer(t, (item_count(&grid) + 1) * RECORD_LENGTH * scalars[size_type(t)].size);
         cl_mem given = given_buffer(t, &grid);
@@ -213,7 +214,7 @@ static void test_ids(struct test *t)
 static void test_many_groups(struct test *t)
 {
     const size_t groups = test_size(t, 1001, 70001, (1 << 24) + 1), size = (groups + 1) * sizeof(cl_uint);
-    cl_kernel kernel = id_kernel(t, "count_visits", "", false);
+    cl_kernel kernel = id_kernel(t, "count_visits", "", USED_DIMENSIONS);
     cl_uint *expected = test_alloc(t, size);
     for (size_t i = 0; i < groups; i++)
         expected[i] = 1 + i;
