@@ -56,7 +56,7 @@ static void follow_pointers(struct test *t)
 /* The host takes tickets for as long as the kernel runs. Neither side waits for the other. */
 static void share_a_counter(struct test *t)
 {
-    const size_t items = test_size(t, 1 << 8, 1 << 18, 1 << 22), most = 4 * items, batch = items / 64;
+    const size_t items = test_size(t, 1 << 8, 1 << 20, 1 << 22), most = 4 * items, batch = items / 64;
     atomic_uint *counter =
         allocate_svm(t, CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS, sizeof *counter);
     atomic_store(counter, 0);
@@ -72,11 +72,15 @@ static void share_a_counter(struct test *t)
 
     cl_uint *tickets = test_alloc(t, most * sizeof *tickets);
     size_t count = items;
+    cl_uint next = 0;
     for (cl_int status = CL_QUEUED; status > CL_COMPLETE && count + batch <= most;) {
-        /* The host's tickets are not spent while the kernel is still being compiled. */
-        for (size_t i = 0; i < batch && atomic_load(counter) > 0; i++)
-            tickets[count++] = atomic_fetch_add(counter, 1);
         CHECK_CL(t, clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+        /* After its first batch the host takes one only when the kernel has moved, to have some left. */
+        if (count > items && atomic_load(counter) == next)
+            continue;
+        for (size_t i = 0; i < batch; i++)
+            tickets[count++] = atomic_fetch_add(counter, 1);
+        next = tickets[count - 1] + 1;
     }
     memcpy(tickets, test_read(t, device_tickets), items * sizeof *tickets);
     test_metric(t, "host_tickets", (double)(count - items));
