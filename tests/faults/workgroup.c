@@ -4,12 +4,12 @@ FAULT(workgroup_loop_limit, .what = "A loop ends silently after 65535 iterations
       .caught_by = "workgroup/language/long_loop", .find = "i < 100000 + a % 100000",
       .replace = "i < 100000 + a % 100000 && i < 65535")
 
-FAULT(workgroup_narrow_offset, .what = "The global offset of the third dimension is kept in 16 bits.",
+FAULT(workgroup_mixed_offsets, .what = "The third dimension is told the global offset of the second.",
       .caught_by = "workgroup/ids/offset", .find = "= get_global_offset(dimension)",
-      .replace = "= get_global_offset(dimension) & (dimension == 2 ? 0xFFFF : ~(size_t)0)")
+      .replace = "= get_global_offset(dimension == 2 ? 1 : dimension)")
 
 FAULT(workgroup_dropped_barrier, .what = "The barrier between a read and the next write is dropped.",
-      .caught_by = "workgroup/barrier/loop/global", .find = "value = boxes[from];\n    BARRIER;",
+      .caught_by = "workgroup/barrier/straight/global", .find = "value = boxes[from];\n    BARRIER;",
       .replace = "value = boxes[from];")
 
 FAULT(workgroup_rounded_stride, .what = "A strided copy to global memory rounds a stride of 3 up to 4.",
