@@ -1,5 +1,5 @@
 # clvet as a gate in GitHub Actions: four shards on runners with the same GPU, joined into one results file.
-# Copy it to .github/workflows/, and set the runners' labels and the baseline's path. clvet must be on PATH.
+# Copy it to .github/workflows/, and set the runners' labels, the device and the baseline. clvet must be on PATH.
 
 name: clvet
 on: [push]
@@ -14,7 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: >-
-          clvet run --device 0 --shard ${{ matrix.shard }}/${{ strategy.job-total }} --baseline baseline.csv
+          clvet run --device NVIDIA --shard ${{ matrix.shard }}/${{ strategy.job-total }} --baseline baseline.csv
           --output shard-${{ matrix.shard }}.json
       - if: always()
         uses: actions/upload-artifact@v4

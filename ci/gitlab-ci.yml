@@ -1,5 +1,5 @@
 # clvet as a gate in GitLab CI: four shards on runners with the same GPU, joined into one results file.
-# Set the runners' tag and the baseline's path. clvet must be on the runners' PATH.
+# Set the runners' tag, the device and the baseline. clvet must be on the runners' PATH.
 
 stages: [test, report]
 
@@ -9,7 +9,7 @@ clvet:
   parallel: 4
   script:
     - >-
-      clvet run --device 0 --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --baseline baseline.csv
+      clvet run --device NVIDIA --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --baseline baseline.csv
       --output "shard-$CI_NODE_INDEX.json" --junit junit.xml
   artifacts:
     when: always

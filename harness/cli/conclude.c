@@ -3,16 +3,32 @@
 #include "harness/base/output.h"
 #include "harness/cli/terminal.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+/* The file need not exist, but its folder does. The caller frees the result. */
+static char *resolved(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    if (whole)
+        return whole;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *folder = format_text("%.*s.", (int)(name - path), path);
+    whole = realpath(folder, NULL);
+    free(folder);
+    append_text(&whole, "/%s", name);
+    return whole;
+}
 
 static bool same_file(const char *a, const char *b)
 {
-    struct stat first, second;
     if (!a || !b || output_is_special(a))
         return false;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+    char *first = resolved(a), *second = resolved(b);
+    bool same = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return same;
 }
 
 void check_outputs(const char *output, const char *junit, const char *baseline)

@@ -194,6 +194,7 @@ cJSON *run_options_results(const struct run_options *options)
     cJSON_AddBoolToObject(run, "exact", selection->exact);
     cJSON_AddBoolToObject(run, "every_test", selection->every_test);
     json_set_number(run, "repeat", settings->repeat);
+    json_set_number(run, "timeout", options->timeout);
     json_set_text(run, "build_options", "%s", settings->build_options);
     add_named_options(run, options);
     if (selection->shard_count) {
@@ -223,6 +224,8 @@ void run_arguments(const cJSON *run, struct words *arguments)
         add_option(arguments, "via", "%s", json_text(run, "via"));
     if (json_number(run, "repeat") > 1)
         add_option(arguments, "repeat", "%.0f", json_number(run, "repeat"));
+    if (json_number(run, "timeout") > 0 && json_number(run, "timeout") != DEFAULT_TIMEOUT)
+        add_option(arguments, "timeout", "%g", json_number(run, "timeout"));
     if (*json_text(run, "build_options"))
         add_option(arguments, "build-options", "%s", json_text(run, "build_options"));
     const cJSON *option;

@@ -151,6 +151,15 @@ static bool run_tests(struct sitting *s)
     return complete;
 }
 
+static bool lost_a_device(const cJSON *results)
+{
+    const cJSON *record;
+    cJSON_ArrayForEach(record, json_member(results, "results"))
+        if (json_flag(record, "device_lost"))
+            return true;
+    return false;
+}
+
 static enum exit_code carry_out(struct sitting *s)
 {
     bool has_devices = choose_devices(s);
@@ -165,9 +174,10 @@ static enum exit_code carry_out(struct sitting *s)
     json_set_number(run, "seconds",
                     round((s->journal.earlier_seconds + monotonic_seconds() - s->started) * 1e3) / 1e3);
     bool written = conclude(s->results, &s->gate, s->options.output, s->options.junit);
-    if (!complete && s->journal.path)
+    bool resumable = !complete || !written || lost_a_device(s->results);
+    if (resumable && s->journal.path)
         printf("The same command with --resume continues it.\n");
-    journal_close(&s->journal, complete && written);
+    journal_close(&s->journal, !resumable);
     return written ? results_exit_code(s->results) : EXIT_INCOMPLETE;
 }
 

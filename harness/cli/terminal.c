@@ -111,7 +111,9 @@ void show_record(const cJSON *results, const cJSON *record, const struct progres
     const cJSON *metrics = json_member(record, "metrics");
     enum status status = record_status(record);
     bool unexpected = record_is_unexpected(record);
-    if (on_terminal() && !unexpected && !json_member(metrics, "value") && progress->total > FEW_TESTS)
+    const char *note = json_text(record, "note");
+    if (on_terminal() && !unexpected && !*note && !json_member(metrics, "value") &&
+        progress->total > FEW_TESTS)
         return;
     hide_progress();
     print_in(unexpected ? RED : status == STATUS_PASS ? GREEN : YELLOW, "%-7s", status_names[status]);
@@ -125,6 +127,8 @@ void show_record(const cJSON *results, const cJSON *record, const struct progres
         printf("  %s", json_text(record, "message"));
     else
         print_metrics(metrics);
+    if (*note)
+        print_in(YELLOW, "  %.*s", (int)strcspn(note, "\n"), note);
     putchar('\n');
     fflush(stdout);
 }

@@ -49,28 +49,38 @@ static char *note_for(const cJSON *run)
                        json_text(run, "via"));
 }
 
+static bool read_condition(struct baseline *baseline, const char *key, const char *value, const cJSON *run)
+{
+    static const char *const keys[] = { "level", "via", "seed" };
+    static const char *const choices[][4] = { { "smoke", "standard", "exhaustive" },
+                                              { "source", "binary", "spirv", "libclc" } };
+    enum { LEVEL, VIA, SEED };
+    unsigned which = name_index(key, keys, COUNT_OF(keys));
+    if (!value || which > SEED)
+        return false;
+    if (which == SEED) {
+        char *end;
+        baseline->other_conditions |= strtod(value, &end) != json_number(run, "seed");
+        return !*end;
+    }
+    baseline->other_conditions |= strcasecmp(value, json_text(run, keys[which])) != 0;
+    unsigned count = which == LEVEL ? 3 : 4;
+    return name_index(value, choices[which], count) < count;
+}
+
 /* A comment that only starts like a note is a comment. */
 static char *read_note(struct baseline *baseline, size_t index, const cJSON *run)
 {
-    char *rest = trim(baseline->lines.items[index].text + 1);
-    if (strncasecmp(rest, "clvet:", 6) != 0 || !strchr(rest, '='))
+    static const char separators[] = " \t,=";
+    char *text = trim(baseline->lines.items[index].text + 1), *rest;
+    if (strncasecmp(text, "clvet:", 6) != 0 || !strchr(text, '='))
         return NULL;
     baseline->has_note = true;
-    rest += 6;
-    for (char *value; (value = strsep(&rest, " \t,"));) {
-        const char *key = strsep(&value, "=");
-        if (!*key)
-            continue;
-        if (value && strcasecmp(key, "seed") == 0)
-            baseline->other_conditions |= strtod(value, NULL) != json_number(run, "seed");
-        else if (value && strcasecmp(key, "level") == 0)
-            baseline->other_conditions |= strcasecmp(value, json_text(run, "level")) != 0;
-        else if (value && strcasecmp(key, "via") == 0)
-            baseline->other_conditions |= strcasecmp(value, json_text(run, "via")) != 0;
-        else
+    for (const char *key = strtok_r(text + 6, separators, &rest); key;
+         key = strtok_r(NULL, separators, &rest))
+        if (!read_condition(baseline, key, strtok_r(NULL, separators, &rest), run))
             return lines_error(&baseline->lines, index,
-                               "a note reads \"# clvet: level=LEVEL seed=N via=ROUTE\"");
-    }
+                               "a note reads like \"# clvet: level=standard seed=1 via=source\"");
     return NULL;
 }
 
@@ -147,8 +157,7 @@ static enum status next_expectation(const struct update *update, const cJSON *re
         return old;
     if (status_blames_driver(status))
         return status;
-    if (update->baseline->other_conditions && old != STATUS_PASS)
-        return old;
+
     return status == STATUS_SKIP && (update->with_skips || old == STATUS_SKIP) ? STATUS_SKIP : STATUS_PASS;
 }
 
@@ -176,12 +185,22 @@ static void print_old_lines(FILE *out, const struct update *update, const char *
     free(changes);
 }
 
+/* Otherwise nothing says that the old entries are of this run's conditions. */
+static bool every_entry_ran(const struct update *update)
+{
+    size_t ran = 0;
+    const cJSON *record;
+    cJSON_ArrayForEach(record, json_member(update->results, "results"))
+        ran += baseline_find(update->baseline, json_text(record, "test")) != NULL;
+    return ran == update->baseline->count;
+}
+
 static void print_updated(FILE *out, const void *content)
 {
     const struct update *update = content;
     const struct lines *lines = &update->baseline->lines;
     const char *end = lines->line_end ? lines->line_end : "\n";
-    if (!update->baseline->has_note) {
+    if (!update->baseline->has_note && every_entry_ran(update)) {
         char *note = note_for(json_member(update->results, "run"));
         fprintf(out, "# clvet: %s%s", note, end);
         free(note);

@@ -2,6 +2,10 @@
 
 #include "harness/base/output.h"
 
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 static void read_baseline(struct gate *gate, const cJSON *run)
@@ -11,14 +15,27 @@ static void read_baseline(struct gate *gate, const cJSON *run)
         die(EXIT_USAGE, "%s", error);
 }
 
+static void reread_baseline(struct gate *gate, const cJSON *run)
+{
+    baseline_free(&gate->baseline);
+    if (access(gate->baseline_path, F_OK) == 0)
+        read_baseline(gate, run);
+}
+
 void gate_open(struct gate *gate, const cJSON *run)
 {
     if (gate->update_baseline && !gate->baseline_path)
         die(EXIT_USAGE, "--update-baseline needs --baseline FILE");
-    if (gate->update_baseline)
+    if (gate->update_baseline) {
         output_check(gate->baseline_path);
-    if (gate->baseline_path && (!gate->update_baseline || access(gate->baseline_path, F_OK) == 0))
+        reread_baseline(gate, run);
+    } else if (gate->baseline_path) {
         read_baseline(gate, run);
+    }
+    if (gate->update_baseline && gate->baseline.other_conditions)
+        die(EXIT_USAGE,
+            "%s is of another level, seed or route; update it under those, or change its \"# clvet:\" line",
+            gate->baseline_path);
 }
 
 void gate_close(struct gate *gate)
@@ -83,10 +100,16 @@ bool gate_finish(struct gate *gate, cJSON *results)
     const cJSON *run = json_member(results, "run");
     if (!gate->update_baseline || !json_flag(run, "complete") || !json_member(results, "results")->child)
         return true;
-    if (!baseline_update(&gate->baseline, gate->baseline_path, results, gate->strict_skips))
-        return false;
-    baseline_free(&gate->baseline);
-    read_baseline(gate, run);
+
+    /* Shards may update one file at once, so each reads it again under a lock on its folder. */
+    char *path = format_text("%s", gate->baseline_path);
+    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    free(path);
+    flock(folder, LOCK_EX);
+    reread_baseline(gate, run);
+    bool written = baseline_update(&gate->baseline, gate->baseline_path, results, gate->strict_skips);
+    reread_baseline(gate, run);
+    close(folder);
     judge_all(gate, results);
-    return true;
+    return written;
 }

@@ -35,23 +35,45 @@ cJSON *host_description(void)
     return host;
 }
 
+static bool starts_with_one(const char *name, const char *const *prefixes)
+{
+    while (*prefixes && strncmp(name, *prefixes, strlen(*prefixes)) != 0)
+        prefixes++;
+    return *prefixes != NULL;
+}
+
+/* These change what a driver does. The others that are recorded mostly say where things are. */
+static bool changes_behaviour(const char *name)
+{
+    static const char *const prefixes[] = { "OPENCL_LAYERS", "POCL_", "RUSTICL_", "CLOVER_",  "OCLGRIND_",
+                                            "CL_CONFIG_",    "CLVK_", "IGC_",     "AMD_OCL_", NULL };
+    return starts_with_one(name, prefixes) && !strstr(name, "CACHE");
+}
+
 static bool steers_drivers(const char *name)
 {
     static const char *const prefixes[] = {
-        "OCL_",       "OPENCL_", "POCL_", "RUSTICL_",      "CLOVER_",     "OCLGRIND_",    "CL_CONFIG_",
-        "CLVK_",      "MESA_",   "LP_",   "GALLIUM_",      "IGC_",        "NEO_",         "AMD_OCL_",
+        "OCL_",       "OPENCL_", "POCL_", "MESA_",         "LP_",         "GALLIUM_",     "NEO_",
         "GPU_",       "ROCR_",   "HSA_",  "CUDA_VISIBLE_", "CUDA_CACHE_", "CUDA_DEVICE_", "LD_LIBRARY_PATH",
-        "LD_PRELOAD", "CLVET_",
+        "LD_PRELOAD", "CLVET_",  NULL
     };
     /* Results files get published, and a CI job may keep a credential under any prefix. */
     static const char *const secrets[] = { "TOKEN", "SECRET", "PASSW", "KEY" };
     for (size_t i = 0; i < COUNT_OF(secrets); i++)
         if (strstr(name, secrets[i]))
             return false;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return false;
+    return changes_behaviour(name) || starts_with_one(name, prefixes);
+}
+
+const char *environment_difference(const cJSON *a, const cJSON *b)
+{
+    const cJSON *both[] = { a, b }, *variable;
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        cJSON_ArrayForEach(variable, both[i])
+            if (variable->string && changes_behaviour(variable->string) &&
+                json_first_difference(a, b, (const char *[]){ variable->string, NULL }))
+                return variable->string;
+    return NULL;
 }
 
 cJSON *host_driver_environment(void)

@@ -8,5 +8,7 @@ unsigned host_cores(void);
 cJSON *host_description(void);
 /* The variables that steer loaders and drivers. */
 cJSON *host_driver_environment(void);
+/* A variable that changes what a driver does and differs between two such objects, or NULL. */
+const char *environment_difference(const cJSON *a, const cJSON *b);
 /* Changes when the machine restarts. The caller frees it. */
 char *host_boot_id(void);

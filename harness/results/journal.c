@@ -53,9 +53,12 @@ static void check_header(const char *path, const cJSON *header, cJSON *results)
     cJSON *run = json_member(results, "run");
     require_same(path, old_run, run, run_condition_fields, "other options");
     require_same(path, old_run, run, run_selection_fields, "other options");
-    require_same(path, old_run, run, (const char *[]){ "shard", NULL }, "other options");
-    require_same(path, json_member(old_run, "environment"), json_member(run, "environment"),
-                 (const char *[]){ "OPENCL_LAYERS", NULL }, "another environment");
+    require_same(path, old_run, run, (const char *[]){ "shard", "timeout", NULL }, "other options");
+    const cJSON *old_variables = json_member(old_run, "environment"),
+                *variables = json_member(run, "environment");
+    require_same(path, old_variables, variables,
+                 (const char *[]){ environment_difference(old_variables, variables), NULL },
+                 "another environment");
 
     const cJSON *old_devices = json_member(header, "devices"), *devices = json_member(results, "devices");
     int count = cJSON_GetArraySize(devices);

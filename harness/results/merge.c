@@ -1,5 +1,7 @@
 #include "harness/results/merge.h"
 
+#include "harness/results/host.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,6 +105,10 @@ static void check_shard(struct merge *m, struct stream *stream, const char *path
         report(m, &m->problems->conflicts, "%s does not match %s: its run has %zu shards, not %zu", path,
                stream->first_path, MAX(count, 1U), MAX(stream->shard_count, 1U));
     } else if (count && agree(m, path, run, stream->first_path, stream->first_run, run_selection_fields)) {
+        const cJSON *variables = json_member(run, "environment"),
+                    *first = json_member(stream->first_run, "environment");
+        agree(m, path, variables, stream->first_path, first,
+              (const char *[]){ environment_difference(variables, first), NULL });
         if (stream->shard_paths[index - 1])
             report(m, &m->problems->conflicts, "shard %zu/%zu is doubled: in %s and in %s", index, count,
                    stream->shard_paths[index - 1], path);

@@ -86,11 +86,10 @@ static enum attempt_end record_death(struct attempt *attempt, struct process *wo
     if (worker->ended) {
         struct ending ending = process_ending(worker);
         json_set_text(record, "message", "the worker %s", ending.how);
-        attempt->starved = ending.by_sigkill;
+        attempt->killed = ending.by_sigkill;
         free(ending.how);
     } else {
         json_set_text(record, "message", "no progress for %g s", timeout);
-        attempt->starved = true;
     }
     if (attempt->doing)
         json_set_text(cJSON_AddObjectToObject(record, "failure"), "case", "%s", attempt->doing);

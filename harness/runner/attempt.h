@@ -24,7 +24,7 @@ struct attempt {
     char *doing;
 
     cJSON *record; /* once it has ended; for ATTEMPT_UNUSABLE, its message says why */
-    bool starved;  /* it ended in a way that busy neighbours can cause: a timeout, or out of memory */
+    bool killed;   /* by a SIGKILL that was not ours: the out-of-memory killer's, as a rule */
 };
 
 void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target);

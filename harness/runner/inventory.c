@@ -178,14 +178,24 @@ static void keep_chosen(struct inventory *inventory, const bool *chosen)
     inventory->count = kept;
 }
 
-static void rule_out_problems(cJSON *problems, char *const *selectors, size_t count)
+/* Numbers count the devices that loaded, so one may have been meant for an earlier driver that did not. */
+static bool comes_before_a_target(const struct inventory *inventory, const cJSON *problem)
+{
+    for (size_t i = 0; i <= inventory->targets[inventory->count - 1].driver; i++)
+        if (strcmp(inventory->drivers.items[i].source, json_text(problem, "icd")) == 0)
+            return true;
+    return false;
+}
+
+static void rule_out_problems(struct inventory *inventory, char *const *selectors, size_t count)
 {
     cJSON *problem;
-    cJSON_ArrayForEach(problem, problems) {
-        bool named = false;
+    cJSON_ArrayForEach(problem, inventory->problems) {
+        bool meant = false;
         for (size_t s = 0; s < count; s++)
-            named |= !is_device_number(selectors[s]) && names_driver(problem, selectors[s]);
-        cJSON_AddBoolToObject(problem, "ruled_out", !named);
+            meant |= is_device_number(selectors[s]) ? comes_before_a_target(inventory, problem)
+                                                    : names_driver(problem, selectors[s]);
+        cJSON_AddBoolToObject(problem, "ruled_out", !meant);
     }
 }
 
@@ -205,7 +215,7 @@ const char *inventory_select(struct inventory *inventory, char *const *selectors
         }
     }
     keep_chosen(inventory, chosen);
-    rule_out_problems(inventory->problems, selectors, count);
+    rule_out_problems(inventory, selectors, count);
     free(chosen);
     return NULL;
 }

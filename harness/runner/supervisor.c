@@ -13,10 +13,12 @@ struct task {
     size_t device;
     const struct test_case *test;
     bool done;
-    bool alone;          /* its next attempt has the machine to itself */
-    cJSON *first_record; /* a failure that waits for its rerun */
-    bool first_starved, first_had_company;
-    unsigned deaths_before; /* how many workers had died when its first attempt began */
+    bool alone;           /* its next attempt has the machine to itself */
+    cJSON *first_record;  /* a failure that waits for its rerun */
+    cJSON *second_record; /* that rerun's, while other reruns may yet show whose fault the failure was */
+    bool first_killed, first_had_company;
+    unsigned culprits_before; /* as many as were known when its first attempt began */
+    char *note;
 };
 
 /* A place for one worker, with the batch of tasks that it works through. */
@@ -40,7 +42,8 @@ struct supervisor {
     struct process **workers; /* one for each seat, or NULL */
     size_t seat_count;
     struct device_health *health;
-    unsigned cores, deaths;
+    unsigned cores;
+    unsigned culprits; /* tests that ended their worker, and do so steadily */
     struct progress progress;
     double cost_done, cost_total;
 };
@@ -55,6 +58,8 @@ static void finish(struct supervisor *s, struct task *task, cJSON *record)
     const struct run *run = s->run;
     task->done = true;
     json_set_number(record, "device", (double)task->device);
+    if (task->note)
+        json_set_text(record, "note", "%s", task->note);
     gate_judge(run->gate, record);
     s->progress.done++;
     s->progress.unexpected += record_is_unexpected(record);
@@ -67,23 +72,23 @@ static void finish(struct supervisor *s, struct task *task, cJSON *record)
 }
 
 /* The second attempt decides whether the first was the driver's steady fault, a flake, or a neighbour's. */
-static cJSON *settle(const struct supervisor *s, struct task *task, cJSON *second)
+static void settle(struct supervisor *s, struct task *task)
 {
-    cJSON *first = task->first_record;
-    task->first_record = NULL;
-    bool others_died = s->deaths - task->deaths_before > 1;
-    bool bystander = task->alone && task->first_had_company && (task->first_starved || others_died);
-    if (bystander) {
-        if (record_status(second) == STATUS_PASS)
-            json_set_text(second, "message", "passed alone; beside other workers, %s",
-                          json_text(first, "message"));
+    cJSON *first = task->first_record, *second = task->second_record;
+    task->first_record = task->second_record = NULL;
+    bool differs = record_status(second) != record_status(first);
+    if (differs && task->alone && task->first_had_company &&
+        (task->first_killed || s->culprits > task->culprits_before)) {
+        append_text(&task->note, "This is its result alone. Beside other workers: %s. ",
+                    json_text(first, "message"));
         cJSON_Delete(first);
-        return second;
+        finish(s, task, second);
+        return;
     }
     if (record_status(second) == STATUS_PASS)
         json_set(first, "flaky", cJSON_CreateTrue());
     cJSON_Delete(second);
-    return first;
+    finish(s, task, first);
 }
 
 static bool deserves_rerun(const struct supervisor *s, cJSON *record)
@@ -121,19 +126,24 @@ static void conclude_attempt(struct supervisor *s, size_t index, enum attempt_en
     health->failed_openings = 0;
     if (end == ATTEMPT_GROUP_BROKE) {
         seat->with_group = false;
+        append_text(&task->note, "While the program of its whole group was built, %s. %s",
+                    json_text(record, "message"), json_text(record, "log"));
         cJSON_Delete(record);
     } else if (task->first_record) {
-        finish(s, task, settle(s, task, record));
+        s->culprits += end == ATTEMPT_FATAL;
+        task->second_record = record;
+        if (!task->alone || end == ATTEMPT_FATAL)
+            settle(s, task);
     } else if (deserves_rerun(s, record)) {
         task->first_record = record;
-        task->first_starved = seat->attempt.starved;
+        task->first_killed = seat->attempt.killed;
         task->first_had_company = seat->had_company;
         task->alone = end == ATTEMPT_FATAL;
         drop_worker(s, index, process_dismiss);
     } else {
+        s->culprits += end == ATTEMPT_FATAL;
         finish(s, task, record);
     }
-    s->deaths += end == ATTEMPT_FATAL && (task->first_record || !task->alone);
 }
 
 /* The record of a task that is not to be tried, or NULL. */
@@ -210,7 +220,7 @@ static void begin_attempt(struct supervisor *s, size_t index, size_t sharers)
     struct seat *seat = &s->seats[index];
     struct task *task = seat->task;
     if (!task->first_record)
-        task->deaths_before = s->deaths;
+        task->culprits_before = s->culprits;
     journal_start(s->run->journal, task->device, task->test->name);
     provide_worker(s, index);
     seat->attempt = (struct attempt){ .test = task->test->name,
@@ -223,9 +233,25 @@ static void begin_attempt(struct supervisor *s, size_t index, size_t sharers)
     s->progress.test = task->test->name;
 }
 
+static bool awaits_lone_attempt(const struct task *task)
+{
+    return task && !task->done && task->alone && !task->second_record;
+}
+
+static void settle_after_lone_attempts(struct supervisor *s)
+{
+    for (size_t i = 0; i < s->seat_count; i++)
+        if (awaits_lone_attempt(s->seats[i].task))
+            return;
+    for (size_t i = 0; i < s->seat_count; i++)
+        if (s->seats[i].task && s->seats[i].task->second_record)
+            settle(s, s->seats[i].task);
+}
+
 /* Starts what can start. Returns whether any work is left. */
 static bool dispatch(struct supervisor *s)
 {
+    settle_after_lone_attempts(s);
     size_t occupied = 0, running = 0, loner = s->seat_count;
     for (size_t i = 0; i < s->seat_count; i++) {
         struct seat *seat = &s->seats[i];
@@ -233,7 +259,7 @@ static bool dispatch(struct supervisor *s)
             advance(s, seat);
         if (!seat->task)
             drop_worker(s, i, process_dismiss);
-        else if (seat->task->alone)
+        else if (awaits_lone_attempt(seat->task))
             loner = i;
         occupied += seat->task != NULL;
         running += seat->running;
@@ -244,7 +270,7 @@ static bool dispatch(struct supervisor *s)
         begin_attempt(s, loner, 1);
     }
     for (size_t i = 0; loner == s->seat_count && i < s->seat_count; i++)
-        if (s->seats[i].task && !s->seats[i].running)
+        if (s->seats[i].task && !s->seats[i].running && !s->seats[i].task->second_record)
             begin_attempt(s, i, occupied);
     return occupied > 0;
 }
@@ -285,7 +311,7 @@ static void take_over_records(struct supervisor *s)
         struct task *task = test ? by_case[test - cases] : NULL;
         if (task)
             task += (size_t)json_number(record, "device") * plan->count;
-        if (!task || task->done) {
+        if (!task || task->done || filter_matches(&s->run->gate->skips, test->name)) {
             cJSON_Delete(cJSON_DetachItemViaPointer(records, record));
             continue;
         }
@@ -336,6 +362,8 @@ static void clean_up(struct supervisor *s)
     }
     /* A failure whose rerun was cut off is reported, but not journalled: a resumed run tries it again. */
     for (struct task *task = s->tasks; task < s->end; task++) {
+        free(task->note);
+        cJSON_Delete(task->second_record);
         if (task->first_record) {
             json_set_number(task->first_record, "device", (double)task->device);
             cJSON_AddItemToArray(json_member(s->run->results, "results"), task->first_record);

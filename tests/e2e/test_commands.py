@@ -47,7 +47,7 @@ def test_help_and_version(clvet):
         ("run toy/plain --exact", "selects no test"),
         ("run -o missing/results.json", "cannot write missing/results.json"),
         ("run --junit .", "Is a directory"),
-        ("run -o same --junit same", "different files"),
+        ("run -o same --junit ./same", "different files"),
         ("run --baseline absent.csv", "cannot read absent.csv"),
     ],
 )
@@ -121,6 +121,7 @@ def test_broken_driver_is_reported_and_stops_no_other(toy, vendors, content, rea
     assert (outcome.code, outcome.statuses) == (1, {"toy/plain/00": "pass"})
     assert reason in outcome.results["driver_problems"][0]["message"]
     assert toy.run("toy/plain/00", "-d", "portable", env=env).code == 0
+    assert toy.run("toy/plain/00", "-d", "0", env=env).code == 1
     assert toy.run("toy/plain/00", "-d", "broken", env=env).code == 3
 
 

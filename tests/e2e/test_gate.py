@@ -38,12 +38,12 @@ def test_pass_under_other_conditions_is_not_held_against_the_baseline(toy):
     baseline = f"{NOTE}toy/plain/01,Fail\n"
     assert gated(toy, baseline, "", "--seed", 2).code == 0
     assert gated(toy, baseline, "02=fail", "--seed", 2).code == 1
-    gated(toy, baseline, "", "--seed", 2, "--update-baseline")
+    assert gated(toy, baseline, "", "--seed", 2, "--update-baseline").code == 2
     assert (toy.folder / "known.csv").read_text() == baseline
 
 
 def test_baseline_as_people_save_it(toy):
-    messy = "\ufeff# why\r\n\r\n  toy/plain/01 ,\tFAIL , 0.5 \r\ntoy/plain/02,crash"
+    messy = "\ufeff# CLVET: level = Standard\r\n\r\n  toy/plain/01 ,\tFAIL , 0.5 \r\ntoy/plain/02,crash"
     assert gated(toy, messy, "01=fail 02=crash").code == 0
 
 
@@ -58,6 +58,7 @@ def test_baseline_as_people_save_it(toy):
         ("t\0o\0y\0", "NUL"),
         ("x" * 5000, "longer than the limit"),
         ("# clvet: sead=2", "a note reads"),
+        ("# clvet: level=standrad", "a note reads"),
     ],
     ids=lambda value: value[:12].replace("\0", ""),
 )
@@ -71,13 +72,21 @@ def test_update_keeps_comments_and_tests_that_did_not_run(toy):
     outcome = gated(toy, old, "01=crash 02=fail", "--update-baseline")
     new = "# fixed\n# worse\ntoy/plain/01,Crash,bug 7\ntoy/plain/50,Fail\n\ntoy/plain/02,Fail\n"
     assert outcome.code == 0
-    assert (toy.folder / "known.csv").read_bytes().decode() == (NOTE + new).replace("\n", "\r\n")
+    assert (toy.folder / "known.csv").read_bytes().decode() == new.replace("\n", "\r\n")
     assert gated(toy, None, "01=crash 02=fail").code == 0
 
 
 def test_update_creates_the_file_and_leaves_out_flakes(toy):
     assert gated(toy, None, "01=fail 02=fail-once", "--update-baseline").code == 1
     assert (toy.folder / "known.csv").read_text() == f"{NOTE}toy/plain/01,Fail\n"
+
+
+def test_shards_update_one_baseline_together(toy):
+    env = {"TOY": "toy/plain/00=fail toy/plain/01=fail"}
+    update = ("run", "toy/plain/0[01]", "--baseline", "known.csv", "--update-baseline")
+    with toy.start(*update, "--shard", "1/2", env=env) as first:
+        assert toy(*update, "--shard", "2/2", env=env).code == first.wait() == 0
+    assert (toy.folder / "known.csv").read_text().count(",Fail") == 2
 
 
 def test_strict_skips_catch_a_lost_feature(toy):

@@ -57,6 +57,7 @@ def test_devices_merge(toy, shards):
         (lambda s: [s, s], "shard 3/3 is doubled: in 2.json and in 3.json"),
         (lambda s: [changed(s, "run", seed=2)], "2.json does not match 0.json: its seed is 2, not 1"),
         (lambda s: [changed(s, "run", patterns=["toy"])], "its patterns"),
+        (lambda s: [changed(s, "run", environment=s["run"]["environment"] | {"POCL_X": "1"})], "its POCL_X"),
         (lambda s: [changed(s, "run", shard={"index": 3, "count": 4})], "4 shards, not 3"),
         (lambda s: [changed(s, "run", shard={"index": 9, "count": 3})], "index is not from 1 to 3"),
         (lambda s: [changed(s, "run", complete=False)], "2.json is from a run that did not finish"),

@@ -75,6 +75,7 @@ def test_dead_device_is_given_up(toy):
     outcome = toy.run("toy/plain", "-j2", fault="device_is_dead")
     assert outcome.code == 3 and set(outcome.statuses.values()) == {"error"}
     assert outcome.stdout.count("given up") == 1
+    assert (toy.folder / "results.json.journal").exists()
 
 
 def test_failure_is_a_bug_report_whose_command_shows_it_again(toy):
@@ -113,7 +114,8 @@ def test_crash_in_a_groups_program_blames_no_test(toy):
         return {record["metrics"]["with_group"] for record in outcome.records.values()}
 
     assert with_group(toy.run("toy/grouped")) == {1}
-    assert with_group(toy.run("toy/grouped", fault="group_build_crashes")) == {0}
+    crashed = toy.run("toy/grouped", fault="group_build_crashes")
+    assert with_group(crashed) == {0} and "whole group" in crashed.stdout
 
 
 def test_what_judged_nothing_is_no_pass(toy):
@@ -128,8 +130,12 @@ def test_repeat_runs_a_test_again(toy):
     assert (record["runs"], record["checked"]) == (5, 40)
 
 
-def test_crash_that_does_not_repeat_is_flaky(toy):
-    outcome = toy.run(FEW, "-j2", env={"TOY": "toy/plain/02=crash-once"})
+@pytest.mark.parametrize(
+    "orders",
+    ["toy/plain/02=crash-once", "toy/plain/02=hang-once", "toy/plain/02=crash-once toy/plain/03=crash-once"],
+)
+def test_death_that_does_not_repeat_is_flaky(toy, orders):
+    outcome = toy.run(FEW, "-j2", "--timeout", 3, env={"TOY": orders})
     assert (outcome.code, outcome.records["toy/plain/02"]["verdict"]) == (1, "flaky")
 
 
