@@ -80,7 +80,7 @@ static void mpfr_agrees_and_a_changed_digit_does_not(void **state)
     mpfr_init2(number, 53);
     for (int i = 0; i < 5000; i++) {
         double value = ldexp(2 * random_unit(&random) - 1, (int)random_below(&random, 34) - 17);
-        char start[16], format[24], oracle_format[24], text[128];
+        char start[40], format[48], oracle_format[48], text[128];
         snprintf(start, sizeof start, "%%%s%d.%d", flags[random_below(&random, 7)],
                  1 + (int)random_below(&random, 24), 1 + (int)random_below(&random, 8));
         char specifier = "fFeEgGaA"[random_below(&random, 8)];
