@@ -83,7 +83,9 @@ def test_measure_exhaustive_compares_only_runs_that_passed(tmp_path, status, cod
         "checked": 7,
         "metrics": {"max_ulp": 1.499},
     }
-    results = json.dumps({"devices": [{"name": "a device"}], "results": [record]})
+    results = json.dumps(
+        {"run": {"worker_peak_mib": 9}, "devices": [{"name": "a device"}], "results": [record]}
+    )
     stand_in = write_program(
         tmp_path / "clvet", f"open(sys.argv[sys.argv.index('-o') + 1], 'w').write({results!r})"
     )
