@@ -97,11 +97,9 @@ static int frexp_fraction(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
     return mpfr_frexp(&exponent, out, x, rounding);
 }
 
-static int frexp_exponent(mpfr_ptr out, mpfr_t x[], const struct math_rule *rule)
+static int frexp_exponent(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
 {
-    if (mpfr_nan_p(x[0]) && !rule->edges)
-        return exactly(out, NAN);
-    return exactly(out, mpfr_regular_p(x[0]) ? (double)mpfr_get_exp(x[0]) : 0);
+    return mpfr_set_si(out, mpfr_regular_p(x) ? mpfr_get_exp(x) : 0, rounding);
 }
 
 static int exponent(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
@@ -271,7 +269,7 @@ static const struct math_function functions[] = {
     { "trunc",      "f",  .unary = mpfr_rint_trunc },
 
     { "ilogb",          "f",  .general = int_exponent,   .gives_int = true },
-    { "frexp_exponent", "f",  .general = frexp_exponent, .gives_int = true },
+    { "frexp_exponent", "f",  .unary = frexp_exponent,   .gives_int = true },
     { "gamma_sign",     "f",  .general = gamma_sign,     .gives_int = true },
     { "quotient",       "ff", .binary = quotient,        .gives_int = true, .modulus = QUOTIENT_MODULUS },
 };

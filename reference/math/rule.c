@@ -19,13 +19,9 @@ bool math_accepts(const struct math_rule *rule, const double x[])
 
 bool math_applies(const struct math_rule *rule, const double x[], double value)
 {
-    const char *arguments = rule->function->arguments;
-    for (unsigned i = 0; arguments[i]; i++) {
-        /* A function of one argument has all its NaNs swept, and they are too many for the edge test. */
-        bool left_to_edges = x[i] == 0 || isinf(x[i]) || (isnan(x[i]) && arguments[1]);
-        if (left_to_edges && !rule->edges)
+    for (unsigned i = 0; rule->function->arguments[i]; i++)
+        if (!rule->edges && (x[i] == 0 || !isfinite(x[i])))
             return false;
-    }
     if (!math_accepts(rule, x))
         return false;
     return !rule->finite_only || rule->function->gives_int || fabs(value) <= float_format(rule->type)->max;

@@ -67,7 +67,7 @@ struct math_rule {
 
     /*
      * If set, only edge cases are judged, and prescribed results must be exact. If not, operands that are
-     * zero or infinite (or NaN, beside others) are passed over, and a zero or a pole may have either sign.
+     * zero, infinite or NaN are passed over, and a zero or a pole may have either sign.
      */
     bool edges;
     bool toward_zero;      /* the rounding mode, if it is not to nearest */

@@ -66,6 +66,17 @@ static void choose_parts(struct test *t, struct math_case c, const struct math_r
     }
 }
 
+/* An exhaustive sweep of one argument passes over the NaNs, which are its edge test's to judge. */
+static void add_every_nan(struct test *t, const struct math_rule *rule, struct sweep_part parts[2])
+{
+    if (test_level(t) != LEVEL_EXHAUSTIVE || math_range() || math_arity(rule->function) > 1 ||
+        rule->type == F64 || !math_accepts(rule, &(double){ NAN }))
+        return;
+    const uint64_t count = TWO_TO(float_format(rule->type)->precision - 1) - 1;
+    parts[0] = (struct sweep_part){ .start = value_bits(rule->type, INFINITY) + 1, .count = count };
+    parts[1] = (struct sweep_part){ .start = value_bits(rule->type, -INFINITY) + 1, .count = count };
+}
+
 static void run(struct test *t)
 {
     const struct math_case c = math_case_of(test_case(t));
@@ -83,7 +94,9 @@ static void run(struct test *t)
         sweeps[i].to_the_end = test_level(t) != LEVEL_EXHAUSTIVE;
         sweeps[i].parts[0] = aimed; /* all that the other forms get: they share the main one's arithmetic */
     }
-    if (!rule->edges)
+    if (rule->edges)
+        add_every_nan(t, rule, sweeps[0].parts + 1);
+    else
         choose_parts(t, c, rule, sweeps[0].parts);
 
     const struct finding *finding = sweep_run(t, sweeps, count);
@@ -136,7 +149,7 @@ static void add_case(struct math_case c)
                                             : !full_size        ? 0.8F
                                             : exact             ? 1.2F
                                                                 : 3,
-                                    .exhaustive_cost = c.mode == MODE_EDGE ? 0.5F
+                                    .exhaustive_cost = c.mode == MODE_EDGE ? 5
                                                        : c.type == F32     ? 300
                                                                            : 10,
                                     .group = group },

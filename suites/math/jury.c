@@ -158,7 +158,7 @@ static cJSON *binade_rows(const struct math_tally *tally)
 {
     cJSON *rows = cJSON_CreateArray();
     for (unsigned binade = 0; binade < MATH_BINADES; binade++)
-        if (tally->binades[binade] >= 0 && binade % 2048 != math_binade(INFINITY))
+        if (tally->binades[binade] >= 0)
             cJSON_AddItemToArray(rows, binade_row(binade, tally->binades[binade]));
     return rows;
 }

@@ -144,6 +144,7 @@ static void only_edge_tests_demand_prescribed_results(void **state)
         { "sinpi",  { 1 },    0x1p-149,    WRONG,    { ULP(4), EDGE } },
         { "sinpi",  { 0.25 }, 9,           UNJUDGED, { ULP(4), EDGE } },
         { "tgamma", { -0.0 }, INFINITY,    UNJUDGED, { ULP(16) } },
+        { "fract",  { NAN },  0.5,         UNJUDGED, { ROUNDED } },
         { "tanpi",  { 0.5 },  -INFINITY,   RIGHT,    { ULP(6) } },
         { "cos",    { 0 },    1 - 0x1p-24, WRONG,    { ULP(4), EDGE } },
         { "acospi", { 0 },    0.5 + 0x1p-24, RIGHT,  { ULP(5), EDGE } },

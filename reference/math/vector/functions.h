@@ -1,6 +1,6 @@
 /*
- * Each function in vectors of doubles, for operands that are halves, floats or ints. Infinite operands, and
- * NaNs beside other operands, never come here. A result far outside float's range need only stay far outside.
+ * Each function in vectors of doubles, for operands that are halves, floats or ints. Values for infinite and
+ * NaN operands are not used. A result far outside float's range need only stay far outside.
  */
 #pragma once
 
@@ -82,11 +82,11 @@ static inline vec scaled(vec x, vec n)
     return x * (vec)((vec_bits)(clamped(n, 400) + (0x1p52 + 1023)) << 52);
 }
 
-/* logb(x), with these for a zero and a NaN. */
-static inline vec exponent_of(vec x, double of_zero, double of_nan)
+/* logb(x), with this for a zero. */
+static inline vec exponent_of(vec x, double of_zero)
 {
     const vec exponent = (vec)((vec_bits)magnitude(x) >> 52 | (vec_bits)all(0x1p52)) - (0x1p52 + 1023);
-    return CHOOSE(x == 0, all(of_zero), blend(is_nan(x), all(of_nan), exponent));
+    return CHOOSE(x == 0, all(of_zero), exponent);
 }
 
 /* x less a multiple of y that keeps the quotient's low 7 bits, after which a double can hold the quotient. */
@@ -144,7 +144,7 @@ static inline vec log_gamma_of(vec x)
 static inline vec gamma_sign(vec x)
 {
     const vec sign = negated_where(WHERE(x < 0) & is_odd(EXACT1(floor, x)), all(1));
-    return blend(is_gamma_pole(x) | is_nan(x), all(NAN), sign);
+    return blend(is_gamma_pole(x), all(NAN), sign);
 }
 
 static inline vec flushed(vec x, const struct grid *grid)
@@ -203,17 +203,17 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(fmod,            EXACT2(fmod, x, y),                                         NEVER) \
     ROW(fract,           smaller(all(1 - grid.epsilon / 2), sum(x, -EXACT1(floor, x))), NEVER) \
     ROW(frexp,           CHOOSE(x == 0, x, x * 0.5 * inverse_power(binade_of(x))),   NEVER) \
-    ROW(frexp_exponent,  exponent_of(x, -1, NAN) + 1,                                NEVER) \
+    ROW(frexp_exponent,  exponent_of(x, -1) + 1,                                     NEVER) \
     ROW(gamma_sign,      gamma_sign(x),                                              NEVER) \
     ROW(hypot,           EXACT1(sqrt, x * x + y * y),                                NEVER) \
-    ROW(ilogb,           exponent_of(x, rule->ilogb_of_zero, rule->ilogb_of_nan),    NEVER) \
+    ROW(ilogb,           exponent_of(x, rule->ilogb_of_zero),                        NEVER) \
     ROW(ldexp,           scaled(x, y),                                               NEVER) \
     ROW(lgamma,          log_gamma_of(x),                                            ABOVE_MINUS_1024) \
     ROW(log,             SLEEF1(log, u35, x),                                        ALWAYS) \
     ROW(log10,           SLEEF1(log, u35, x) * M_LOG10E,                             ALWAYS) \
     ROW(log1p,           SLEEF1(log1p, u10, x),                                      ALWAYS) \
     ROW(log2,            SLEEF1(log2, u35, x),                                       ALWAYS) \
-    ROW(logb,            exponent_of(x, -INFINITY, NAN),                             NEVER) \
+    ROW(logb,            exponent_of(x, -INFINITY),                                  NEVER) \
     ROW(maxmag,          by_magnitude(x, y, x, y, larger(x, y)),                     NEVER) \
     ROW(minmag,          by_magnitude(x, y, y, x, smaller(x, y)),                    NEVER) \
     ROW(modf,            x - EXACT1(trunc, x),                                       NEVER) \
