@@ -19,10 +19,6 @@
     case 16: access(T, 16, p); break;                                                                        \
     }
 
-#define COPY_WINDOW(to, from)                                                                                \
-    for (uint i = 0; i < WINDOW; i++)                                                                        \
-    (to)[i] = (from)[i]
-
 #ifdef WITH_GENERIC
 #define ANY_SPACE(access, T)                                                                                 \
     T *generic_window = space == GLOBAL ? (T *)window : space == LOCAL ? (T *)in_local : (T *)in_private;    \
@@ -42,10 +38,8 @@
     global T *window = windows + (window_number)*WINDOW, *vector = vectors + get_global_id(0) * 16;          \
     local T *in_local = scratch + get_local_id(0) * WINDOW;                                                  \
     T in_private[WINDOW];                                                                                    \
-    if (space == LOCAL)                                                                                      \
-        COPY_WINDOW(in_local, window);                                                                       \
-    if (space == PRIVATE)                                                                                    \
-    COPY_WINDOW(in_private, window)
+    for (uint i = 0; i < WINDOW; i++)                                                                        \
+    in_local[i] = in_private[i] = window[i]
 
 #define KERNELS(T)                                                                                           \
     kernel void load_##T(global T *windows, global T *vectors, local T *scratch, uint space, uint width,     \
@@ -63,10 +57,8 @@
     {                                                                                                        \
         PREPARE(T, get_global_id(0));                                                                        \
         ANY_SPACE(STORE, T)                                                                                  \
-        if (space == LOCAL)                                                                                  \
-            COPY_WINDOW(window, in_local);                                                                   \
-        if (space == PRIVATE)                                                                                \
-            COPY_WINDOW(window, in_private);                                                                 \
+        for (uint i = 0; i < WINDOW; i++)                                                                    \
+            window[i] = space == LOCAL ? in_local[i] : space == PRIVATE ? in_private[i] : window[i];         \
     }
 
 EACH_TYPE(KERNELS)

@@ -36,8 +36,41 @@ static void test_program_text(struct test *t)
     expect_values(t, what, U32, got, expected, count);
 }
 
+static void test_uniform_branches(struct test *t)
+{
+    enum { WORDS = 64 };
+    cl_program program = test_program(t, (struct source){ .files = { "workgroup/uniform_branches.cl" } });
+    cl_kernel kernel = test_kernel(t, program, "guarded_loops");
+    const size_t group_size = test_group_size(t, kernel, 16), items = 4 * group_size,
+                 size = items * WORDS * sizeof(uint);
+    for (cl_uint choice = 0; choice < 9; choice++) {
+        const cl_uint staged = choice / 3, step = choice % 3;
+        uint *words = test_random_bytes(t, size);
+        cl_mem buffer = test_input_buffer(t, words, size);
+        test_doing(t, "staged = %u, step = %u", staged, step);
+        TEST_ARGS(t, kernel, ARG(buffer), ARG(staged), ARG(step));
+        test_launch(t, kernel, GRID_1D(items, group_size));
+        for (size_t item = 0; item < items; item++) {
+            uint *place = words + item * WORDS + item % 16;
+            if (staged == 2)
+                place[0] = 3;
+            if (staged == 0 && step == 1)
+                place[1] = 1;
+            if (staged == 0 && step == 2)
+                place[0] = place[2] = 2;
+        }
+        expect_values(t, "the words", U32, test_read(t, buffer), words, items * WORDS);
+    }
+}
+
 TESTS(workgroup_language)
 {
+    catalog_add(
+        (struct test_case){
+            .run = test_uniform_branches,
+            .why = "Loops under a condition on a kernel argument run for every work-item, or for none.",
+            .spec = "OpenCL C, The OpenCL C Programming Language" },
+        "workgroup/language/uniform_branches");
     for (size_t i = 0; i < COUNT_OF(programs); i++)
         catalog_add(
             (struct test_case){
