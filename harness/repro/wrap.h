@@ -109,11 +109,11 @@ static inline void *call_made(struct call *call, void *object, cl_int error, cl_
     return object;
 }
 
-/* `parameters` are those before the query's own. */
+/* `parameters` are those before the query's own. A binary is carried as data where it is loaded again. */
 #define WRAP_QUERY(function, parameters, names, ...)                                                         \
     WRAP(function, cl_int, (UNPACK parameters, cl_uint query, size_t room, void *value, size_t *size))       \
     {                                                                                                        \
-        if (!tracing() || !value)                                                                            \
+        if (!tracing() || !value || query == CL_PROGRAM_BINARIES)                                            \
             return __real_##function(UNPACK names, query, room, value, size);                                \
         struct traced *answer = host_declare(value, room);                                                   \
         struct call call = { DESCRIBE(function, __VA_ARGS__, BITS(query), NUMBER(room), CODE(answer->name),  \
