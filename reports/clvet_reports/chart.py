@@ -89,7 +89,7 @@ def log_axis(title: str, values: Iterable[float], name: Callable[[float], str] =
     ordered = sorted(values)
     start, end = ordered[0] / 1.5, ordered[-1] * 1.5
     decades = range(math.floor(math.log10(start)), math.ceil(math.log10(end)) + 1)
-    steps = (1, 2, 5) if end / start < 300 else (1,)
+    steps = (1, 1.5, 2, 3, 5, 7) if end / start < 10 else (1, 2, 5) if end / start < 300 else (1,)
     tics = (step * 10.0**decade for decade in thinned(decades, 9) for step in steps)
     return Axis(title, start, end, True, {tic: name(tic) for tic in tics if start <= tic <= end})
 

@@ -34,8 +34,9 @@ class TextPool:
 def details(result: Result) -> dict[str, str]:
     speed = result.speed
     interval = speed and f"{quantity(speed.low, speed.unit)} to {quantity(speed.high, speed.unit)}"
+    repeats_failure = "got" in result.failure and f"got {result.failure['got']}" in result.message
     texts = {
-        "Message": result.message,
+        "Message": not repeats_failure and result.message,
         **{name.capitalize(): text for name, text in result.failure.items()},
         "Demand": result.why,
         "Clause": result.spec,
@@ -44,7 +45,7 @@ def details(result: Result) -> dict[str, str]:
         "Samples": speed and speed.samples and str(speed.samples),
         "Checked": result.checked and f"{result.checked:,}",
         "Time": result.seconds is not None and f"{result.seconds:.2f} s",
-        "Baseline": result.verdict not in ("ok", "flaky") and result.verdict.replace("_", " "),
+        "Baseline": result.verdict not in ("ok", "flaky", "new_failure") and result.verdict.replace("_", " "),
         "Flaky": result.flaky and "it passed when it was run again",
         "Log": result.log,
         "Rerun": result.rerun,

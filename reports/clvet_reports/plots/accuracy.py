@@ -13,16 +13,16 @@ from ..stacks import Stack
 STEPS_PER_SIGN = 72  # a step is some pixels wide, and shows the worst of the binades in it
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LEAST_LOG_ERROR = 0.1
-GREATEST_ERROR = 1e20
+GREATEST_ERROR = 1e6
 
 
 def error_axis(title: str, errors: list[float]) -> Axis:
     """Linear, unless huge errors would flatten the ordinary ones."""
     highest = min(max([0.5, *filter(math.isfinite, errors)]), GREATEST_ERROR)
-    if math.inf in errors:
-        title += "; infinite at the top"
+    if max(errors) > highest:
+        title += "; cut off at the top"
     if highest > 40:
-        return log_axis(title, (LEAST_LOG_ERROR, highest * 2), lambda error: f"{error:g}")
+        return log_axis(title, (LEAST_LOG_ERROR, highest * 2), lambda error: f"{error:,.10g}")
     return linear_axis(title, highest * 1.15, lambda error: f"{error:g}")
 
 
