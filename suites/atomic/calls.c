@@ -203,9 +203,9 @@ static void append_case(struct test *t, struct text *text, size_t number, const 
 
 static const char *local_access(const struct target *target)
 {
-    if (target->dialect < C11)
-        return "#define INITIALIZE(p, v) *(p) = v\n"
-               "#define READ(p) *(p)\n";
+    if (target->dialect < C11 || target->scalar == F16) /* there is no atomic_init for a half */
+        return "#define INITIALIZE(p, v) *(local VALUE *)(p) = v\n"
+               "#define READ(p) *(local VALUE *)(p)\n";
     if (target->type->set == FLAG)
         return "#define READ(p) atomic_flag_test_and_set_explicit(p, memory_order_relaxed, "
                "memory_scope_work_group)\n"
