@@ -42,8 +42,11 @@ static void misbehave(struct test *t)
     }
     if (ordered(t, "exit"))
         exit(0);
-    for (bool hang = ordered(t, "hang"), babble = ordered(t, "babble"); hang || babble; poll(NULL, 0, 5))
-        if (babble)
+    if (ordered(t, "hang"))
+        for (;;)
+            pause();
+    if (ordered(t, "babble"))
+        for (;; poll(NULL, 0, 5))
             puts("still here");
     for (int i = 0, steps = ordered(t, "slow") ? 30 : 0; i < steps; i++) {
         poll(NULL, 0, 100);
