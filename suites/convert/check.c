@@ -61,6 +61,11 @@ static uint64_t infinity_of(enum scalar type)
     return float_from_double(type, INFINITY, ROUND_NEAREST_EVEN);
 }
 
+static uint64_t quiet_bit_of(enum scalar type)
+{
+    return float_from_double(type, NAN, ROUND_NEAREST_EVEN) ^ infinity_of(type);
+}
+
 static bool is_nan(enum scalar type, uint64_t bits)
 {
     return scalars[type].is_float && isnan(scalar_to_double(type, bits));
@@ -72,6 +77,8 @@ enum convert_outcome convert_judge(const struct convert_rule *rule, uint64_t inp
     const struct conversion *conversion = &rule->conversion;
     *expected = input;
     if (rule->inputs != ALL_INPUTS && is_nan(conversion->from, input) != (rule->inputs == ONLY_NANS))
+        return CONVERT_UNDEFINED;
+    if (rule->inputs == ONLY_NANS && !(input & quiet_bit_of(conversion->from))) /* need not be supported */
         return CONVERT_UNDEFINED;
     if (!rule->same_bits && !convert_value(conversion, input, expected))
         return CONVERT_UNDEFINED;

@@ -127,7 +127,10 @@ static void expect_no_macro_unless_listed(struct test *t, const char *const *nam
         run_kernel(t, built_program(t, source.data, latest_language(t)), "defined", count);
     struct evidence evidence = { 0 };
     for (size_t i = 0; i < count; i++) {
-        if (defined[i] == 0 || (defined[i] == 1 && device_has(test_device(t), names[i])))
+        /* The full profile always has what the embedded profile lists as cles_khr_int64. */
+        bool offered =
+            device_has(test_device(t), strcmp(names[i], "cles_khr_int64") == 0 ? "int64" : names[i]);
+        if (defined[i] == 0 || (defined[i] == 1 && offered))
             continue;
         test_append(t, &unlisted, "%s%s", unlisted.length ? ", " : "", names[i]);
         evidence = listing_evidence(t, names[i], "listed || !*(cl_int *)$0", &defined[i]);

@@ -84,9 +84,10 @@ static void correct_rounding_as_claimed(struct test *t)
         refused_program(t, source, option, ANY_ERROR);
 }
 
+/* The conditions of two error codes are met, and a driver may then return either. */
 static void unknown_option_is_refused(struct test *t)
 {
-    refused_program(t, value_source(t, "", "1"), "-cl-no-such-option", CL_INVALID_BUILD_OPTIONS);
+    refused_program(t, value_source(t, "", "1"), "-cl-no-such-option", ANY_ERROR);
 }
 
 static void options_are_recorded(struct test *t)
@@ -147,6 +148,13 @@ static void include_folder(struct test *t)
 
 /* ---- -cl-std ---- */
 
+static bool names_language_above_1_2(struct test *t)
+{
+    char *text = device_text(test_device(t)->id, CL_DEVICE_OPENCL_C_VERSION);
+    test_defer(t, free, text);
+    return strncmp(text, "OpenCL C 1.", strlen("OpenCL C 1.")) != 0;
+}
+
 static void language_version(struct test *t)
 {
     unsigned version = test_case(t)->variant[0];
@@ -155,6 +163,8 @@ static void language_version(struct test *t)
     const char *source = value_source(t, "", expression), *option = language_option(t, version);
     if (supports_language(t, version))
         expect_value(t, built_program(t, source, option), expression, (cl_int)version);
+    else if (version == 200 && names_language_above_1_2(t))
+        test_skip(t, "needs OpenCL C 2.0, or a CL_DEVICE_OPENCL_C_VERSION that rules it out");
     else
         refused_program(t, source, option, ANY_ERROR);
 }
@@ -197,7 +207,7 @@ SUITE(program,
     { .name = "options/correctly_rounded", .run = correct_rounding_as_claimed, .spec = OPTIONS,
       .needs = "compiler", .why = "Correctly rounded division builds if, and only if, the device claims it." },
     { .name = "options/unknown", .run = unknown_option_is_refused, .spec = BUILDING, .needs = "compiler",
-      .why = "An unknown option gives CL_INVALID_BUILD_OPTIONS.", .cost = 0.1f },
+      .why = "An unknown option fails the build.", .cost = 0.1f },
     { .name = "options/recorded", .run = options_are_recorded, .spec = "API, Program Object Queries",
       .needs = "compiler", .why = "A program returns the options that it was built with." },
     { .name = "options/include", .run = include_folder, .spec = OPTIONS, .needs = "compiler", .cost = 1,
