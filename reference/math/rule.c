@@ -17,12 +17,20 @@ bool math_accepts(const struct math_rule *rule, const double x[])
     return true;
 }
 
+static bool is_passed_over_subnormal(const struct math_rule *rule, double x)
+{
+    /* What rounds to zero is a zero, however far below the type's range a reference may follow it. */
+    const double min_normal = float_format(rule->type)->min_normal;
+    return rule->normal_only && fabs(x) < min_normal &&
+           float_from_double(rule->type, fabs(x), ROUND_NEAREST_EVEN) != 0;
+}
+
 bool math_applies(const struct math_rule *rule, const double x[], double value)
 {
     for (unsigned i = 0; rule->function->arguments[i]; i++)
-        if (!rule->edges && (x[i] == 0 || !isfinite(x[i])))
+        if (!rule->edges && (x[i] == 0 || !isfinite(x[i]) || is_passed_over_subnormal(rule, x[i])))
             return false;
-    if (!math_accepts(rule, x))
+    if (!math_accepts(rule, x) || is_passed_over_subnormal(rule, value))
         return false;
     return !rule->finite_only || rule->function->gives_int || fabs(value) <= float_format(rule->type)->max;
 }

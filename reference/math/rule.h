@@ -73,6 +73,7 @@ struct math_rule {
     bool toward_zero;      /* the rounding mode, if it is not to nearest */
     bool flushes;          /* subnormal operands and results may become zeros */
     bool finite_only;      /* infinite and NaN operands and results are not judged */
+    bool normal_only;      /* with finite_only: nor are subnormal ones */
     bool unsigned_zeros;   /* no zero's sign counts */
     bool zero_may_be_plus; /* +0 may stand for -0 */
     int32_t ilogb_of_zero, ilogb_of_nan;

@@ -136,6 +136,7 @@ struct math_rules math_rules_for(struct math_case c, const struct device *device
                         !(liberties.rounded && traits & ROUNDABLE);
     rule->finite_only =
         liberties.finite_only || (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
+    rule->normal_only = liberties.unsafe;
     rule->unsigned_zeros = liberties.unsigned_zeros;
     rule->zero_may_be_plus = device->embedded && c.type == F32 && traits & PLUS_ZERO;
     if (rule->edges)

@@ -83,6 +83,7 @@ static void overflow_counts_as_the_next_number(void **state)
         { "add",      { FLT_MAX, FLT_MAX },  FLT_MAX,   RIGHT, { ROUNDED, .toward_zero = true } },
         { "add",      { FLT_MAX, FLT_MAX },  INFINITY,  WRONG, { ROUNDED, .toward_zero = true } },
         { "add",      { FLT_MAX, FLT_MAX },  0,      UNJUDGED, { ROUNDED, .finite_only = true } },
+        { "add",      { 0x1p-149, 1 },       0,      UNJUDGED, { ROUNDED, .normal_only = true } },
     };
     check(examples, COUNT(examples));
 }
