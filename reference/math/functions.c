@@ -197,7 +197,7 @@ static const struct math_function functions[] = {
     { "unfused",    "fff", .general = unfused, .or_else = &when_flushing[0] },
     { "mad",        "fff", .general = fused,   .or_else = &functions[0] },
     { "fma",        "fff", .general = fused },
-    { "nextafter",  "ff",  .general = next_after, .or_else = &when_flushing[1] },
+    { "nextafter",  "ff",  .general = next_after, .or_else = &when_flushing[1], .either_zero = true },
 
     { "add",        "ff", .binary = mpfr_add },
     { "subtract",   "ff", .binary = mpfr_sub },
