@@ -7,7 +7,21 @@
         (void)format;                                                                                        \
         return expression;                                                                                   \
     }
-#define RELATION(name, holds) VALUE(name, (holds) ? -1 : 0)
+/* The loop has no early end, so that the compiler vectorizes it. */
+#define RELATION(name, holds)                                                                                \
+    VALUE(name, (holds) ? -1 : 0)                                                                            \
+    static bool all_##name(const float *a, const float *b, const int32_t *got, size_t count)                 \
+    {                                                                                                        \
+        const struct float_format *format = float_format(F32);                                               \
+        (void)format;                                                                                        \
+        int32_t differences = 0;                                                                             \
+        for (size_t i = 0; i < count; i++) {                                                                 \
+            const float x[] = { a[i], b[i] };                                                                \
+            differences |= got[i] ^ -(int32_t)(bool)(holds);                                                 \
+        }                                                                                                    \
+        return !differences;                                                                                 \
+    }
+#define RELATED_BY(name) value_of_##name, .is_relation = true, .all_floats_right = all_##name
 
 RELATION(isequal, x[0] == x[1])
 RELATION(isnotequal, x[0] != x[1])
@@ -45,30 +59,30 @@ static bool both_are_finite(const double x[])
 
 /* clang-format off */
 const struct comparing_function comparing_functions[] = {
-    { "isequal",        2, value_of_isequal,        .is_relation = true },
-    { "isnotequal",     2, value_of_isnotequal,     .is_relation = true },
-    { "isgreater",      2, value_of_isgreater,      .is_relation = true },
-    { "isgreaterequal", 2, value_of_isgreaterequal, .is_relation = true },
-    { "isless",         2, value_of_isless,         .is_relation = true },
-    { "islessequal",    2, value_of_islessequal,    .is_relation = true },
-    { "islessgreater",  2, value_of_islessgreater,  .is_relation = true },
-    { "isordered",      2, value_of_isordered,      .is_relation = true },
-    { "isunordered",    2, value_of_isunordered,    .is_relation = true },
-    { "isfinite",       1, value_of_isfinite,       .is_relation = true },
-    { "isinf",          1, value_of_isinf,          .is_relation = true },
-    { "isnan",          1, value_of_isnan,          .is_relation = true },
-    { "isnormal",       1, value_of_isnormal,       .is_relation = true },
-    { "signbit",        1, value_of_signbit,        .is_relation = true },
+    { "isequal",        2, RELATED_BY(isequal) },
+    { "isnotequal",     2, RELATED_BY(isnotequal) },
+    { "isgreater",      2, RELATED_BY(isgreater) },
+    { "isgreaterequal", 2, RELATED_BY(isgreaterequal) },
+    { "isless",         2, RELATED_BY(isless) },
+    { "islessequal",    2, RELATED_BY(islessequal) },
+    { "islessgreater",  2, RELATED_BY(islessgreater) },
+    { "isordered",      2, RELATED_BY(isordered) },
+    { "isunordered",    2, RELATED_BY(isunordered) },
+    { "isfinite",       1, RELATED_BY(isfinite) },
+    { "isinf",          1, RELATED_BY(isinf) },
+    { "isnan",          1, RELATED_BY(isnan) },
+    { "isnormal",       1, RELATED_BY(isnormal) },
+    { "signbit",        1, RELATED_BY(signbit) },
 
-    { "equal",          2, value_of_isequal,        .is_relation = true, .expression = "a == b" },
-    { "not_equal",      2, value_of_isnotequal,     .is_relation = true, .expression = "a != b" },
-    { "greater",        2, value_of_isgreater,      .is_relation = true, .expression = "a > b" },
-    { "greater_equal",  2, value_of_isgreaterequal, .is_relation = true, .expression = "a >= b" },
-    { "less",           2, value_of_isless,         .is_relation = true, .expression = "a < b" },
-    { "less_equal",     2, value_of_islessequal,    .is_relation = true, .expression = "a <= b" },
-    { "logical_and",    2, value_of_logical_and,    .is_relation = true, .expression = "a && b" },
-    { "logical_or",     2, value_of_logical_or,     .is_relation = true, .expression = "a || b" },
-    { "logical_not",    1, value_of_logical_not,    .is_relation = true, .expression = "!a" },
+    { "equal",          2, RELATED_BY(isequal), .expression = "a == b" },
+    { "not_equal",      2, RELATED_BY(isnotequal), .expression = "a != b" },
+    { "greater",        2, RELATED_BY(isgreater), .expression = "a > b" },
+    { "greater_equal",  2, RELATED_BY(isgreaterequal), .expression = "a >= b" },
+    { "less",           2, RELATED_BY(isless), .expression = "a < b" },
+    { "less_equal",     2, RELATED_BY(islessequal), .expression = "a <= b" },
+    { "logical_and",    2, RELATED_BY(logical_and), .expression = "a && b" },
+    { "logical_or",     2, RELATED_BY(logical_or), .expression = "a || b" },
+    { "logical_not",    1, RELATED_BY(logical_not), .expression = "!a" },
 
     { "clamp", 3, value_of_clamp, bounds_are_in_order, .has_edges = true, .scalar_overload = { 0, 1, 1 } },
     { "max",   2, value_of_max,   both_are_finite,                        .scalar_overload = { 0, 1 } },

@@ -14,6 +14,8 @@ struct comparing_function {
     bool has_edges;         /* NaN operands are judged apart, under math_rule.edges */
     bool keeps_zeros;       /* and so are zeros, which it returns with their sign */
     bool scalar_overload[MATH_MAX_ARGUMENTS]; /* which arguments one overload takes as scalars */
+    /* For a relation: whether every result is the plain one, which is quick to see. Unary ones get b = a. */
+    bool (*all_floats_right)(const float *a, const float *b, const int32_t *got, size_t count);
 };
 
 extern const struct comparing_function comparing_functions[];

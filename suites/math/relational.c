@@ -37,9 +37,20 @@ static bool load_operands(const struct comparing_case *c, const struct sweep_bat
     return signalling;
 }
 
+/* Where the rule leaves some inputs open, each must be looked at, to count those that were judged. */
+static bool is_plainly_right(const struct comparing_case *c, const struct sweep_batch *batch)
+{
+    return c->function->is_relation && c->rule.type == F32 && !c->rule.finite_only &&
+           !c->rule.unsigned_zeros &&
+           c->function->all_floats_right(batch->arguments[0], batch->arguments[c->function->arity - 1],
+                                         batch->results[0], batch->count);
+}
+
 static size_t judge(void *context, struct sweep_batch *batch)
 {
     const struct comparing_case *c = context;
+    if (is_plainly_right(c, batch))
+        return batch->count;
     const enum scalar type = result_type(c->function, c->rule.type);
     for (size_t i = 0; i < batch->count; i++) {
         double x[MATH_MAX_ARGUMENTS] = { 0 };

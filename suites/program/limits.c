@@ -137,7 +137,7 @@ static void constant_arguments_fit(struct test *t)
     size_t pointers = TEST_QUERY(t, size_t, CL_DEVICE_MAX_PARAMETER_SIZE) / sizeof(cl_ulong) - 1;
     size_t count = MIN(MIN(TEST_QUERY(t, cl_uint, CL_DEVICE_MAX_CONSTANT_ARGS), pointers), MOST_ARGUMENTS);
     struct text prelude = { 0 };
-    test_append(t, &prelude, "#define PARAMETERS");
+    test_append(t, &prelude, "#define PARAMETERS ");
     for (size_t i = 0; i < count; i++)
         test_append(t, &prelude, ", constant uint *c%zu", i);
     test_append(t, &prelude, "\n#define SUM 0");

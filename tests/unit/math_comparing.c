@@ -112,5 +112,29 @@ static void common_functions_follow_their_definitions(void **state)
     assert_int_equal(outcome("sign", plain, (double[]){ NAN, 0, 0 }, 9), MATH_UNJUDGED);
 }
 
+static void quick_path_takes_what_the_judge_takes_and_no_more(void **state)
+{
+    (void)state;
+    static const float values[] = { 0, -0.0F, 0x1p-149F, -0x1p-126F, 1, -1, INFINITY, -INFINITY, NAN, -NAN };
+    enum { PAIRS = COUNT_OF(values) * COUNT_OF(values) };
+    for (const struct comparing_function *f = comparing_functions; f->is_relation; f++) {
+        float a[PAIRS], b[PAIRS];
+        int32_t got[PAIRS];
+        for (size_t i = 0; i < PAIRS; i++) {
+            a[i] = values[i / COUNT_OF(values)];
+            b[i] = values[i % COUNT_OF(values)];
+            const double x[3] = { a[i], b[i] };
+            got[i] = outcome(f->name, (struct math_rule){ .type = F32 }, x, 0) == MATH_RIGHT ? 0 : -1;
+        }
+        assert_true(f->all_floats_right(a, b, got, PAIRS));
+        for (size_t i = 0; i < PAIRS; i++) {
+            got[i] ^= 1;
+            assert_false(f->all_floats_right(a, b, got, PAIRS));
+            got[i] ^= 1;
+        }
+    }
+}
+
 UNIT_TESTS(cmocka_unit_test(relations_agree_with_the_bits),
+           cmocka_unit_test(quick_path_takes_what_the_judge_takes_and_no_more),
            cmocka_unit_test(common_functions_follow_their_definitions))
