@@ -121,12 +121,19 @@ bool json_write_line(int descriptor, const cJSON *value)
 
 cJSON *json_load(const char *path, int limit_mib)
 {
+    return json_load_prepared(path, limit_mib, NULL);
+}
+
+cJSON *json_load_prepared(const char *path, int limit_mib, void (*prepare)(char *text))
+{
     size_t size;
     char *text = read_file(path, (size_t)limit_mib << 20, &size);
     if (!text && errno == EFBIG)
         die(EXIT_USAGE, "%s: larger than the limit of %d MiB", path, limit_mib);
     if (!text)
         die(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
+    if (prepare)
+        prepare(text);
     const char *end = text;
     cJSON *results = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
     if (!results) {

@@ -35,3 +35,5 @@ bool json_write_line(int descriptor, const cJSON *value);
 
 /* Ends the program with EXIT_USAGE, naming the file and line, unless the file is JSON within the limit. */
 cJSON *json_load(const char *path, int limit_mib);
+/* The same, after prepare() has changed the text in place. */
+cJSON *json_load_prepared(const char *path, int limit_mib, void (*prepare)(char *text));

@@ -1,6 +1,7 @@
 #include "harness/results/results.h"
 
 #include "harness/base/output.h"
+#include "harness/results/binades.h"
 #include "harness/results/host.h"
 
 #include <stdlib.h>
@@ -39,8 +40,9 @@ cJSON *results_new(const char *kind, const char *level, const char *via, uint32_
 
 cJSON *results_load(const char *path)
 {
-    cJSON *results = json_load(path, MAX_RESULTS_MIB);
-    const cJSON *devices = json_member(results, "devices"), *records = json_member(results, "results"), *item;
+    cJSON *results = json_load_prepared(path, MAX_RESULTS_MIB, binades_pack);
+    const cJSON *devices = json_member(results, "devices"), *records = json_member(results, "results");
+    cJSON *item;
     double schema = json_number(results, "schema");
     if (schema > RESULTS_SCHEMA)
         die(EXIT_USAGE, "%s: format %g comes from a newer clvet; this one reads up to %d", path, schema,
@@ -58,6 +60,7 @@ cJSON *results_load(const char *path)
     cJSON_ArrayForEach(item, records) {
         if (!record_is_valid(item, device_count))
             die(EXIT_USAGE, "%s: results[%zu] needs a test, a known status and a listed device", path, index);
+        binades_unpack(item);
         index++;
     }
     return results;

@@ -76,6 +76,14 @@ def test_bad_part_is_named_and_nothing_is_written(toy, shards, replace, complain
     assert complaint in outcome.stderr
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_errors_per_binade_pass_through_unchanged(toy, shards, indent):
+    fields = {"metrics": {"binades": [[-1, -127, 1.5e-7], [1, 3, "inf"]]}, "message": '"binades":[1]'}
+    part = changed(shards[2], "results", **fields)
+    merged = merge(toy, [*shards[:2], json.dumps(part, indent=indent)])
+    assert merged.records[part["results"][0]["test"]] == part["results"][0]
+
+
 def test_partial_merge_is_marked(toy, shards):
     assert not merge(toy, shards[:2], "--partial").results["run"]["complete"]
 
