@@ -148,7 +148,8 @@ static void test_largest_struct(struct test *t)
                                      words, words);
     const void *values = test_random_bytes(t, size);
     test_doing(t, "a pointer and a struct of %zu bytes", size);
-    expect_copied(t, source, (struct argument[2]){ [1] = { size, values } }, 2, values, size);
+    struct argument arguments[] = { { 0, NULL }, { size, values } };
+    expect_copied(t, source, arguments, COUNT_OF(arguments), values, size);
 }
 
 static void expect_pointers(struct test *t, const char *what, struct argument first, struct argument second,
