@@ -56,6 +56,8 @@ struct words parse_arguments(int argc, char **argv, const struct option_spec *sp
     for (int code, at = 1; (code = getopt_long(argc, argv, letters, options, NULL)) != -1; at = optind) {
         if (code == 'h') {
             print_help(argv[0], specs, count);
+            free(letters);
+            free(options);
             exit(EXIT_OK);
         }
         if (code == ':' || code == '?')

@@ -42,8 +42,6 @@ struct evidence trial_evidence(struct test *t, const struct record *record)
     const struct scalar_type *type = &scalars[target->scalar];
     cl_ulong *table = test_alloc(t, record->items * sizeof *table + record->step_count * sizeof(struct row));
     struct row *rows = (struct row *)(table + record->items);
-    for (size_t cell = 0; cell < record->items; cell++)
-        table[cell] = scalar_load(target->scalar, record->initial, cell);
     for (size_t n = 0; n < record->step_count; n++) {
         const struct call *call = call_of(record, n);
         const enum combiner combiner = call->operation->combiner;
@@ -53,6 +51,8 @@ struct evidence trial_evidence(struct test *t, const struct record *record)
                                 scalar_load(target->scalar, record->operands, 2 * n + 1),
                                 cell_of_step(record, n), combiner, call->operation->signature };
     }
+    for (size_t cell = 0; cell < record->items; cell++)
+        table[cell] = scalar_load(target->scalar, record->initial, cell);
     const char *word = type->size == 8 ? "long" : type->size == 4 ? "int" : "short";
     return (struct evidence){
         .code = test_format(

@@ -92,6 +92,7 @@ static void expect_copied(struct test *t, const char *source, struct argument *a
     cl_mem out = test_buffer(t, size);
     arguments[0] = ARG(out);
     test_set_arguments(t, kernel, arguments, count);
+    arguments[0].value = NULL; /* the caller's array outlives `out` */
     test_launch(t, kernel, GRID_1D(1, 1));
     expect_values(t, "the arguments", U32, test_read(t, out), expected, size / sizeof(cl_uint));
 }
