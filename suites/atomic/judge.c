@@ -48,12 +48,14 @@ static _Noreturn void report_value(const struct cell *cell, const char *input, c
                                    size_t index, uint64_t expected)
 {
     const size_t size = scalars[cell->type].size;
-    test_report(cell->t, (struct finding){
-                             .input = input,
-                             .got = value_text(cell, scalar_load(cell->type, array, index)),
-                             .allowed = value_text(cell, expected),
-                             .evidence = { (const char *)array + index * size, &expected, size },
-                         });
+    test_report(
+        cell->t,
+        (struct finding){
+            .input = input,
+            .got = value_text(cell, scalar_load(cell->type, array, index)),
+            .allowed = value_text(cell, expected),
+            .evidence = { .at = (const char *)array + index * size, .bytes = &expected, .size = size },
+        });
 }
 
 /* A compare-exchange that returns a truth value must tell the truth, though a weak one may refuse. */
