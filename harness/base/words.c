@@ -6,12 +6,10 @@
 
 void words_add(struct words *words, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
+    FORMAT_ARGUMENTS(word, format);
     words->items = reallocate(words->items, words->count + 2, sizeof *words->items);
-    words->items[words->count++] = format_text_list(format, arguments);
+    words->items[words->count++] = word;
     words->items[words->count] = NULL;
-    va_end(arguments);
 }
 
 void words_split(struct words *words, const char *text)

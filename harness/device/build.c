@@ -7,11 +7,8 @@ const char *const via_names[VIA_COUNT] = { "source", "binary", "spirv", "libclc"
 
 struct build build_refusal(enum build_status status, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    struct build build = { .status = status, .message = format_text_list(format, arguments) };
-    va_end(arguments);
-    return build;
+    FORMAT_ARGUMENTS(message, format);
+    return (struct build){ .status = status, .message = message };
 }
 
 char *build_log(cl_program program, cl_device_id device)

@@ -100,12 +100,6 @@ static cl_program share(struct test *t, cl_program program)
     return test_own_program(t, program);
 }
 
-cl_program test_try_program(struct test *t, struct source source)
-{
-    const struct build *build = cached_build(t, &source);
-    return build->status == BUILD_OK ? share(t, build->program) : NULL;
-}
-
 cl_program test_group_program(struct test *t, struct source source)
 {
     if (!t->session->with_group)

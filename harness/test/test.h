@@ -128,8 +128,6 @@ struct source {
  * latest programs, and refusals, so tests that ask for the same source compile it once.
  */
 cl_program test_program(struct test *t, struct source source);
-/* NULL where test_program() would end the test. */
-cl_program test_try_program(struct test *t, struct source source);
 /*
  * For the program of a whole group. NULL means that the test is to build its own part alone: because no other
  * test of the group runs, or because the compiler refused this program, crashed on it or hung.
