@@ -1,0 +1,40 @@
+"""The rules of the embedded profile apply to a device that claims it, and to no other."""
+
+import pytest
+
+CBRT = ("math/cbrt/f32", "--range", "1:1.001")
+SMALL = ("--level", "smoke", "--every-test")
+
+
+def record_of(clvet, fault, test, *arguments):
+    return clvet.run(test, *arguments, "--exact", "--no-rerun", fault=fault).records[test]
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "limit"),
+    [
+        ("full_profile_loose_cbrt", "fail", 2),
+        ("embedded_loose_cbrt", "pass", 4),
+        ("embedded_wrong_cbrt", "fail", 4),
+    ],
+)
+def test_the_profile_chooses_the_limit(clvet, fault, status, limit):
+    record = record_of(clvet, fault, *CBRT)
+    assert (record["status"], record["metrics"]["limit_ulp"]) == (status, limit)
+    assert record["metrics"]["max_ulp"] > 3
+
+
+@pytest.mark.parametrize(
+    ("fault", "test", "status"),
+    [
+        ("convert_flushes_stored_half", "convert/vstore_half_rtp/f32", "fail"),
+        ("embedded_flushes_stored_half", "convert/vstore_half_rtp/f32", "pass"),
+        ("embedded_rounds_to_nearest", "math/add/f32", "fail"),
+        ("embedded_rounds_to_nearest", "convert/cast_f32/i32", "fail"),
+        ("embedded_rounds_toward_zero", "convert/cast_f32/i32", "pass"),
+    ],
+)
+def test_flushing_and_rounding_follow_the_claims(clvet, fault, test, status):
+    record = record_of(clvet, fault, test, *SMALL)
+    assert record["status"] == status
+    assert status == "pass" or record["failure"]["got"]
