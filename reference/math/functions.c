@@ -205,6 +205,7 @@ static const struct math_function functions[] = {
     { "divide",     "ff", .binary = mpfr_div },
     { "reciprocal", "f",  .unary = reciprocal },
     { "negate",     "f",  .unary = mpfr_neg },
+    { "assignment", "f",  .unary = mpfr_set },
 
     { "acos",       "f",  .unary = mpfr_acos },
     { "acosh",      "f",  .unary = mpfr_acosh },

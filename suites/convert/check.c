@@ -176,6 +176,14 @@ static void choose_numbers(struct test *t, const struct subject *subject, struct
         parts[2].count = UINT64_C(1) << bits;
 }
 
+/* A row of lanes shares one operand, so these cannot be counted out. */
+static void choose_widened(struct test *t, const struct subject *subject, struct sweep_part parts[1])
+{
+    parts[0] = (struct sweep_part){ .count = SWEEP_ROW * test_size(t, 16, 1 << 11, 1 << 16),
+                                    .fill = fill_samples,
+                                    .context = subject };
+}
+
 static void choose_nans(struct test *t, const struct subject *subject, struct sweep_part parts[4])
 {
     const enum scalar from = subject->rule.conversion.from;
@@ -199,7 +207,12 @@ void convert_check(struct test *t, struct sweep_program program, size_t form, st
     };
     if (rule.inputs == ONLY_NANS && rule.finite_only)
         test_skip(t, "needs NaNs, which the build options rule out");
-    (rule.inputs == ONLY_NANS ? choose_nans : choose_numbers)(t, &subject, sweep.parts);
+    if (program.forms[form].stays_scalar[0])
+        choose_widened(t, &subject, sweep.parts);
+    else if (rule.inputs == ONLY_NANS)
+        choose_nans(t, &subject, sweep.parts);
+    else
+        choose_numbers(t, &subject, sweep.parts);
     sweep_expect(t, &sweep, 1);
 }
 

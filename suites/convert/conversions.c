@@ -1,15 +1,10 @@
-/* convert_T with every suffix, as_T, and the values of vload_half and vstore_half. */
+/* convert_T with every suffix, casts, as_T, and the values of vload_half and vstore_half. */
 #include "suites/convert/convert.h"
 
 #include <stdlib.h>
 
-enum variant {
-    FROM,
-    TO,
-    SUFFIX,
-    INPUTS /* all of them, unless the conversion saturates */,
-    SHORTENS = SUFFIX
-};
+/* The third is a rounding suffix, a kind of cast, or whether as_T drops an element. */
+enum variant { FROM, TO, SUFFIX, INPUTS, CAST = SUFFIX, SHORTENS = SUFFIX };
 
 static struct sweep_form form_of(const char *expression, enum scalar from, enum scalar to)
 {
@@ -75,6 +70,62 @@ TESTS(convert_explicit)
         add_conversions_to(to, false);
         if (!scalars[to].is_float)
             add_conversions_to(to, true);
+    }
+}
+
+/* ---- Casts, which only a scalar may undergo. A program holds all those to one type. ---- */
+
+static const struct cast {
+    const char *suffix, *why, *spec;
+    bool is_implicit, widens;
+} casts[] = {
+    { "", "A cast converts as convert_T does.", "OpenCL C, Explicit Casts", false, false },
+    { "/implicit", "An initializer converts as convert_T does.", "OpenCL C, Implicit Conversions", true,
+      false },
+    { "/widened", "A cast to a vector converts the scalar and fills every lane with it.",
+      "OpenCL C, Explicit Casts", false, true },
+};
+
+static void casts_exactly(struct test *t)
+{
+    const int *variant = test_case(t)->variant;
+    const char *explicit_cast = test_format(t, "(%s$)a", scalars[variant[TO]].opencl);
+    struct sweep_form forms[SCALAR_COUNT * COUNT_OF(casts)];
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const struct cast *cast = &casts[i % COUNT_OF(casts)];
+        forms[i] = form_of(cast->is_implicit ? "a" : explicit_cast, i / COUNT_OF(casts), variant[TO]);
+        forms[i].stays_scalar[0] = cast->widens;
+        forms[i].widths = cast->widens ? VECTOR_WIDTHS : WIDTH(1);
+    }
+    convert_check(t, (struct sweep_program){ .forms = forms, .form_count = COUNT_OF(forms) },
+                  variant[FROM] * COUNT_OF(casts) + variant[CAST],
+                  convert_rule(t, variant[FROM], variant[TO], DEFAULT_ROUNDING, false));
+}
+
+static void add_casts(const char *group, enum scalar from, enum scalar to)
+{
+    for (int i = 0; i < (int)COUNT_OF(casts); i++) {
+        if (from == to && !casts[i].widens) /* nothing would be converted */
+            continue;
+        catalog_add(
+            (struct test_case){ .run = casts_exactly,
+                                .why = casts[i].why,
+                                .spec = casts[i].spec,
+                                .variant = { from, to, i },
+                                .cost = 0.15f,
+                                .exhaustive_cost = casts[i].widens ? 0.3f : convert_exhaustive_cost(from),
+                                .group = group },
+            "%s/%s%s", group, scalars[from].name, casts[i].suffix);
+    }
+}
+
+TESTS(convert_casts)
+{
+    for (enum scalar to = 0; to < SCALAR_COUNT; to++) {
+        char *group = format_text("convert/cast_%s", scalars[to].name);
+        for (enum scalar from = 0; from < SCALAR_COUNT; from++)
+            add_casts(group, from, to);
+        free(group);
     }
 }
 

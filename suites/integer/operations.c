@@ -48,6 +48,20 @@ static uint64_t remainder_by_8(const struct integer_call *call)
     return integer_remainder(&(struct integer_call){ .is_signed = call->is_signed, .a = call->a, .b = 8 });
 }
 
+static uint64_t widened_bool(const struct integer_call *call)
+{
+    return !call->b ? 0 : call->is_scalar ? 1 : UINT64_MAX;
+}
+
+/* A promoted scalar that does not fit back into its signed type becomes what the implementation likes. */
+static bool shifted_value_fits(const struct integer_call *call)
+{
+    if (!call->is_scalar || !call->is_signed || call->bits >= 32)
+        return true;
+    const uint64_t shifted = integer_shift_left(call);
+    return integer_extend(I32, shifted) == integer_extend(call->bits == 8 ? I8 : I16, shifted);
+}
+
 /* ---- The tables ---- */
 
 #define ONLY(type) (1u << (type))
@@ -70,6 +84,7 @@ struct operation {
 };
 
 #define RULE(...) .rule = { .reference = __VA_ARGS__ }
+#define SHIFT_LEFT RULE(integer_shift_left, .defined = shifted_value_fits, .scalars_differ = true)
 #define FIELDS "cl_khr_extended_bit_ops or OpenCL C 3.1"
 /* A scalar's truth is 1 and a vector's -1. */
 #define TRUTH(signature, expression, function)                                                               \
@@ -132,8 +147,8 @@ static const struct operation operators[] = {
     { "or",            "t:tt", "a | b",    RULE(integer_or) },
     { "xor",           "t:tt", "a ^ b",    RULE(integer_xor) },
     { "not",           "t:t",  "~a",       RULE(integer_not) },
-    { "shift_left",    "t:tt", "a << b",   RULE(integer_shift_left, .scalars_differ = true) },
-    { "shift_left",    "t:tT", "a << b",   RULE(integer_shift_left, .scalars_differ = true), .mode = "scalar" },
+    { "shift_left",    "t:tt", "a << b",   SHIFT_LEFT },
+    { "shift_left",    "t:tT", "a << b",   SHIFT_LEFT, .mode = "scalar" },
     { "shift_right",   "t:tt", "a >> b",   RULE(integer_shift_right, .scalars_differ = true) },
     { "shift_right",   "t:tT", "a >> b",   RULE(integer_shift_right, .scalars_differ = true), .mode = "scalar" },
     { "conditional",   "t:ttt", "c ? a : b", RULE(integer_conditional, .scalars_differ = true) },
@@ -146,6 +161,24 @@ static const struct operation operators[] = {
     { "logical_and",   TRUTH("s:tt", "a && b", integer_logical_and) },
     { "logical_or",    TRUTH("s:tt", "a || b", integer_logical_or) },
     { "logical_not",   TRUTH("s:t",  "!a",     integer_logical_not) },
+};
+
+#define ASSIGN(operator) "t:tt", "(a " operator " b, a)", .mode = "assign"
+static const struct operation assignments[] = {
+    { "add",         ASSIGN("+="),  RULE(integer_add, .defined = integer_sum_fits) },
+    { "subtract",    ASSIGN("-="),  RULE(integer_subtract, .defined = integer_difference_fits) },
+    { "multiply",    ASSIGN("*="),  RULE(integer_multiply, .defined = integer_product_fits), .types = ~ONLY(U16) },
+    { "multiply",    ASSIGN("*="),  RULE(integer_multiply), .scalar_expression = "(a *= (uint)b, a)", .types = ONLY(U16) },
+    { "divide",      ASSIGN("/="),  RULE(integer_divide, .confine = make_divisible) },
+    { "remainder",   ASSIGN("%="),  RULE(integer_remainder, .confine = make_divisible) },
+    { "and",         ASSIGN("&="),  RULE(integer_and) },
+    { "or",          ASSIGN("|="),  RULE(integer_or) },
+    { "xor",         ASSIGN("^="),  RULE(integer_xor) },
+    { "shift_left",  ASSIGN("<<="), SHIFT_LEFT },
+    { "shift_right", ASSIGN(">>="), RULE(integer_shift_right, .scalars_differ = true) },
+    { "increment",   "t:t",  "a++", RULE(integer_identity, .defined = integer_increment_fits), .mode = "old_value" },
+    { "decrement",   "t:t",  "a--", RULE(integer_identity, .defined = integer_decrement_fits), .mode = "old_value" },
+    { "cast_bool",   "t:tT", "(@$)(bool)b", RULE(widened_bool, .scalars_differ = true) },
 };
 /* clang-format on */
 
@@ -160,6 +193,7 @@ static const struct family {
     { "later", "OpenCL C, Integer Functions and Extended Bit Operations", later_builtins,
       COUNT_OF(later_builtins), true },
     { "operators", "OpenCL C, Operators", operators, COUNT_OF(operators), false },
+    { "assignments", "OpenCL C, Operators; Explicit Casts", assignments, COUNT_OF(assignments), false },
 };
 
 /* ---- From rows to tests ---- */
@@ -253,7 +287,7 @@ static void add_tests(size_t family, const struct operation *operation, enum sca
     };
     catalog_add(test, "integer/%s/%s%s%s", operation->name, scalars[type].name, operation->mode ? "/" : "",
                 operation->mode ? operation->mode : "");
-    if (operation->rule.confine == make_divisible) {
+    if (operation->rule.confine == make_divisible && !operation->mode) {
         test.run = survives_impossible_division;
         test.why = "A division by zero, or one that overflows, raises no exception and leaves the other "
                    "lanes right.";

@@ -15,7 +15,7 @@ static unsigned input_bits(const struct math_rule *rule)
     return bits;
 }
 
-/* The other modes repeat the plain one with a build option, so they get a sixteenth of its floats. */
+/* The other modes vary the plain one, so they get a sixteenth of its floats. */
 static uint64_t standard_samples(struct math_case c)
 {
     if (c.type == F64)
@@ -125,6 +125,8 @@ static const struct {
                        "OpenCL API, Math Intrinsics Options" },
     [MODE_CONTRACT_OFF] = { "/contract_off", "With FP_CONTRACT OFF, the product is rounded before the sum.",
                             "OpenCL C, Floating-point Macros and Pragmas" },
+    [MODE_ASSIGN] = { "/assign", "A compound assignment is as accurate as its operator.",
+                      "OpenCL C, Assignment Operator" },
 };
 
 static bool is_smoke(struct math_case c)

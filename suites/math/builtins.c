@@ -13,10 +13,10 @@
  * embedded profile, double, half, and half in the embedded profile. rules.c names each table.
  */
 const struct builtin builtins[] = {
-    { "add",          .ulp = ALL(ROUNDED),                BASIC, .expression = "a + b" },
-    { "subtract",     .ulp = ALL(ROUNDED),                BASIC, .expression = "a - b" },
-    { "multiply",     .ulp = ALL(ROUNDED),                BASIC, .expression = "a * b" },
-    { "divide",       .ulp = { 2.5, 3,   ROUNDED, 1,   1   }, DIVISION, .expression = "a / b" },
+    { "add",          .ulp = ALL(ROUNDED),                BASIC, .expression = "a + b", .compound = "a += b" },
+    { "subtract",     .ulp = ALL(ROUNDED),                BASIC, .expression = "a - b", .compound = "a -= b" },
+    { "multiply",     .ulp = ALL(ROUNDED),                BASIC, .expression = "a * b", .compound = "a *= b" },
+    { "divide",       .ulp = { 2.5, 3,   ROUNDED, 1,   1   }, DIVISION, .expression = "a / b", .compound = "a /= b" },
     { "reciprocal",   .ulp = { 2.5, 3,   ROUNDED, 1,   1   }, DIVISION, .expression = "1 / a" },
     { "negate",       .ulp = ALL(ROUNDED),                OPERATOR | PLUS_ZERO, .expression = "-a" },
     /* A device may keep a half product as a float, so no result is ruled out for that type. */
@@ -131,6 +131,8 @@ const struct builtin builtins[] = {
     { "native_sqrt",  .ulp = FLOAT_ONLY(MEASURED),        REDUCED, "sqrt", .domain = { 0, INFINITY } },
     { "native_tan",   .ulp = FLOAT_ONLY(MEASURED),        REDUCED | PERIODIC, "tan",
       .domain = { -M_PI, M_PI } },
+
+    { "assignment",   .ulp = ALL(ROUNDED),                .expression = "a" },
 };
 const size_t builtin_count = COUNT_OF(builtins);
 

@@ -32,6 +32,7 @@ struct builtin {
     const char *function;   /* of reference/math, if that has another name */
     const char *stored;     /* the function whose value it stores through a pointer */
     const char *expression; /* as in struct sweep_form, if it is not a plain call */
+    const char *compound;   /* the same operator as an assignment to `a` */
     struct math_interval domain;
 };
 
@@ -41,7 +42,16 @@ extern const size_t builtin_count;
 /* What -cl-unsafe-math-optimizations makes of a builtin's limit, or NULL if nothing. A `ulp` of 0 stays. */
 const struct math_limit *builtin_relaxed_limit(const struct builtin *builtin);
 
-enum mode { MODE_PLAIN, MODE_EDGE, MODE_FTZ, MODE_RELAXED, MODE_ROUNDED, MODE_CONTRACT_OFF, MODE_COUNT };
+enum mode {
+    MODE_PLAIN,
+    MODE_EDGE,
+    MODE_FTZ,
+    MODE_RELAXED,
+    MODE_ROUNDED,
+    MODE_CONTRACT_OFF,
+    MODE_ASSIGN,
+    MODE_COUNT
+};
 
 /* One test. */
 struct math_case {

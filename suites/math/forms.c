@@ -44,6 +44,8 @@ struct sweep_form math_main_form(struct test *t, struct math_case c)
     }
     if (c.mode == MODE_CONTRACT_OFF)
         form.pragma = "OPENCL FP_CONTRACT OFF";
+    if (c.mode == MODE_ASSIGN)
+        form.expression = test_format(t, "(%s, a)", builtin->compound);
     return form;
 }
 

@@ -41,6 +41,7 @@ bool math_case_exists(struct math_case c)
     case MODE_RELAXED: return c.type == F32 && !(traits & REDUCED);
     case MODE_ROUNDED: return c.type == F32 && traits & ROUNDABLE;
     case MODE_CONTRACT_OFF: return traits & CONTRACTIBLE;
+    case MODE_ASSIGN: return c.builtin->compound != NULL;
     default: return true;
     }
 }

@@ -167,6 +167,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(divide,          x / y,                                                      NEVER) \
     ROW(reciprocal,      1 / x,                                                      ALWAYS) \
     ROW(negate,          -x,                                                         NEVER) \
+    ROW(assignment,      x,                                                          NEVER) \
     ROW(fma,             sum(x * y, z),                                              NEVER) \
     ROW(mad,             sum(x * y, z),                                              NEVER) \
     ROW(unfused,         sum(rounded(x * y, &grid), z),                              NEVER) \
