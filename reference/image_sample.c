@@ -91,21 +91,42 @@ void sample_color(const struct texture *texture, struct sampler sampler, const f
         color[component] = blend(corners[component], footprint.weight, texture->dimensions);
 }
 
-/* A blend is linear in each weight, so its extremes lie where every weight is furthest off. */
-static struct allowed allowed_blend(const double *corners, const double weight[3], unsigned dimensions)
+void blend_terms(const struct texture *texture, struct sampler sampler, const float coordinate[4],
+                 unsigned axis, struct blend_term color[4])
 {
-    double low = INFINITY, high = -INFINITY, scale = 1;
-    for (unsigned corner = 0; corner < 1u << dimensions; corner++) {
-        double moved[3];
-        for (unsigned axis = 0; axis < 3; axis++)
-            moved[axis] = weight[axis] + (corner >> axis & 1 ? 1 : -1) * FILTER_POSITION_SLACK;
-        double value = blend(corners, moved, dimensions);
-        low = fmin(low, value);
-        high = fmax(high, value);
-        scale = fmax(scale, fabs(corners[corner]));
+    const struct footprint footprint = locate(texture, sampler, coordinate);
+    struct footprint halfway = footprint;
+    halfway.weight[axis] = 0.5;
+    double corners[4][8];
+    gather(texture, &footprint, corners);
+    for (unsigned i = 0; i < 4; i++) {
+        const double exact = blend(corners[i], footprint.weight, texture->dimensions);
+        color[i] =
+            (struct blend_term){ exact, exact - blend(corners[i], halfway.weight, texture->dimensions) };
     }
-    return (struct allowed){ .low = low - scale * FILTER_VALUE_SLACK,
-                             .high = high + scale * FILTER_VALUE_SLACK };
+}
+
+void weight_fit_add(struct weight_fit *fit, struct blend_term term, double got)
+{
+    fit->products += (got - term.exact) * term.lever;
+    fit->squares += term.lever * term.lever;
+}
+
+/* The slope is 1 + products / squares. */
+double weight_fit_excess(struct weight_fit fit)
+{
+    return fabs(fit.products) - fit.squares / 2;
+}
+
+static struct allowed allowed_blend(const double *corners, unsigned dimensions)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (unsigned corner = 0; corner < 1u << dimensions; corner++) {
+        low = fmin(low, corners[corner]);
+        high = fmax(high, corners[corner]);
+    }
+    const double rounding = BLEND_ROUNDING * fmax(1, fmax(-low, high));
+    return (struct allowed){ .low = low - rounding, .high = high + rounding };
 }
 
 void allowed_sample(const struct texture *texture, struct sampler sampler, const float coordinate[4],
@@ -117,7 +138,7 @@ void allowed_sample(const struct texture *texture, struct sampler sampler, const
         double corners[4][8];
         gather(texture, &footprint, corners);
         for (unsigned component = 0; component < 4; component++)
-            color[component] = allowed_blend(corners[component], footprint.weight, texture->dimensions);
+            color[component] = allowed_blend(corners[component], texture->dimensions);
     } else if (nearest) {
         allowed_read(texture->format, nearest, precision, color);
     } else {

@@ -25,18 +25,34 @@ struct texture {
     bool layered;
 };
 
-/*
- * The specification says which pixels a linear filter blends, and with what weights, but not how precisely.
- * These bounds are far wider than the 8-bit weights of texture units. They reject a wrong pixel or weight,
- * and leave precision to be measured.
- */
-#define FILTER_POSITION_SLACK (1.0 / 16) /* of a pixel */
-#define FILTER_VALUE_SLACK (1.0 / 128)   /* of 1, or of the largest value blended */
-
 /* The unrounded color at a coordinate. */
 void sample_color(const struct texture *texture, struct sampler sampler, const float coordinate[4],
                   double color[4]);
 
-/* A linear sample must not lie within FILTER_POSITION_SLACK of a pixel's centre along any axis. */
+/*
+ * The specification says which pixels a linear filter blends, but not how precisely. So any blend of those
+ * pixels is allowed, rounded as coarsely as this share of 1, or of the largest of them.
+ */
+#define BLEND_ROUNDING (1.0 / 16)
 void allowed_sample(const struct texture *texture, struct sampler sampler, const float coordinate[4],
                     struct read_precision precision, struct allowed color[4]);
+
+/*
+ * That also allows a filter which does not blend along some axis, or weighs the wrong way round. A fit over
+ * many samples tells those: the slope of the weight that was used against the prescribed one. It is near 1
+ * at any precision, 2 for the nearest pixel, 0 for a fixed weight and -1 for a reversed one.
+ */
+struct weight_fit {
+    double products, squares; /* start from zeros */
+};
+
+/* `lever` is how far the axis's weight moves the exact value from that of a weight of one half. */
+struct blend_term {
+    double exact, lever;
+};
+void blend_terms(const struct texture *texture, struct sampler sampler, const float coordinate[4],
+                 unsigned axis, struct blend_term color[4]);
+
+void weight_fit_add(struct weight_fit *fit, struct blend_term term, double got);
+/* How much nearer the slope is to one of the wrong filters' than to 1: positive for a wrong filter. */
+double weight_fit_excess(struct weight_fit fit);

@@ -156,6 +156,36 @@ void expect_colors(struct test *t, const struct probe *probe, const uint32_t (*c
                                        suffix(probe), place_text(t, probe, misses.place))));
 }
 
+void expect_weights(struct test *t, const struct probe *probe, const float (*colors)[4], unsigned axis)
+{
+    const struct texture texture = image_texture(probe->image);
+    struct weight_fit all = { 0 }, worst_fit = { 0 };
+    struct misses worst = { .type = F32 };
+    for (size_t i = 0; i < probe->count; i++) {
+        struct blend_term terms[4];
+        blend_terms(&texture, probe->sampler, probe->places[i], axis, terms);
+        for (unsigned component = 0; component < 4; component++) {
+            const struct blend_term term = terms[component];
+            const float *got = &colors[i][component];
+            struct weight_fit own = { 0 };
+            weight_fit_add(&own, term, *got);
+            weight_fit_add(&all, term, *got);
+            if (weight_fit_excess(own) <= weight_fit_excess(worst_fit))
+                continue;
+            const double reach = fabs(term.lever) / 2;
+            const struct allowed near = { .low = term.exact - reach, .high = term.exact + reach };
+            worst_fit = own;
+            worst = (struct misses){ 0, i, component, *got, near, got, F32 };
+        }
+    }
+    if (weight_fit_excess(all) <= 0)
+        return;
+    const char *input = test_format(
+        t, "%s of read_imagef at (%s), the worst of %zu samples that do not follow the weights along %c",
+        component_names[worst.component], place_text(t, probe, worst.place), probe->count, "xyz"[axis]);
+    test_report(t, finding_for(t, &worst, input));
+}
+
 static _Noreturn void report_write(struct test *t, const struct probe *probe, const struct misses *misses,
                                    const uint32_t color[4])
 {

@@ -32,5 +32,7 @@ struct texture image_texture(const struct image *image);
 
 /* Judges the colors that were read against the model as it is now. */
 void expect_colors(struct test *t, const struct probe *probe, const uint32_t (*colors)[4]);
+/* For a linear sampler: that the colors as a whole follow the weights along an axis (see weight_fit). */
+void expect_weights(struct test *t, const struct probe *probe, const float (*colors)[4], unsigned axis);
 /* Judges the image after `colors` were written, one to each place, and brings the model up to date. */
 void expect_written(struct test *t, const struct probe *probe, const uint32_t (*colors)[4]);

@@ -65,7 +65,7 @@ static float pick_coordinate(struct random *random, struct mode mode, size_t siz
         return cell;
     if (mode.aim == AIM_BOUNDARIES) /* nothing subnormal, which may be flushed */
         return random_below(random, 2) ? cell : cell == 0 ? -0x1p-30f : nextafterf(cell, -INFINITY);
-    const double margin = 2 * FILTER_POSITION_SLACK;
+    const double margin = 1.0 / 8; /* of a pixel, so that rounding the coordinate selects no other */
     const double position = cell + 0.5 * mode.linear + margin + random_unit(random) * (1 - 2 * margin);
     return (float)(mode.aim == AIM_NORMALIZED ? position / (double)size : position);
 }
@@ -163,6 +163,8 @@ static void sample_image(struct test *t, const struct shape *shape)
         (shape->format.type == CHANNEL_FLOAT || shape->format.type == CHANNEL_UNORM8))
         measure_filter(t, &probe, colors);
     expect_colors(t, &probe, colors);
+    for (unsigned axis = 0; mode.linear && axis < image_texture(&image).dimensions; axis++)
+        expect_weights(t, &probe, colors, axis);
 }
 
 /* Linear filtering of integers is undefined, and in the embedded profile that of floats too. */
@@ -242,8 +244,7 @@ TESTS(image_samplers)
             add_modes(kind, false);
     add_modes(IMAGE_2D, true);
 
-    /* The modes above use RGBA alone. Other formats differ in their border, and in when they are converted.
-     */
+    /* The modes above use RGBA alone. Other formats differ in their border and their conversion. */
     for (int family = 0; next_family(&family, IMAGE_2D, false);) {
         struct mode mode = { .addressing = ADDRESS_CLAMP, .aim = AIM_UNNORMALIZED };
         catalog_add(sampling_case(IMAGE_2D, family, mode), "image/sample/border/%s",

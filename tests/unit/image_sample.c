@@ -53,12 +53,17 @@ static struct texture texture(bool layered)
                              layered };
 }
 
+static void draw_pixels(struct random *random)
+{
+    for (int i = 0; i < WIDTH * HEIGHT * DEPTH; i++)
+        pixels[i / WIDTH / HEIGHT][i / WIDTH % HEIGHT][i % WIDTH] = (float)random_unit(random);
+}
+
 static void every_mode_matches_the_oracle(void **state)
 {
     (void)state;
     struct random random = { 3 };
-    for (int i = 0; i < WIDTH * HEIGHT * DEPTH; i++)
-        pixels[i / WIDTH / HEIGHT][i / WIDTH % HEIGHT][i % WIDTH] = (float)random_unit(&random);
+    draw_pixels(&random);
     for (unsigned i = 0; i < 20000; i++) {
         struct sampler sampler = { 1 + i % (ADDRESSING_COUNT - 1), random_below(&random, 2),
                                    random_below(&random, 2) };
@@ -74,8 +79,66 @@ static void every_mode_matches_the_oracle(void **state)
         allowed_sample(&sampled, sampler, at, (struct read_precision){ F32, 1.5 }, allowed);
         assert_true(fabs(color[0] - expected) < 1e-12 && fabs(color[3] - 1) < 1e-12);
         assert_true(allows(allowed[0], expected));
-        assert_true(allowed[0].high - allowed[0].low < (sampler.linear ? 0.4 : 1e-12));
+        assert_true(sampler.linear || allowed[0].high == allowed[0].low);
     }
+}
+
+enum filter { TWO_BIT_WEIGHTS, NO_BLEND, FIXED_WEIGHTS, REVERSED_WEIGHTS, NEXT_PIXELS };
+enum verdict { ACCEPTED, OTHER_PIXELS, OTHER_WEIGHTS };
+
+/* Where an exact filter gives what this one gives at `weight` past the centre of the first pixel. */
+static double seen_at(enum filter filter, double weight)
+{
+    switch (filter) {
+    case TWO_BIT_WEIGHTS: return floor(weight * 4) / 4;
+    case NO_BLEND: return round(weight);
+    case FIXED_WEIGHTS: return 0.5;
+    case REVERSED_WEIGHTS: return 1 - weight;
+    default: return weight + 1;
+    }
+}
+
+/* Along the other axes the filter has weights of two bits. */
+static enum verdict verdict_on(enum filter filter, unsigned its_axis, bool layered, struct random *random)
+{
+    const struct sampler sampler = { ADDRESS_CLAMP_TO_EDGE, .linear = true };
+    const struct texture sampled = texture(layered);
+    struct weight_fit fit = { 0 };
+    draw_pixels(random);
+    for (unsigned i = 0; i < 2048; i++) {
+        float at[4] = { 0 }, seen[4] = { 0 };
+        for (unsigned axis = 0; axis < sampled.dimensions; axis++) {
+            const double centre = (double)random_below(random, sampled.size[axis] - 1) + 0.5;
+            const double weight = 0.125 + 0.75 * random_unit(random);
+            at[axis] = (float)(centre + weight);
+            seen[axis] = (float)(centre + seen_at(axis == its_axis ? filter : TWO_BIT_WEIGHTS, weight));
+        }
+        const double got = floor(oracle(sampler, seen, layered) * 31) / 31;
+        struct allowed allowed[4];
+        struct blend_term terms[4];
+        allowed_sample(&sampled, sampler, at, (struct read_precision){ F32, 1.5 }, allowed);
+        blend_terms(&sampled, sampler, at, its_axis, terms);
+        if (!allows(allowed[0], got))
+            return OTHER_PIXELS;
+        weight_fit_add(&fit, terms[0], got);
+    }
+    return weight_fit_excess(fit) <= 0 ? ACCEPTED : OTHER_WEIGHTS;
+}
+
+/* All of them truncate their results to five bits. */
+static void a_coarse_filter_passes_and_a_wrong_one_does_not(void **state)
+{
+    (void)state;
+    struct random random = { 5 };
+    for (unsigned round = 0; round < 15; round++) {
+        const unsigned axis = round % 3;
+        const bool layered = axis < 2 && round % 2;
+        assert_int_equal(verdict_on(TWO_BIT_WEIGHTS, axis, layered, &random), ACCEPTED);
+        for (enum filter filter = NO_BLEND; filter <= REVERSED_WEIGHTS; filter++)
+            assert_int_equal(verdict_on(filter, axis, layered, &random), OTHER_WEIGHTS);
+        assert_int_not_equal(verdict_on(NEXT_PIXELS, axis, layered, &random), ACCEPTED);
+    }
+    assert_int_equal(verdict_on(NEXT_PIXELS, 0, true, &random), OTHER_PIXELS);
 }
 
 static void layer_ties_go_to_even(void **state)
@@ -93,4 +156,6 @@ static void layer_ties_go_to_even(void **state)
     }
 }
 
-UNIT_TESTS(cmocka_unit_test(every_mode_matches_the_oracle), cmocka_unit_test(layer_ties_go_to_even))
+UNIT_TESTS(cmocka_unit_test(every_mode_matches_the_oracle),
+           cmocka_unit_test(a_coarse_filter_passes_and_a_wrong_one_does_not),
+           cmocka_unit_test(layer_ties_go_to_even))
