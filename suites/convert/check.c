@@ -3,9 +3,7 @@
 #include "reference/integer_inputs.h"
 #include "reference/math/format.h"
 #include "suites/convert/convert.h"
-
-#include <math.h>
-#include <stdio.h>
+#include "suites/engines/liberties.h"
 
 const char *const rounding_suffixes[SUFFIX_COUNT] = {
     [ROUND_NEAREST_EVEN] = "_rte", [ROUND_TOWARD_ZERO] = "_rtz", [ROUND_UPWARD] = "_rtp",
@@ -20,30 +18,19 @@ static cl_device_fp_config config_of(struct test *t, enum scalar type)
     return type == F16 ? device->fp16 : type == F32 ? device->fp32 : type == F64 ? device->fp64 : 0;
 }
 
-/* -cl-fast-relaxed-math implies each option that matters here; -cl-unsafe-math-optimizations some. */
-static bool has_option(struct test *t, const char *option, bool is_unsafe)
-{
-    const char *options = test_build_options(t);
-    return strstr(options, option) || strstr(options, "-cl-fast-relaxed-math") ||
-           (is_unsafe && strstr(options, "-cl-unsafe-math-optimizations"));
-}
-
-static bool may_flush(struct test *t, enum scalar type)
-{
-    return !(config_of(t, type) & CL_FP_DENORM) || has_option(t, "-cl-denorms-are-zero", true);
-}
-
 struct convert_rule convert_rule(struct test *t, enum scalar from, enum scalar to, unsigned suffix,
                                  bool saturate)
 {
+    const struct liberties liberties = liberties_of(test_build_options(t));
     /* Integers have no configuration, and their default too is toward zero. */
     enum rounding by_default =
         config_of(t, to) & CL_FP_ROUND_TO_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
     return (struct convert_rule){
         .conversion = { from, to, suffix == DEFAULT_ROUNDING ? by_default : (enum rounding)suffix, saturate },
-        .flushing = { may_flush(t, from), may_flush(t, to) },
-        .finite_only = has_option(t, "-cl-finite-math-only", false),
-        .any_zero = has_option(t, "-cl-no-signed-zeros", true),
+        .flushing = { liberties.flushes || !(config_of(t, from) & CL_FP_DENORM),
+                      liberties.flushes || !(config_of(t, to) & CL_FP_DENORM) },
+        .finite_only = liberties.finite_only,
+        .any_zero = liberties.unsigned_zeros,
     };
 }
 
@@ -56,14 +43,9 @@ struct convert_rule convert_storage_rule(struct test *t, enum scalar from, enum 
     return rule;
 }
 
-static uint64_t infinity_of(enum scalar type)
-{
-    return float_from_double(type, INFINITY, ROUND_NEAREST_EVEN);
-}
-
 static uint64_t quiet_bit_of(enum scalar type)
 {
-    return float_from_double(type, NAN, ROUND_NEAREST_EVEN) ^ infinity_of(type);
+    return value_bits(type, NAN) ^ value_bits(type, INFINITY);
 }
 
 static bool is_nan(enum scalar type, uint64_t bits)
@@ -125,7 +107,8 @@ static void fill_nans(const void *context, uint64_t first, size_t count, void *c
     fill_samples(context, first, count, arguments);
     for (size_t i = 0; i < count; i++)
         if ((first + i) % 3)
-            scalar_store(type, arguments[0], i, scalar_load(type, arguments[0], i) | infinity_of(type));
+            scalar_store(type, arguments[0], i,
+                         scalar_load(type, arguments[0], i) | value_bits(type, INFINITY));
 }
 
 static enum convert_outcome judge_one(const struct convert_rule *rule, const struct sweep_batch *batch,
@@ -195,7 +178,7 @@ static void choose_nans(struct test *t, const struct subject *subject, struct sw
                                     .context = subject };
     for (uint64_t sign = 0; sign < 2 && test_level(t) == LEVEL_EXHAUSTIVE && from != F64; sign++)
         parts[2 + sign] =
-            (struct sweep_part){ .start = sign << (8 * scalars[from].size - 1) | infinity_of(from),
+            (struct sweep_part){ .start = sign << (8 * scalars[from].size - 1) | value_bits(from, INFINITY),
                                  .count = UINT64_C(1) << (float_format(from)->precision - 1) };
 }
 

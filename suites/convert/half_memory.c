@@ -5,7 +5,8 @@
 enum variant { FUNCTION, SPACE, TYPE };
 enum { LANES = 16, ROOM_HALVES = 64, PLACES = 6 };
 
-static const char *const spaces[] = { "global", "local", "private", "constant" /* only for loads */ };
+enum space { GLOBAL, LOCAL, PRIVATE, CONSTANT /* only for loads */, SPACE_COUNT };
+static const char *const spaces[SPACE_COUNT] = { "global", "local", "private", "constant" };
 
 static const struct function {
     const char *name;
@@ -59,8 +60,13 @@ static void add_builtin(struct test *t, struct trial *trial, unsigned width, uns
     }
 }
 
-/* Ordinary values, none of them a half: the sweeps try the awkward ones, and these show which lane went
- * where. */
+/* Ordinary: the sweeps try the awkward values, and these show which lane went where. */
+static uint64_t draw_value(struct test *t, enum scalar type, bool positive)
+{
+    const double magnitude = 1 + 1000 * random_unit(test_random(t));
+    return float_from_double(type, positive ? magnitude : -magnitude, ROUND_NEAREST_EVEN);
+}
+
 static void make_data(struct test *t, struct trial *trial)
 {
     const size_t size = scalars[trial->type].size;
@@ -68,14 +74,9 @@ static void make_data(struct test *t, struct trial *trial)
     trial->values =
         memset(test_alloc(t, trial->count * LANES * size), POISON_BYTE, trial->count * LANES * size);
     for (size_t i = 0; i < trial->count * ROOM_HALVES; i++)
-        trial->rooms[i] = float_from_double(
-            F16, (random_below(test_random(t), 2) ? 1 : -1) * (1 + 1000 * random_unit(test_random(t))),
-            ROUND_NEAREST_EVEN);
+        trial->rooms[i] = draw_value(t, F16, random_below(test_random(t), 2));
     for (size_t i = 0; trial->function->stores && i < trial->count * LANES; i++)
-        scalar_store(trial->type, trial->values, i,
-                     float_from_double(trial->type,
-                                       (i % 3 ? 1 : -1) * (1 + 1000 * random_unit(test_random(t))),
-                                       ROUND_NEAREST_EVEN));
+        scalar_store(trial->type, trial->values, i, draw_value(t, trial->type, i % 3));
 }
 
 /* Applies a work-item's call to the host's data. */
@@ -112,6 +113,9 @@ static void reaches_the_right_halves(struct test *t)
 
     const char *space = spaces[variant[SPACE]];
     const size_t room_size = ROOM_HALVES * sizeof(uint16_t), vector_size = LANES * scalars[trial->type].size;
+    const size_t rooms_size = trial->count * room_size;
+    if (variant[SPACE] == CONSTANT && rooms_size + GUARD_SIZE > test_device(t)->constant_memory)
+        test_skip(t, "needs %zu bytes of constant memory", rooms_size + GUARD_SIZE);
     const char *prelude = test_format(
         t, "#define SPACE %s\n#define IN_%s\n#define TYPE %s\n#define ROOM %zu\n#define CASES%s\n", space,
         space, scalars[trial->type].opencl, room_size, trial->cases.data);
@@ -119,7 +123,7 @@ static void reaches_the_right_halves(struct test *t)
         test_program(t, (struct source){ .prelude = prelude, .files = { "convert/half_memory.cl" } });
     cl_kernel kernel = test_kernel(t, program, "half_memory");
     cl_mem accesses = test_input_buffer(t, trial->arguments, trial->count * sizeof(cl_uint4));
-    cl_mem rooms = test_input_buffer(t, trial->rooms, trial->count * room_size);
+    cl_mem rooms = test_input_buffer(t, trial->rooms, rooms_size);
     cl_mem values = test_input_buffer(t, trial->values, trial->count * vector_size);
     TEST_ARGS(t, kernel, ARG(accesses), ARG(rooms), ARG(values));
     test_launch(t, kernel, GRID_1D(trial->count, 1));
@@ -142,7 +146,7 @@ TESTS(convert_half_memory)
 {
     for (int function = 0; function < (int)COUNT_OF(functions); function++) {
         const bool stores = functions[function].stores;
-        for (int space = 0; space < (int)COUNT_OF(spaces) - stores; space++)
+        for (int space = 0; space < SPACE_COUNT - stores; space++)
             for (int type = F32; type <= (stores ? F64 : F32); type++)
                 catalog_add((struct test_case){ .run = reaches_the_right_halves,
                                                 .why = "Each lane goes to or comes from the half that the "

@@ -1,8 +1,9 @@
 /* Which tests a builtin has, and how the device and the build options shape its rule. */
 #include "suites/math/builtins.h"
 
+#include "suites/engines/liberties.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 #define ULP_TABLE(title) "OpenCL C, Relative Error as ULPs, table \"ULP Values for " title "\""
 
@@ -56,24 +57,10 @@ const char *mode_options(enum mode mode)
     }
 }
 
-/* What the build options permit, with all that they imply. */
-struct liberties {
-    bool unsafe, finite_only, flushes, unsigned_zeros, mad, rounded;
-};
-
-static struct liberties liberties_of(enum mode mode, const char *user_options)
+static struct liberties liberties_in(enum mode mode, const char *user_options)
 {
     char *options = format_text("%s %s", mode_options(mode), user_options);
-    const bool fast = strstr(options, "-cl-fast-relaxed-math");
-    const bool unsafe = fast || strstr(options, "-cl-unsafe-math-optimizations");
-    const struct liberties liberties = {
-        .unsafe = unsafe,
-        .finite_only = unsafe || strstr(options, "-cl-finite-math-only"),
-        .flushes = unsafe || strstr(options, "-cl-denorms-are-zero"),
-        .unsigned_zeros = unsafe || strstr(options, "-cl-no-signed-zeros"),
-        .mad = unsafe || strstr(options, "-cl-mad-enable"),
-        .rounded = !unsafe && strstr(options, "-cl-fp32-correctly-rounded-divide-sqrt"),
-    };
+    const struct liberties liberties = liberties_of(options);
     free(options);
     return liberties;
 }
@@ -119,7 +106,7 @@ static struct math_limit limit_of(struct math_case c, const struct device *devic
 
 struct math_rules math_rules_for(struct math_case c, const struct device *device, const char *options)
 {
-    const struct liberties liberties = liberties_of(c.mode, options);
+    const struct liberties liberties = liberties_in(c.mode, options);
     const cl_device_fp_config config = c.type == F16   ? device->fp16
                                        : c.type == F32 ? device->fp32
                                                        : device->fp64;
@@ -135,8 +122,8 @@ struct math_rules math_rules_for(struct math_case c, const struct device *device
     rule->flushes = !(config & CL_FP_DENORM) || traits & REDUCED || (liberties.flushes && c.type != F16);
     rule->toward_zero = !(config & CL_FP_ROUND_TO_NEAREST) && traits & DEVICE_ROUNDING &&
                         !(liberties.rounded && traits & ROUNDABLE);
-    rule->finite_only =
-        liberties.finite_only || (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
+    rule->finite_only = liberties.unsafe || liberties.finite_only ||
+                        (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
     rule->normal_only = liberties.unsafe;
     rule->unsigned_zeros = liberties.unsigned_zeros;
     rule->zero_may_be_plus = device->embedded && c.type == F32 && traits & PLUS_ZERO;

@@ -36,12 +36,22 @@ static struct pictures draw_frame(struct test *t, struct dims dims, bool two_lev
     return pictures;
 }
 
+/* As in the kernel: a block, the area to search, and the best match. */
+static void require_local_memory(struct test *t, int32_t block)
+{
+    const size_t side = block + 2 * LARGEST_RANGE,
+                 needed = (size_t)block * block + side * side + sizeof(cl_uint);
+    if (needed > test_device(t)->local_memory)
+        test_skip(t, "needs %zu bytes of local memory", needed);
+}
+
 static struct operation prepare_motion(struct test *t, enum trial trial)
 {
     struct dims dims = draw_frames(t, trial, 1);
     bool two_levels = trial == TRIAL_AWKWARD && draw_between(t, 0, 1);
     struct matching *m = test_alloc(t, sizeof *m);
     m->block = test_case(t)->variant[0];
+    require_local_memory(t, m->block);
     m->range = trial == TRIAL_AWKWARD
                    ? draw_between(t, 1, (int32_t)test_size(t, 2, LARGEST_RANGE, LARGEST_RANGE))
                    : LARGEST_RANGE;

@@ -88,6 +88,8 @@ static struct operation prepare_activation(struct test *t, enum trial trial)
 
     cl_kernel kernel;
     if (scalars[type].is_float) {
+        if (a->function == SIGMOID || a->function == TANH || a->function == HARD_SWISH)
+            require_safe_math(t);
         a->precision = float_precision(test_device(t), type);
         kernel = operator_kernel(t, POINTWISE, "nn_activate");
         TEST_ARGS(t, kernel, ARG(operation.output.buffer), ARG(a->input.buffer),

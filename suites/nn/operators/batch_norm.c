@@ -42,6 +42,7 @@ static struct tensor draw_statistics(struct test *t, enum scalar type, int32_t c
 
 static struct operation prepare_batch_norm(struct test *t, enum trial trial)
 {
+    require_safe_math(t);
     enum scalar type = operator_type(t);
     enum layout layout = test_case(t)->variant[1];
     struct dims dims = draw_feature_map(t, trial);

@@ -1,5 +1,7 @@
 #include "suites/nn/operators/operator.h"
 
+#include "suites/engines/liberties.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -45,6 +47,12 @@ cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
     struct source source = { .prelude = prelude.data,
                              .files = { "nn/operator_common.cl", family_files[family] } };
     return test_kernel(t, test_program(t, source), name);
+}
+
+void require_safe_math(struct test *t)
+{
+    if (liberties_of(test_build_options(t)).unsafe)
+        test_skip(t, "needs build options without unsafe math, under which its error has no known bound");
 }
 
 struct pass pass_of_quads(struct test *t, cl_kernel kernel, size_t runs, size_t length)

@@ -24,6 +24,8 @@ void operator_add(struct test_case about, enum family family, enum types types, 
 
 enum scalar operator_type(const struct test *t);
 cl_kernel operator_kernel(struct test *t, enum family family, const char *name);
+/* For a float layer whose verdict rests on a builtin's usual limit, or on the order of its operations. */
+void require_safe_math(struct test *t);
 /* A work-item for each quad of each run. */
 struct pass pass_of_quads(struct test *t, cl_kernel kernel, size_t runs, size_t length);
 

@@ -26,6 +26,7 @@ static struct converting *start_converting(struct test *t)
 {
     if (!(test_device(t)->fp32 & CL_FP_ROUND_TO_NEAREST))
         test_skip(t, "needs CL_FP_ROUND_TO_NEAREST");
+    require_safe_math(t);
     struct converting *c = test_alloc(t, sizeof *c);
     c->stored = operator_type(t);
     c->quantization = draw_quantization(t, 0x1p-4f);

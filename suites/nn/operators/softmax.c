@@ -45,6 +45,7 @@ static struct operation prepare_softmax(struct test *t, enum trial trial)
 
     cl_kernel kernel = operator_kernel(t, REDUCTION, "nn_softmax");
     if (scalars[type].is_float) {
+        require_safe_math(t);
         w->sums = float_precision(test_device(t), F32);
         w->output = float_precision(test_device(t), type);
         TEST_ARGS(t, kernel, ARG(operation.output.buffer), ARG(w->input.buffer), ARG(dims.c));
