@@ -73,8 +73,7 @@ static void choose_factors(struct random *random, const struct team *team)
     }
 }
 
-/* Sparse enough that `and` and `or` still depend on the last lane; odd, so that a product stays above zero.
- */
+/* Sparse enough that `and` and `or` still depend on the last lane; odd, so that no product is zero. */
 static uint64_t choose_operand(enum combiner combiner, struct random *random, const struct team *team)
 {
     const uint64_t bits = 8 * scalars[team->type].size, place = random_below(random, bits + team->size);

@@ -1,5 +1,4 @@
-/* Operands for a collective function that give one right answer, in whichever order a device combines them.
- */
+/* Operands for a collective function that give one right answer, in whichever order they combine. */
 #pragma once
 
 #include "reference/collective.h"

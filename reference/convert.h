@@ -18,8 +18,7 @@ struct convert_flushing {
     bool source, destination;
 };
 
-/* Whether `got`, though not what convert_value() gives, is allowed: another NaN, or the effect of flushing.
- */
+/* Whether `got`, though not what convert_value() gives, is allowed: another NaN, or a flushed value. */
 bool convert_also_allows(const struct conversion *conversion, struct convert_flushing flushing, uint64_t bits,
                          uint64_t got);
 

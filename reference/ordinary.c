@@ -1,10 +1,11 @@
 #include "reference/ordinary.h"
 
 #include "reference/combine.h"
+#include "reference/math/format.h"
 
 static uint64_t normal_float(enum scalar type, struct random *random)
 {
-    const uint64_t exponent = combine_identity(COMBINE_MIN, type); /* infinity has just those bits */
+    const uint64_t exponent = value_bits(type, INFINITY); /* which has just those bits */
     for (;;) {
         uint64_t bits = random_next(random) & all_ones(type);
         if ((bits & exponent) != 0 && (bits & exponent) != exponent)

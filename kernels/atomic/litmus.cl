@@ -21,8 +21,7 @@ typedef atomic_uint cell;
     ARRIVE(gate, scope);                                                                                     \
     for (uint tries = 0; tries < patience && PEEK(gate, scope) < threads; tries++)
 
-/* Those who share memory have `instances` of each of x, y and the gate. A group's start `stride` further on.
- */
+/* There are `instances` of each of x, y and the gate. Those of the next group lie `stride` further on. */
 kernel void litmus(global uint *memory, local cell *copy, global const uint2 *jobs, global uint2 *seen,
                    uint rounds, uint instances, uint stride, uint patience)
 {

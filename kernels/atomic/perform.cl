@@ -41,8 +41,7 @@ kernel void perform(global stored *memory, local ATOMIC *copy, local VALUE *spar
         const size_t first = round * get_global_size(0) + get_group_id(0) * get_local_size(0),
                      n = first + place;
         volatile POINTER_SPACE ATOMIC *cell = cells + steps[n].y;
-        /* Compilers merge the calls of neighbours into one where they can see that the address is the same.
-         */
+        /* Compilers merge neighbours' calls where they can see that the address is the same. */
         volatile POINTER_SPACE ATOMIC *uniform_cell = cells + round % (uint)get_local_size(0);
         const VALUE value = operands[2 * n], compared = operands[2 * n + 1];
         VALUE old = compared;

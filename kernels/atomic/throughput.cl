@@ -1,5 +1,4 @@
-/* The prelude gives VALUE, ADD and IN_LOCAL. `mask` is 0 where all meet on one cell, and otherwise all ones.
- */
+/* The prelude gives VALUE, ADD and IN_LOCAL. `mask` is 0 where all meet on one cell, else all ones. */
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif

@@ -1,9 +1,14 @@
 /*
  * The parts from which the sweep engine writes a kernel for each form. One launch covers every width: the
  * work-groups along dimension 1 are dealt out to the widths in turn. All data is in `memory`, at these
- * offsets: at.s0, at.s1, at.s2   the arguments at.s3                 room for 3-vectors that are stored
- * through a global pointer at.s4                 the second result, from the first outs.sK               the
- * first result of the K-th width, whose groups end at ends.sK at.s5 is the number of inputs.
+ * offsets:
+ *
+ *   at.s0, at.s1, at.s2   the arguments
+ *   at.s3                 room for 3-vectors that are stored through a global pointer
+ *   at.s4                 the second result, from the first
+ *   outs.sK               the first result of the K-th width, whose groups end at ends.sK
+ *
+ * at.s5 is the number of inputs.
  */
 
 /* In memory a 3-vector takes three elements. vload3 and vstore3 are avoided: they have tests of their own. */
@@ -16,13 +21,10 @@
     STORE_LANE(T, to, 0, (value).s0), STORE_LANE(T, to, 1, (value).s1), STORE_LANE(T, to, 2, (value).s2)
 #define STORE_LANE(T, to, lane, value) ((global T *)(to))[i * 3 + lane] = value
 
-#define POINTER_PRIVATE(V, width)                                                                            \
-    V target;                                                                                                \
-  private                                                                                                    \
-    V *p = &target
-#define POINTER_GENERIC(V, width)                                                                            \
-    V target;                                                                                                \
-    V *p = &target
+/* clang-format off */
+#define POINTER_PRIVATE(V, width) V target; private V *p = &target
+#define POINTER_GENERIC(V, width) V target; V *p = &target
+/* clang-format on */
 #define POINTER_LOCAL(V, width) local V *p = (local V *)(room + get_local_id(0))
 #define POINTER_GLOBAL(V, width) global V *p = (global V *)(width == 3 ? memory + at.s3 : out + at.s4) + i
 

@@ -75,7 +75,7 @@ WIDE fold_channels(local WIDE *partial, global const ELEMENT *pixel, int channel
 {
     WIDE own = largest ? LEAST : 0;
     FOR_OWN_CHANNELS(channel)
-    own = FOLD(largest, own, (WIDE)pixel[channel]);
+        own = FOLD(largest, own, (WIDE)pixel[channel]);
     return fold_group(partial, own, largest);
 }
 
@@ -113,12 +113,11 @@ kernel void nn_softmax(global ELEMENT *out, global const ELEMENT *in, int channe
     out += get_group_id(0) * channels;
     int largest = fold_channels(maxima, in, channels, true), own = 0;
     FOR_OWN_CHANNELS(channel)
-    own += shift_down((int4)exponentials[largest - in[channel]], 12).x;
+        own += shift_down((int4)exponentials[largest - in[channel]], 12).x;
 
     uint sum = fold_group(sums, own, false), zeros = clz(sum);
     int reciprocal = reciprocal_of_one_plus(sum << zeros & INT_MAX);
-    FOR_OWN_CHANNELS(channel)
-    {
+    FOR_OWN_CHANNELS(channel) {
         int4 share = times(reciprocal, exponentials[largest - in[channel]]);
         out[channel] = min(shift_down(share, 12 - zeros + 31 - 8).x, 255) + least;
     }
@@ -133,11 +132,11 @@ kernel void nn_softmax(global ELEMENT *out, global const ELEMENT *in, int channe
     out += get_group_id(0) * channels;
     float largest = fold_channels(maxima, in, channels, true), own = 0;
     FOR_OWN_CHANNELS(channel)
-    own += exp((float)in[channel] - largest);
+        own += exp((float)in[channel] - largest);
 
     float sum = fold_group(sums, own, false);
     FOR_OWN_CHANNELS(channel)
-    out[channel] = exp((float)in[channel] - largest) / sum;
+        out[channel] = exp((float)in[channel] - largest) / sum;
 }
 
 #endif

@@ -1,5 +1,4 @@
-/* The prelude gives ATTRIBUTE, which may be empty, and HAS_ENQUEUED. Each work-item writes a struct answers.
- */
+/* The prelude gives ATTRIBUTE, which may be empty, and HAS_ENQUEUED. A work-item writes a struct answers. */
 kernel ATTRIBUTE void answer_queries(global uint *out, uint capacity)
 {
     out += 6 * own_slot(capacity);

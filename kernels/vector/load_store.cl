@@ -38,14 +38,15 @@
     global T *window = windows + (window_number)*WINDOW, *vector = vectors + get_global_id(0) * 16;          \
     local T *in_local = scratch + get_local_id(0) * WINDOW;                                                  \
     T in_private[WINDOW];                                                                                    \
-    for (uint i = 0; i < WINDOW; i++)                                                                        \
-    in_local[i] = in_private[i] = window[i]
+    for (uint i = 0; i < WINDOW; i++) {                                                                      \
+        in_local[i] = in_private[i] = window[i];                                                             \
+    }
 
 #define KERNELS(T)                                                                                           \
     kernel void load_##T(global T *windows, global T *vectors, local T *scratch, uint space, uint width,     \
                          constant T *constants)                                                              \
     {                                                                                                        \
-        PREPARE(T, get_global_id(0) / 48);                                                                   \
+        PREPARE(T, get_global_id(0) / 48)                                                                    \
         if (space == CONSTANT) {                                                                             \
             ANY_WIDTH(LOAD, T, constants + get_global_id(0) / 48 * WINDOW)                                   \
         } else {                                                                                             \
@@ -55,7 +56,7 @@
                                                                                                              \
     kernel void store_##T(global T *windows, global T *vectors, local T *scratch, uint space, uint width)    \
     {                                                                                                        \
-        PREPARE(T, get_global_id(0));                                                                        \
+        PREPARE(T, get_global_id(0))                                                                         \
         ANY_SPACE(STORE, T)                                                                                  \
         for (uint i = 0; i < WINDOW; i++)                                                                    \
             window[i] = space == LOCAL ? in_local[i] : space == PRIVATE ? in_private[i] : window[i];         \

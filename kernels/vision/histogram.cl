@@ -5,7 +5,7 @@ kernel void vision_count(global uint *partial, global const uchar *in, int pixel
 {
     local uint counts[BINS];
     FOR_OWN_BINS(bin)
-    counts[bin] = 0;
+        counts[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     int group = get_group_id(0), items = parts * get_local_size(0), item = get_global_id(0) % items;
@@ -22,7 +22,7 @@ kernel void vision_count(global uint *partial, global const uchar *in, int pixel
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_OWN_BINS(bin)
-    partial[group * BINS + bin] = counts[bin];
+        partial[group * BINS + bin] = counts[bin];
 }
 
 /* It spoils what it has read, so that old counts cannot stand in for a launch of the first kernel. */

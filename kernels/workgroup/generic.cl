@@ -8,8 +8,7 @@ __attribute__((noinline)) uint add_and_locate(uint *pointer, uint value)
            (to_private(pointer) != NULL) << 2 | !valid << 3;
 }
 
-/* A work-item's four words are a value for each space, and the choice of one, which gives way to the answer.
- */
+/* A work-item has a word for each space, and a fourth that picks one and then gets the answer. */
 kernel void through_generic(global uint *words, local uint *scratch)
 {
     global uint *own = words + 4 * get_global_id(0);

@@ -1,5 +1,4 @@
-/* Layers that fold many inputs into each output: pooling and reductions. 8-bit forms are TensorFlow Lite's.
- */
+/* Pooling and reductions, which fold many inputs into one. 8-bit forms are TensorFlow Lite's. */
 #pragma once
 
 #include "reference/nn/convolution.h"

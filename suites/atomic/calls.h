@@ -82,6 +82,5 @@ struct performer {
 
 bool operation_takes(const struct operation *operation, const struct cell_type *type);
 
-/* A kernel with the calls of `wanted`, or of all operations if that is NULL. Skips if the device lacks them.
- */
+/* A kernel with the calls of `wanted`, or if that is NULL of all. Skips if the device lacks them. */
 struct performer build_performer(struct test *t, struct target target, const struct operation *wanted);

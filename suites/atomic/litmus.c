@@ -51,10 +51,11 @@ static const char *litmus_text(struct test *t, const struct experiment *experime
         const struct access *access =
             &experiment->shape->litmus.threads[i / LITMUS_ACCESSES][i % LITMUS_ACCESSES];
         const char *before = i == 0 ? "" : i % LITMUS_ACCESSES ? "; " : " | ";
+        const char location = "xy"[access->location];
         if (access->kind == ACCESS_LOAD)
-            test_append(t, &text, "%sr%u = %c", before, access->number, "xy"[access->location]);
+            test_append(t, &text, "%sr%u = %c", before, access->number, location);
         else if (access->kind == ACCESS_STORE)
-            test_append(t, &text, "%s%c = %u", before, "xy"[access->location], access -> number);
+            test_append(t, &text, "%s%c = %u", before, location, access->number);
     }
     test_append(t, &text, ", ordered by %s at %s", experiment->mode->name, memory_scopes[scope].opencl);
     return text.data;
@@ -190,8 +191,7 @@ static size_t choose_group_size(struct test *t, const struct experiment *experim
     return size;
 }
 
-/* Neighbours, and those far apart; across groups also few long-lived groups, which a CPU runs side by side.
- */
+/* Neighbours, and those far apart; across groups also a few long-lived ones, for a CPU's cores. */
 static void run_scope(struct test *t, struct experiment *experiment, enum scope scope)
 {
     const bool across = experiment->placement == CROSS_GROUP;

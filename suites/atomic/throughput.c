@@ -1,5 +1,4 @@
-/* Benchmarks: atomic/add/TYPE/SPACE/contended, on one cell, and /uncontended, on a cell for each work-item.
- */
+/* Benchmarks: atomic/add/TYPE/SPACE/contended, on one cell, and /uncontended, on a cell each. */
 #include "harness/test/bench.h"
 #include "harness/test/expect.h"
 #include "reference/combine.h"

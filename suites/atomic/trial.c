@@ -77,8 +77,7 @@ static uint64_t operand_value(const struct operand_source *source, const struct 
     return initial_value(source, operation);
 }
 
-/* Under contention, half of a round's steps meet on one cell and the others on cells of some 32 steps each.
- */
+/* Under contention, half of a round's steps meet on one cell, the others on cells of some 32 steps. */
 static size_t choose_cell(struct random *random, const struct trial *trial, const struct record *record,
                           size_t n)
 {

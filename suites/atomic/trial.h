@@ -6,8 +6,8 @@
 
 struct trial {
     const struct performer *performer;
-    const unsigned
-        *calls; /* numbers of the performer's calls, all of one scope; a group makes one each round */
+    /* Numbers of the performer's calls, all of one scope. A group makes one each round. */
+    const unsigned *calls;
     size_t call_count;
     size_t items;   /* roughly */
     bool contended; /* otherwise each step has a cell to itself */

@@ -19,8 +19,7 @@ struct layout {
 /* As near to `wanted` as the kernel allows. */
 struct shape fit_shape(struct test *t, cl_kernel kernel, struct shape wanted);
 
-/* At least two groups, and about `items` work-items. If `ragged`, the last group is narrower than the others.
- */
+/* At least two groups, and about `items` work-items. If `ragged`, the last group is narrower. */
 struct layout lay_out_groups(struct test *t, cl_kernel kernel, struct shape wanted, size_t items,
                              bool ragged);
 

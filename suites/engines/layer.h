@@ -29,8 +29,7 @@ void tensor_set(const struct tensor *tensor, size_t index, double value);
 
 /* NULL, or why such a tensor is too large for the device or for a kernel's 32-bit indices. */
 const char *tensor_excess(struct test *t, enum scalar type, struct dims dims);
-/* One with zeroed `data` and no buffer yet, and one with a poisoned buffer and no data. An excess is a skip.
- */
+/* An input has only zeroed `data`, and an output only a poisoned buffer. An excess is a skip. */
 struct tensor tensor_input(struct test *t, enum scalar type, struct dims dims, enum layout layout);
 struct tensor tensor_output(struct test *t, enum scalar type, struct dims dims, enum layout layout);
 

@@ -61,11 +61,7 @@ static void check_timed(struct test *t, const struct work *work)
 void operation_add(struct test_case about, prepare_operation *prepare, enum figure figure,
                    const char *name_format, ...)
 {
-    va_list arguments;
-    va_start(arguments, name_format);
-    char *name = format_text_list(name_format, arguments);
-    va_end(arguments);
-
+    FORMAT_ARGUMENTS(name, name_format);
     struct registration *registration = allocate(1, sizeof *registration);
     *registration = (struct registration){ prepare, figure };
     about.row = registration;

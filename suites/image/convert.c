@@ -4,8 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Each has tests of its own, so that a known wrong NaN hides neither a wrong saturation nor a wrong rounding.
- */
+/* Each has tests of its own, so that a known wrong NaN hides no wrong saturation or rounding. */
 enum values { ORDINARY, EDGES, NANS, ORDINARY_HALVES, ORDINARY_IN_C_1_2 };
 
 /* Every pixel but for a few, which a write must leave alone. At the size limits, only the far corner. */
@@ -80,8 +79,8 @@ static uint32_t edge_component(struct test *t, struct pixel_format format)
         return float_bits(NAN) | (uint32_t)random_below(random, 1u << 22) | (uint32_t)negative << 31;
     if (color_type(format) == F32)
         return float_bits(floats[random_below(random, COUNT_OF(floats))]) ^ (uint32_t)negative << 31;
-    uint32_t near =
-        integers[random_below(random, COUNT_OF(integers))] + (uint32_t)random_below(random, 5) - 2;
+    uint32_t near = integers[random_below(random, COUNT_OF(integers))];
+    near += (uint32_t)random_below(random, 5) - 2;
     return negative ? -near : near;
 }
 

@@ -1,5 +1,4 @@
-/* The geometric functions, and the two common functions that have a tolerance as they do: mix and smoothstep.
- */
+/* The geometric functions, and the two common functions with a tolerance: mix and smoothstep. */
 #pragma once
 
 #include "reference/math/formula.h"

@@ -1,5 +1,6 @@
 /* Joins the judge of reference/math/formula.h to a sweep, and keeps the worst error. */
 #include "suites/math/geometric.h"
+#include "suites/math/jury.h"
 
 #include <stdio.h>
 
@@ -36,12 +37,9 @@ static void keep_worse(struct formula_worst *worst, const struct formula_call *c
         *worst = (struct formula_worst){ error, *call };
 }
 
-/* A function with no limit may return anything, even the poison, but not for a whole batch. */
 static bool was_not_written(const struct formula_test *test, const struct sweep_batch *batch)
 {
-    const unsigned char *bytes = batch->results[0];
-    return isinf(test->rule.limit) && batch->count >= SWEEP_ROW && bytes[0] == POISON_BYTE &&
-           memcmp(bytes, bytes + 1, batch->count * scalars[test->rule.type].size - 1) == 0;
+    return isinf(test->rule.limit) && batch->count >= SWEEP_ROW && is_all_poison(batch, test->rule.type);
 }
 
 static size_t judge(void *context, struct sweep_batch *batch)
@@ -66,11 +64,6 @@ static size_t judge(void *context, struct sweep_batch *batch)
     return first_wrong;
 }
 
-static struct scalar_text text_of(enum scalar type, double value)
-{
-    return scalar_format(type, float_from_double(type, value, ROUND_NEAREST_EVEN));
-}
-
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
                     struct sweep_verdict *verdict)
 {
@@ -81,11 +74,7 @@ static void explain(void *context, const struct sweep_batch *batch, size_t index
     load_call(test, batch, index, false, &call);
     const struct math_verdict judged = formula_judge(&test->rule, &call, got, 0);
     if (judged.outcome != MATH_WRONG) {
-        *verdict = (struct sweep_verdict){ .allowed = "any value, but one must be written",
-                                           .is_range = true,
-                                           .nan = true,
-                                           .low = -INFINITY,
-                                           .high = nextafter(got, 0) };
+        *verdict = unwritten_verdict(got);
         return;
     }
     const struct math_allowed allowed = formula_allowed(&test->rule, &call);
@@ -99,11 +88,11 @@ static void explain(void *context, const struct sweep_batch *batch, size_t index
         return;
     if (test->in_ulp)
         snprintf(verdict->allowed, sizeof verdict->allowed, "%s, within %g ULP (off by %.4g ULP)",
-                 text_of(type, allowed.value).text, formula_limit(&test->rule, call.width), judged.error);
+                 value_text(type, allowed.value).text, formula_limit(&test->rule, call.width), judged.error);
     else
         snprintf(verdict->allowed, sizeof verdict->allowed, "%s, or from %s to %s",
-                 text_of(type, allowed.value).text, text_of(type, allowed.low).text,
-                 text_of(type, allowed.high).text);
+                 value_text(type, allowed.value).text, value_text(type, allowed.low).text,
+                 value_text(type, allowed.high).text);
 }
 
 void formula_take_sweep(struct test *t, struct formula_test *test, struct sweep *sweep)
@@ -121,7 +110,7 @@ static const char *format_operands(struct test *t, const struct formula_rule *ru
     for (unsigned k = 0; k < rule->formula->arity; k++) {
         test_append(t, &text, "%s%s", k ? ", " : "", call->width > 1 ? "(" : "");
         for (unsigned i = 0; i < call->width; i++)
-            test_append(t, &text, "%s%s", i ? ", " : "", text_of(rule->type, call->x[k][i]).text);
+            test_append(t, &text, "%s%s", i ? ", " : "", value_text(rule->type, call->x[k][i]).text);
         test_append(t, &text, "%s", call->width > 1 ? ")" : "");
     }
     return text.data;

@@ -30,13 +30,16 @@ static struct math_results results_of(const struct sweep_batch *batch, unsigned 
                                   batch->consecutive };
 }
 
-/* A function with no limit may return anything, even the poison, but not for a whole batch of inputs. */
-static bool was_not_written(const struct math_rule *rule, const struct sweep_batch *batch)
+bool is_all_poison(const struct sweep_batch *batch, enum scalar type)
 {
     const unsigned char *bytes = batch->results[0];
+    return bytes[0] == POISON_BYTE && memcmp(bytes, bytes + 1, batch->count * scalars[type].size - 1) == 0;
+}
+
+static bool was_not_written(const struct math_rule *rule, const struct sweep_batch *batch)
+{
     return rule->limit.accuracy == MATH_MEASURED && batch->count >= SWEEP_BATCH / 4 &&
-           bytes[0] == POISON_BYTE &&
-           memcmp(bytes, bytes + 1, batch->count * scalars[rule->type].size - 1) == 0;
+           is_all_poison(batch, rule->type);
 }
 
 size_t jury_judge(void *context, struct sweep_batch *batch)
@@ -61,7 +64,16 @@ size_t jury_judge(void *context, struct sweep_batch *batch)
 
 /* ---- Bug reports ---- */
 
-static struct scalar_text text_of(enum scalar type, double value)
+struct sweep_verdict unwritten_verdict(double poison)
+{
+    return (struct sweep_verdict){ .allowed = "any value, but one must be written",
+                                   .is_range = true,
+                                   .nan = true,
+                                   .low = -INFINITY,
+                                   .high = nextafter(poison, 0) };
+}
+
+struct scalar_text value_text(enum scalar type, double value)
 {
     return scalar_format(type, value_bits(type, value));
 }
@@ -71,7 +83,7 @@ static char *describe(const struct math_sample *sample, const struct math_allowe
     const struct math_rule *rule = sample->rule;
     const enum scalar type = math_result_type(rule);
     const double absolute = math_allowed_absolute(&rule->limit, sample->x[0]);
-    char *text = format_text("%s", text_of(type, allowed->value).text);
+    char *text = format_text("%s", value_text(type, allowed->value).text);
     if (rule->function->modulus)
         append_text(&text, ", in its sign and modulo %d", rule->function->modulus);
     if (rule->function->gives_int || isnan(allowed->value))
@@ -88,8 +100,8 @@ static char *describe(const struct math_sample *sample, const struct math_allowe
 
     const struct math_function *other = rule->function->or_else;
     if (other && !other->only_if_flushing)
-        append_text(&text, ", or %s if %s", text_of(type, math_evaluate(rule, other, sample->x).rounded).text,
-                    other->name);
+        append_text(&text, ", or %s if %s",
+                    value_text(type, math_evaluate(rule, other, sample->x).rounded).text, other->name);
     if (allowed->value != 0 && math_judge_exactly(rule, sample->x, 0).outcome == MATH_RIGHT && rule->flushes)
         append_text(&text, ", or zero");
     if (sample->error > 0 && isfinite(sample->error))
@@ -127,11 +139,7 @@ void jury_explain(void *context, const struct sweep_batch *batch, size_t index, 
     }
     const double poison =
         math_sample_at(&rules->of[0], (struct math_results[]){ results_of(batch, 0) }, index).got;
-    *verdict = (struct sweep_verdict){ .allowed = "any value, but one must be written",
-                                       .is_range = true,
-                                       .nan = true,
-                                       .low = -INFINITY,
-                                       .high = nextafter(poison, 0) };
+    *verdict = unwritten_verdict(poison);
 }
 
 /* ---- Metrics ---- */
@@ -168,9 +176,10 @@ static void record_worst_sample(struct test *t, const struct math_sample *worst)
     const struct math_rule *rule = worst->rule;
     struct text input = { 0 };
     for (unsigned k = 0; k < math_arity(rule->function); k++)
-        test_append(t, &input, "%s%s", k ? ", " : "", text_of(math_argument_type(rule, k), worst->x[k]).text);
+        test_append(t, &input, "%s%s", k ? ", " : "",
+                    value_text(math_argument_type(rule, k), worst->x[k]).text);
     test_metric_text(t, "worst_input", "%s", input.data);
-    test_metric_text(t, "worst_result", "%s", text_of(math_result_type(rule), worst->got).text);
+    test_metric_text(t, "worst_result", "%s", value_text(math_result_type(rule), worst->got).text);
 }
 
 void jury_record_metrics(struct test *t, struct jury *jury)

@@ -28,8 +28,7 @@ static void fill(const void *context, uint64_t first, size_t count, void *const 
 static size_t judge(void *context, struct sweep_batch *batch)
 {
     const enum scalar type = ((const struct nan_test *)context)->form->results[0];
-    const uint64_t quiet = float_from_double(type, INFINITY, ROUND_NEAREST_EVEN) |
-                           UINT64_C(1) << (float_format(type)->precision - 2);
+    const uint64_t quiet = value_bits(type, NAN);
     size_t i = 0;
     while (i < batch->count && (scalar_load(type, batch->results[0], i) & quiet) == quiet)
         i++;

@@ -1,5 +1,4 @@
-/* vector/swizzle, swizzle_assign, literal, shuffle and shuffle2: seeded statements for every pair of widths.
- */
+/* vector/swizzle, swizzle_assign, literal, shuffle and shuffle2: seeded, for every pair of widths. */
 #include "reference/combine.h"
 #include "suites/vector/rearrange.h"
 

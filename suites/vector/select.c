@@ -1,10 +1,9 @@
 /* vector/select, bitselect, any and all. */
 #include "reference/combine.h"
+#include "reference/math/format.h"
 #include "reference/ordinary.h"
 #include "suites/engines/sweep.h"
 #include "suites/vector/rearrange.h"
-
-#include <math.h>
 
 enum function { SELECT_SIGNED, SELECT_UNSIGNED, BITSELECT, ANY, ALL, FUNCTION_COUNT };
 
@@ -91,7 +90,7 @@ static uint64_t expected_bits(const struct subject *subject, const struct sweep_
 /* Bits of two normal numbers can make a subnormal or a NaN, which a device need not keep. */
 static bool may_change(enum scalar type, uint64_t bits)
 {
-    const uint64_t exponent = scalars[type].is_float ? combine_identity(COMBINE_MIN, type) : 0;
+    const uint64_t exponent = scalars[type].is_float ? value_bits(type, INFINITY) : 0;
     return exponent && ((bits & exponent) == 0 || isnan(scalar_to_double(type, bits)));
 }
 

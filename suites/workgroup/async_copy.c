@@ -4,9 +4,8 @@
 #include "suites/engines/each_type.h"
 
 enum { REGION_OF_THREE = 3, LANES = 35, GROUP_SIZE = 12 };
-static const unsigned region_widths[WIDTH_COUNT] = {
-    16, 8, 4, 4, 2, 1
-}; /* three components are copied as four */
+/* Three components are copied as four. */
+static const unsigned region_widths[WIDTH_COUNT] = { 16, 8, 4, 4, 2, 1 };
 
 struct copy {
     enum scalar type;

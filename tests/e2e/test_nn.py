@@ -40,7 +40,7 @@ def test_a_file_saved_on_windows_means_the_same(clvet, tmp_path):
         ({"height": None}, '"height" is missing'),
         ({"channels": 0}, '"channels" must be a whole number from 1'),
         ({"batch": 1.5}, '"batch" must be a whole number'),
-        ({"width": "7"}, '"width" must be a whole number'),
+        ({"width": "7"}, '"width" must be a whole number from 1 to 1048576, with no quotes'),
         ({"outputs": 1e30}, '"outputs" must be a whole number'),
         ({"kernel": [3, 3, 3]}, '"kernel" must be one number, or'),
         ({"kernel": 8, "padding": "valid"}, '"kernel" leaves no output from an input of 9x7'),

@@ -1,5 +1,4 @@
-/* One convolution layer: its description, its seeded operands on the device, and the verdict on its output.
- */
+/* One convolution layer: its description, its operands on the device, and the verdict on its output. */
 #pragma once
 
 #include "reference/nn/convolution.h"

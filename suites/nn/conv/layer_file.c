@@ -16,8 +16,7 @@ enum {
 
 enum { REQUIRED = -1 };
 
-/* Reading a field takes it out of `fields`, so what is left at the end is unknown. The first problem stays.
- */
+/* Reading a field takes it out of `fields`, so what is left is unknown. The first problem stays. */
 struct reader {
     cJSON *fields, *value;
     char *problem;
@@ -28,10 +27,7 @@ static void refuse(struct reader *r, const char *field, const char *format, ...)
 {
     if (r->problem)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    char *cause = format_text_list(format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(cause, format);
     r->problem = format_text("\"%.40s\" %s", field, cause);
     free(cause);
 }
@@ -65,7 +61,8 @@ static int32_t whole_number(struct reader *r, const char *field, const cJSON *va
     double number = cJSON_GetNumberValue(value);
     if (number >= least && number <= most && number == floor(number))
         return (int32_t)number;
-    refuse(r, field, "must be a whole number from %d to %d", least, most);
+    refuse(r, field, "must be a whole number from %d to %d%s", least, most,
+           cJSON_IsString(value) ? ", with no quotes around it" : "");
     return least;
 }
 
@@ -91,9 +88,11 @@ static size_t take_word(struct reader *r, const char *field, bool required, cons
                         size_t count)
 {
     const cJSON *value = take(r, field, required);
-    for (size_t i = 0; i < count; i++)
-        if (!value || (cJSON_IsString(value) && !strcasecmp(value->valuestring, words[i])))
-            return i;
+    if (!value)
+        return 0;
+    const size_t index = cJSON_IsString(value) ? name_index(value->valuestring, words, count) : count;
+    if (index < count)
+        return index;
     char *list = NULL;
     for (size_t i = 0; i < count; i++)
         append_text(&list, "%s\"%s\"", i == 0 ? "" : i + 1 < count ? ", " : " or ", words[i]);

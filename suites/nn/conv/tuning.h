@@ -1,5 +1,4 @@
-/* Choosing an algorithm and a tile for a benchmark: by a short search, or as an earlier run did (--tuning).
- */
+/* Choosing a benchmark's algorithm and tile: by a short search, or as an earlier run did (--tuning). */
 #pragma once
 
 #include "harness/test/bench.h"
