@@ -75,7 +75,7 @@ static char *pointer_text(struct call *call, const struct parameter *p)
 {
     char *code = NULL;
     switch (p->kind) {
-    case PARAMETER_TEXT: return c_string(p->pointer);
+    case PARAMETER_TEXT: return host_text(call->step, p->pointer);
     case PARAMETER_CODE: return format_text("%s", (const char *)p->pointer);
     case PARAMETER_BYTES: return c_bytes(p->pointer, (size_t)p->number);
     case PARAMETER_IMAGE: return image_text(call->step, p->pointer);

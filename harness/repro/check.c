@@ -12,6 +12,11 @@ void trace_query(struct traced *answer)
     host_settle_region(last_answer = answer);
 }
 
+bool judges_printing(const char *code)
+{
+    return strstr(code, "check_printed(") || strstr(code, "read_printed(");
+}
+
 static char *c_double(double value)
 {
     return isnan(value)   ? format_text("NAN")
@@ -40,6 +45,16 @@ static void check_value(const struct traced *region, const struct evidence *evid
     free(address);
 }
 
+/* A check that follows the latest step. Takes `code` over. */
+static void write_check(cJSON *step, char *code)
+{
+    if (judges_printing(code))
+        cJSON_AddItemToArray(json_member(step, "uses"), cJSON_CreateString("last_launch"));
+    json_set_number(step, "check", (double)steps_written());
+    step_write(step, "%s", code);
+    free(code);
+}
+
 static void check_by_code(const struct evidence *evidence)
 {
     cJSON *step = step_new();
@@ -59,18 +74,13 @@ static void check_by_code(const struct evidence *evidence)
         free(address);
         c++;
     }
-    json_set_number(step, "check", (double)steps_written());
-    step_write(step, "%s", code);
-    free(code);
+    write_check(step, code);
 }
 
 static void check_printed(const char *text)
 {
-    cJSON *step = step_new();
-    cJSON_AddItemToArray(json_member(step, "uses"), cJSON_CreateString("last_launch"));
-    json_set_number(step, "check", (double)steps_written());
     char *literal = c_string(text);
-    step_write(step, "return check_printed(%s);", literal);
+    write_check(step_new(), format_text("return check_printed(%s);", literal));
     free(literal);
 }
 
@@ -96,6 +106,4 @@ void trace_number(int64_t got, int64_t expected)
         memcmp(answer->known, &got, answer->size) == 0)
         check_value(answer,
                     &(struct evidence){ .at = answer->handle, .bytes = &expected, .size = answer->size });
-    else if (got < 0 && expected == CL_SUCCESS)
-        trace_blame_call();
 }

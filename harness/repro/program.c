@@ -90,7 +90,7 @@ static void print_head(FILE *out, const struct reproduction *r, const struct sli
             "#define _POSIX_C_SOURCE 200809L\n#include \"replay.h\"\n\nint main(int argc, char **argv)\n{\n"
             "    begin(argc, argv, %s, %.0f, %s);\n",
             device, ceil(MIN(r->timeout, 1e6)),
-            strstr(json_text(slice->check, "code"), "check_printed(") ? "true" : "false");
+            judges_printing(json_text(slice->check, "code")) ? "true" : "false");
     free(device);
 }
 
@@ -118,7 +118,7 @@ static void write_program(const struct reproduction *r, const struct slice *slic
     if (slice->check)
         print_step(&w, slice->check);
     else
-        fputs("    return verdict(true);\n", w.program);
+        fprintf(w.program, "    return %s;\n", slice->must_refuse ? "not_refused()" : "verdict(true)");
     fputs("}\n", w.program);
     close_written(w.program, r->folder);
     if (w.inputs)
@@ -134,8 +134,9 @@ static void write_readme(const struct reproduction *r)
             json_text(r->record, "test"), json_text(r->record, "status"), json_text(r->device, "name"),
             json_text(r->device, "platform_version"), json_text(r->device, "driver"),
             json_text(r->device, "build_id"), report);
-    fputs("To see it:\n\n  cc repro.c -o repro -lOpenCL\n  ./repro [PART OF A DEVICE'S NAME]\n\n"
+    fputs("To see it:\n\n  cc repro.c -o repro -lOpenCL -pthread\n  ./repro [PART OF A DEVICE'S NAME]\n\n"
           "It exits 1 if the driver is wrong, 0 if it is right, and 2 if it cannot run.\n"
+          "The calls run in a child process: in gdb, set follow-fork-mode child.\n"
           "Written by clvet " CLVET_VERSION ".\n",
           out);
     free(report);

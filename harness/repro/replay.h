@@ -9,57 +9,146 @@
 #include <CL/cl.h>
 
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { RIGHT, WRONG, CANNOT_RUN };
+enum { OWN_EXIT = 90 }; /* added to those by the child, so that no exit of the driver's looks like one */
 
 static cl_device_id device;
 static cl_context context;
 static cl_int error;
+static cl_int refusal, other_refusal; /* set where a right driver refuses one of the calls that follow */
 static const char *program_path;
 static FILE *printed; /* what kernels print, where that is to be judged */
+static char folder[64], file_in_folder[128];
+static pid_t child;
 
 #define CHECK(call) succeed(call, #call)
 #define MADE(function, object) ((void)(object), succeed(error, #function))
 
 static inline int verdict(bool right)
 {
+    if (*folder) {
+        remove(file_in_folder);
+        remove(folder);
+    }
     fprintf(stderr, "%s\n", right ? "right" : "WRONG");
-    _exit(right ? RIGHT : WRONG);
+    _exit(OWN_EXIT + (right ? RIGHT : WRONG));
 }
 
 static inline void succeed(cl_int code, const char *call)
 {
     if (code == CL_SUCCESS)
         return;
-    fprintf(stderr, "%s\ngot:      error %d\nexpected: CL_SUCCESS\n", call, code);
-    verdict(false);
+    fprintf(stderr, "%s\ngot:      error %d\n", call, code);
+    fprintf(stderr, refusal ? "expected: error %d\n" : "expected: CL_SUCCESS\n", refusal);
+    verdict(code == refusal || code == other_refusal);
+}
+
+static inline int not_refused(void)
+{
+    fprintf(stderr, "got:      CL_SUCCESS\nexpected: error %d\n", refusal);
+    return verdict(false);
 }
 
 static inline void give_up(const char *problem, const char *subject)
 {
     fprintf(stderr, "%s %s\n", problem, subject);
-    _exit(CANNOT_RUN);
+    _exit(OWN_EXIT + CANNOT_RUN);
 }
 
-static inline void ended_early(int signal_number)
+static inline void end_child(int signal_number)
 {
-    static const char hang[] = "got:      a hang\nWRONG\n", crash[] = "got:      a crash or an exit\nWRONG\n";
-    ssize_t written =
-        signal_number == SIGALRM ? write(2, hang, sizeof hang - 1) : write(2, crash, sizeof crash - 1);
-    (void)written;
-    _exit(WRONG);
+    (void)signal_number;
+    kill(child, SIGKILL);
 }
 
-static inline void exited_early(void)
+/* Returns in a child process. A handler could not be sure to see a crash, since drivers install their own. */
+static inline void watch_for_crash(unsigned seconds)
 {
-    ended_early(0);
+    if ((child = fork()) == 0)
+        return;
+    sigaction(SIGALRM, &(struct sigaction){ .sa_handler = end_child, .sa_flags = SA_RESTART }, NULL);
+    alarm(seconds);
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        perror("cannot start a process");
+        exit(CANNOT_RUN);
+    }
+    int own = WIFEXITED(status) ? WEXITSTATUS(status) - OWN_EXIT : -1;
+    if (own >= RIGHT && own <= CANNOT_RUN)
+        exit(own);
+    if (WIFEXITED(status))
+        fprintf(stderr, "got:      an exit, with status %d\nWRONG\n", WEXITSTATUS(status));
+    else if (alarm(0) == 0)
+        fprintf(stderr, "got:      a hang of %u s\nWRONG\n", seconds);
+    else
+        fprintf(stderr, "got:      a crash (%s)\nWRONG\n", strsignal(WTERMSIG(status)));
+    exit(WRONG);
+}
+
+static inline void pause_for(long milliseconds)
+{
+    nanosleep(&(struct timespec){ milliseconds / 1000, milliseconds % 1000 * 1000000 }, NULL);
+}
+
+/* A gate is a user event. The program or a keeper opens it, whichever comes first. */
+static inline void open_gate(cl_event gate)
+{
+    cl_int code = clSetUserEventStatus(gate, CL_COMPLETE);
+    succeed(code == CL_INVALID_OPERATION ? CL_SUCCESS : code, "clSetUserEventStatus");
+}
+
+struct keeper {
+    cl_event gate;
+    long patience_ms;
+};
+
+static inline void *keep_gate(void *argument)
+{
+    const struct keeper *keeper = argument;
+    pause_for(keeper->patience_ms);
+    open_gate(keeper->gate);
+    return NULL;
+}
+
+static inline void start_keeper(struct keeper *keeper)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, keep_gate, keeper) != 0)
+        give_up("cannot start", "a thread");
+}
+
+/* `pattern` ends in XXXXXX. The folder holds one file, and goes with the verdict. */
+static inline void make_folder(const char *pattern)
+{
+    snprintf(folder, sizeof folder, "/tmp/%s", pattern);
+    if (!mkdtemp(folder))
+        give_up("cannot make", folder);
+}
+
+static inline void write_in_folder(const char *name, const char *text)
+{
+    snprintf(file_in_folder, sizeof file_in_folder, "%s/%s", folder, name);
+    FILE *file = fopen(file_in_folder, "w");
+    if (!file || fputs(text, file) < 0 || fclose(file) != 0)
+        give_up("cannot write", file_in_folder);
+}
+
+static inline const char *around_folder(const char *before, const char *after)
+{
+    static char text[4096];
+    snprintf(text, sizeof text, "%s%s%s", before, folder, after);
+    return text;
 }
 
 /* A file beside the program, with a NUL after it. */
@@ -110,9 +199,7 @@ static inline bool find_device(const char *part)
 static inline void begin(int argc, char **argv, const char *usual_device, unsigned seconds,
                          bool judges_printing)
 {
-    static const int signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM };
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        signal(signals[i], ended_early);
+    watch_for_crash(seconds);
     program_path = argv[0];
     if (judges_printing && (!(printed = tmpfile()) || dup2(fileno(printed), STDOUT_FILENO) < 0))
         give_up("cannot redirect", "stdout");
@@ -121,8 +208,6 @@ static inline void begin(int argc, char **argv, const char *usual_device, unsign
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
     if (error != CL_SUCCESS)
         give_up("cannot create", "a context");
-    atexit(exited_early);
-    alarm(seconds);
 }
 
 static inline void print_bytes(const char *label, const void *bytes, size_t size)
@@ -156,14 +241,21 @@ static inline int check_range(double got, double low, double high, bool nan_is_r
     return verdict(isnan(got) ? nan_is_right : got >= low && got <= high);
 }
 
-/* Several lines may come from several work-items, which may mix their characters in any order. */
-static inline int check_printed(const char *expected)
+static inline const char *read_printed(void)
 {
     static char got[1 << 20];
     fflush(stdout);
     rewind(printed);
     got[fread(got, 1, sizeof got - 1, printed)] = '\0';
-    fprintf(stderr, "got:      %s\nexpected: %s\n", got, expected);
+    fprintf(stderr, "got:      %s\n", got);
+    return got;
+}
+
+/* Several lines may come from several work-items, which may mix their characters in any order. */
+static inline int check_printed(const char *expected)
+{
+    const char *got = read_printed();
+    fprintf(stderr, "expected: %s\n", expected);
     if (strchr(expected, '\n') == strrchr(expected, '\n'))
         return verdict(strcmp(got, expected) == 0);
     static size_t counts[2][256];

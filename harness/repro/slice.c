@@ -34,6 +34,7 @@ static struct ending read_steps(struct slice *slice, FILE *file)
         if (json_member(json, "gap"))
             ending.in_gap = json_flag(json, "gap");
         ending.blames_call |= json_flag(json, "blame_call");
+        slice->must_refuse |= json_flag(json, "not_refused");
         cJSON_Delete(json);
     }
     free(line);
@@ -113,10 +114,10 @@ const char *slice_read(struct slice *slice, const char *path, bool died, bool al
     struct ending ending = read_steps(slice, file);
     fclose(file);
 
-    size_t end = slice->check         ? (size_t)json_number(slice->check, "check")
-                 : died               ? slice->count
-                 : ending.blames_call ? ending.last_failed
-                                      : 0;
+    size_t end = slice->check                 ? (size_t)json_number(slice->check, "check")
+                 : died || slice->must_refuse ? slice->count
+                 : ending.blames_call         ? ending.last_failed
+                                              : 0;
     if (!slice->check && died && ending.in_gap)
         return "it comes too late in a search through many inputs; narrow that with --range or --level smoke";
     if (!end)
@@ -124,7 +125,8 @@ const char *slice_read(struct slice *slice, const char *path, bool died, bool al
     /* A call may only be where an earlier command's fault shows, so all since the last wait stay. */
     for (size_t i = end; !slice->check && i-- > 0 && (i == end - 1 || !slice->steps[i].settled);)
         slice->steps[i].kept = i == end - 1 || !slice->steps[i].failed;
-    for (size_t i = 0; all_calls && i < end; i++)
+    /* A refusal may rest on any object, such as a kernel that keeps its program from being built. */
+    for (size_t i = 0; (all_calls || slice->must_refuse) && i < end; i++)
         slice->steps[i].kept |= !slice->steps[i].failed;
     keep_needed(slice, end);
     return keep_order(slice, end) ? NULL : "it involves a call that clvet cannot write down";

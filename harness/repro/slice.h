@@ -12,6 +12,7 @@ struct slice {
     struct step *steps;
     size_t count;
     const cJSON *check; /* the step that judges; NULL where a call must fail, crash or hang */
+    bool must_refuse;   /* the last call, which did not fail as it should */
 };
 
 /* `died` says that the worker crashed or hung. Returns NULL, or why the trace shows no failure. */

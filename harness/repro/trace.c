@@ -9,8 +9,10 @@
 
 enum { SEARCH_BYTES = 64 << 20, SEARCH_STEPS = 5000 };
 
+static _Thread_local bool started;
+
 static struct {
-    bool started, searching, in_gap;
+    bool searching, in_gap;
     int steps;
     FILE *data;
     size_t step_count, data_size, search_steps, search_bytes;
@@ -41,25 +43,27 @@ void trace_start(const char *folder, const struct device *device)
         die(EXIT_INCOMPLETE, "cannot write in %s: %s", folder, strerror(errno));
     free(steps);
     free(data);
-    trace.started = true;
+    started = true;
     strcpy(traced_new("", device->context)->name, "context");
     strcpy(traced_new("", device->id)->name, "device");
 }
 
 bool tracing(void)
 {
+    if (!started)
+        return false;
     if (trace.searching && !trace.in_gap &&
         (trace.step_count - trace.search_steps > SEARCH_STEPS ||
          trace.data_size - trace.search_bytes > SEARCH_BYTES)) {
         trace.in_gap = true;
         write_flag("gap", true);
     }
-    return trace.started && !trace.in_gap;
+    return !trace.in_gap;
 }
 
 void trace_search(bool begins)
 {
-    if (!trace.started)
+    if (!started)
         return;
     if (trace.in_gap)
         write_flag("gap", false);
@@ -71,8 +75,14 @@ void trace_search(bool begins)
 
 void trace_blame_call(void)
 {
-    if (trace.started)
+    if (started)
         write_flag("blame_call", true);
+}
+
+void trace_not_refused(void)
+{
+    if (started)
+        write_flag("not_refused", true);
 }
 
 struct traced *traced_new(const char *prefix, const void *handle)

@@ -1,7 +1,7 @@
 /*
  * Under `clvet repro`, a worker writes each OpenCL call of its test down as C, before it makes the call. The
- * supervisor then keeps the steps that the failure depends on (program.h). A traced test has one thread.
- * Every function here does nothing until trace_start().
+ * supervisor then keeps the steps that the failure depends on (program.h). Only the test's own thread is
+ * traced. Every function here does nothing until trace_start().
  *
  * FOLDER/TRACE_STEPS has a line of JSON for each step:
  *   "code"     its C; each "@" stands for where the step's "data" lies
@@ -10,7 +10,7 @@
  *   "orders"   it only orders or awaits commands
  *   "check"    it judges the failure, right after the step of that number
  * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
- * search outran its budget, and { "blame_call": true }.
+ * search outran its budget, { "blame_call": true } and { "not_refused": true }.
  */
 #pragma once
 
@@ -37,7 +37,7 @@ struct evidence {
     const char *printed;
     /*
      * Or, where no single value is wrong: C statements that end in `return verdict(right);`, in which $0 to
-     * $3 stand for these pointers into host memory, as `unsigned char *`.
+     * $3 stand for these pointers into host memory, as `unsigned char *`. They may use what replay.h defines.
      */
     const char *code;
     const void *arrays[4];
@@ -51,8 +51,18 @@ void trace_release(void *memory);
 /* A search through many inputs is written down only up to a budget, which is enough to catch a crash. */
 void trace_search(bool begins);
 
+/* C for what the host does between calls. It is kept if the OpenCL object `$`, which may be NULL, is. */
+void trace_statement(const void *object, const char *format, ...) PRINTF_LIKE(2);
+/* Before a call that a right driver refuses with that error, or with `other` unless it is 0. */
+void trace_refusal(cl_int error, cl_int other);
+/* A folder from mkdtemp(), which later calls name in their options, and the one file in it. */
+void trace_folder(const char *path);
+void trace_file(const char *name, const char *text);
+
 void trace_evidence(const struct evidence *evidence);
-/* For a number that a query gave, or a call returned. */
+/* For a number that a query gave. */
 void trace_number(int64_t got, int64_t expected);
+/* The test ends because the latest call was not refused with the error that trace_refusal() named. */
+void trace_not_refused(void);
 /* The test ends because the last failed call failed. */
 void trace_blame_call(void);

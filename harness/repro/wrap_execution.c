@@ -41,8 +41,6 @@ WRAP_CALL(clEnqueueMarkerWithWaitList, (cl_command_queue queue, EVENT_PARAMETERS
           OBJECT(queue), EVENTS)
 WRAP_CALL(clEnqueueBarrierWithWaitList, (cl_command_queue queue, EVENT_PARAMETERS), (queue, EVENT_NAMES), (.orders = true),
           OBJECT(queue), EVENTS)
-WRAP_CALL(clSetUserEventStatus, (cl_event event, cl_int status), (event, status), (.orders = true),
-          OBJECT(event), CODE(status ? "-1" : "CL_COMPLETE"))
 WRAP_CALL(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events), (.orders = true, .settles = true),
           OBJECTS(cl_event, count, events))
 WRAP_CALL(clFlush, (cl_command_queue queue), (queue), (.orders = true), OBJECT(queue))

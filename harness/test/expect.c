@@ -94,3 +94,14 @@ void expect_number(struct test *t, const char *what, int64_t got, int64_t expect
                                      .got = test_format(t, "%" PRId64, got),
                                      .allowed = test_format(t, "%" PRId64, expected) });
 }
+
+void expect_refusal(struct test *t, const char *what, cl_int got, cl_int expected)
+{
+    test_checked(t, 1);
+    if (got == expected)
+        return;
+    trace_not_refused();
+    test_report(t, (struct finding){ .input = what,
+                                     .got = opencl_error_name(got),
+                                     .allowed = opencl_error_name(expected) });
+}

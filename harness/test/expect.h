@@ -24,5 +24,10 @@ void expect_bytes(struct test *t, const char *what, const void *got, const void 
 void expect_values(struct test *t, const char *what, enum scalar type, const void *got, const void *expected,
                    size_t count);
 void expect_poison(struct test *t, const char *what, const void *got, size_t size);
-/* For one number that the API gave, or an error code. */
+/* For one number that the API gave. */
 void expect_number(struct test *t, const char *what, int64_t got, int64_t expected);
+
+/* `call` is an expression that makes OpenCL calls, the last of which must give `error`. */
+#define EXPECT_REFUSAL(t, what, call, error) (trace_refusal(error, 0), expect_refusal(t, what, call, error))
+/* Its second half, for a test that has called trace_refusal() itself. */
+void expect_refusal(struct test *t, const char *what, cl_int got, cl_int expected);

@@ -69,11 +69,7 @@ static void refuse(struct test *t)
     const struct refusal *refusal = test_case(t)->row;
     uint8_t *bytes = test_random_bytes(t, SIZE);
     cl_mem buffer = create_buffer(t, refusal->flags | CL_MEM_COPY_HOST_PTR, SIZE, bytes);
-    const cl_int error = attempt(t, refusal, buffer);
-    expect_number(t,
-                  test_format(t, "the error code (%s instead of %s)", opencl_error_name(error),
-                              opencl_error_name(refusal->error)),
-                  error, refusal->error);
+    EXPECT_REFUSAL(t, "the error code", attempt(t, refusal, buffer), refusal->error);
 
     /* Through a copy, which the host's access flags do not restrict. */
     cl_mem visible = test_buffer(t, SIZE);

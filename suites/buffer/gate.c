@@ -1,7 +1,10 @@
 #include "suites/buffer/gate.h"
 
+#include "harness/repro/trace.h"
+
 cl_int open_gate(struct gate *gate)
 {
+    trace_statement(gate->event, "open_gate($);");
     return atomic_exchange(&gate->open, true) ? CL_SUCCESS : clSetUserEventStatus(gate->event, CL_COMPLETE);
 }
 
@@ -34,5 +37,6 @@ struct gate *shut_gate(struct test *t, long patience_ms)
     if (sem_init(&gate->dismissed, 0, 0) || pthread_create(&gate->keeper, NULL, keep_gate, gate))
         test_error(t, "cannot start a thread");
     test_defer(t, dismiss_keeper, gate);
+    trace_statement(gate->event, "start_keeper(&(struct keeper){ $, %ld });", patience_ms);
     return gate;
 }

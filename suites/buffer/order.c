@@ -10,6 +10,7 @@
 #include <time.h>
 
 enum { BUFFERS = 5, STEPS = 40, MOST_QUEUES = 3, SIZE = 4096, PATTERN_SIZE = 4 };
+enum { HEAD_START_MS = 5 }; /* for a driver to run what it should be holding back */
 enum action { WRITE, FILL, COPY, KERNEL, READ, ACTION_COUNT };
 static const char *const action_names[ACTION_COUNT] = { "write", "fill", "copy", "kernel", "read" };
 enum link { BY_QUEUE, BY_EVENTS, BY_MARKER, BY_BARRIER };
@@ -137,13 +138,18 @@ static void enqueue_steps(struct test *t, struct step *steps, cl_event gate)
     }
 }
 
+static void query_status(struct test *t, cl_event event, cl_int *status)
+{
+    CHECK_CL(t, clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL));
+}
+
 static void expect_held_back(struct test *t, const struct step *steps, const struct gate *gate)
 {
-    nanosleep(&(struct timespec){ .tv_nsec = 5000000 }, NULL);
+    trace_statement(NULL, "pause_for(%d);", HEAD_START_MS);
+    nanosleep(&(struct timespec){ .tv_nsec = HEAD_START_MS * 1000000L }, NULL);
     for (int i = 0; i < STEPS; i++) {
         cl_int status;
-        CHECK_CL(t, clGetEventInfo(steps[i].event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
-                                   NULL));
+        query_status(t, steps[i].event, &status);
         if (steps[i].held && status == CL_COMPLETE && !atomic_load(&gate->open))
             test_report(t, (struct finding){
                                test_format(t, "command %d, a %s, before a user event that it depends on", i,
@@ -222,6 +228,10 @@ static void wait_on_host(struct test *t)
 
     const bool early = !atomic_load(&gate->open);
     const uint8_t *on_return = memcpy(test_alloc(t, SIZE), got, SIZE);
+    cl_int status;
+    query_status(t, read, &status);
+    if (early) /* before the wait below, which would end the read in a reproducer too */
+        trace_number(status, CL_COMPLETE);
     CHECK_CL(t, clWaitForEvents(1, &read)); /* the read must not outlive its memory */
     if (early)
         test_fail(t, "the call returned while the read was still waiting for a user event");

@@ -81,11 +81,7 @@ static void refuse(struct test *t)
 {
     const struct refusal *refusal = test_case(t)->row;
     const struct image image = random_image(t, &flat);
-    const cl_int error = refusal->attempt(t, image.memory);
-    expect_number(t,
-                  test_format(t, "the error code (%s instead of %s)", opencl_error_name(error),
-                              opencl_error_name(refusal->error)),
-                  error, refusal->error);
+    EXPECT_REFUSAL(t, "the error code", refusal->attempt(t, image.memory), refusal->error);
     expect_image(t, "the image, after a refused command", &image, NULL);
 }
 

@@ -27,6 +27,12 @@ static void expect_zero_result(struct test *t, const char *output, const cl_int 
 /* The form is the driver's own, but it must be made of printing characters. */
 static void expect_pointer(struct test *t, const char *output, const cl_int *result)
 {
+    static const char same_check[] =
+        "const char *got = read_printed();\n"
+        "int end = 0;\n"
+        "fprintf(stderr, \"expected: printing characters in brackets, and a newline\\n\");\n"
+        "sscanf(got, \"[%*[ -~]%n\", &end);\n"
+        "return verdict(end >= 3 && strcmp(got + end - 1, \"]\\n\") == 0);";
     (void)result;
     size_t length = 0;
     while (isprint((unsigned char)output[length]))
@@ -34,7 +40,8 @@ static void expect_pointer(struct test *t, const char *output, const cl_int *res
     if (length < 3 || output[0] != '[' || strcmp(output + length - 1, "]\n") != 0)
         test_report(t, (struct finding){ .input = "%p",
                                          .got = quoted(t, output),
-                                         .allowed = "one or more printing characters in brackets" });
+                                         .allowed = "one or more printing characters in brackets",
+                                         .evidence = { .code = same_check } });
     test_checked(t, 1);
 }
 

@@ -45,7 +45,8 @@ static void rebuild_with_kernel_is_refused(struct test *t)
 {
     cl_program program = built_program(t, value_source(t, "", "1"), "");
     test_kernel(t, program, "value");
-    expect_error(t, "clBuildProgram while a kernel exists", try_build(t, program, ""), CL_INVALID_OPERATION);
+    EXPECT_REFUSAL(t, "clBuildProgram while a kernel exists", try_build(t, program, ""),
+                   CL_INVALID_OPERATION);
 }
 
 static void CL_CALLBACK count_call(cl_program program, void *calls)
@@ -117,8 +118,8 @@ static cl_int kernel_error(struct test *t, cl_program program, const char *name)
 static void failed_build_gives_no_kernel(struct test *t)
 {
     cl_program program = refused_program(t, value_source(t, "", "1 + ;"), "", ANY_ERROR);
-    expect_error(t, "clCreateKernel after a failed build", kernel_error(t, program, "value"),
-                 CL_INVALID_PROGRAM_EXECUTABLE);
+    EXPECT_REFUSAL(t, "clCreateKernel after a failed build", kernel_error(t, program, "value"),
+                   CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
 static void failed_build_can_be_mended(struct test *t)
@@ -175,8 +176,8 @@ static void kernels_are_listed(struct test *t)
     }
     expect_kernel_names(t, "the kernels from clCreateKernelsInProgram", names.data);
 
-    expect_error(t, "clCreateKernel of a plain function", kernel_error(t, program, "not_a_kernel"),
-                 CL_INVALID_KERNEL_NAME);
+    EXPECT_REFUSAL(t, "clCreateKernel of a plain function", kernel_error(t, program, "not_a_kernel"),
+                   CL_INVALID_KERNEL_NAME);
 }
 
 static void kernel_attributes_are_reported(struct test *t)

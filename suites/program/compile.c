@@ -107,17 +107,6 @@ void expect_value(struct test *t, cl_program program, const char *what, cl_int e
     expect_values(t, what, I32, run_kernel(t, program, "value", 1), &expected, 1);
 }
 
-void expect_error(struct test *t, const char *call, cl_int got, cl_int expected)
-{
-    if (got != expected && expected == CL_SUCCESS)
-        trace_blame_call();
-    if (got != expected)
-        test_report(t, (struct finding){ .input = call,
-                                         .got = opencl_error_name(got),
-                                         .allowed = opencl_error_name(expected) });
-    test_checked(t, 1);
-}
-
 void expect_text(struct test *t, const char *what, const char *got, const char *expected)
 {
     if (strcmp(got, expected) != 0)

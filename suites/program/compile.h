@@ -33,7 +33,6 @@ const cl_int *run_kernel(struct test *t, cl_program program, const char *name, s
 /* Runs the kernel `value`. */
 void expect_value(struct test *t, cl_program program, const char *what, cl_int expected);
 
-void expect_error(struct test *t, const char *call, cl_int got, cl_int expected);
 void expect_text(struct test *t, const char *what, const char *got, const char *expected);
 
 /* Text queries, checked to end with a NUL where their size says. */

@@ -76,9 +76,9 @@ static void headers_are_found(struct test *t)
 static void compile_error_is_reported(struct test *t)
 {
     cl_program program = program_from_text(t, value_source(t, "", "1 + ;"));
-    expect_error(t, "clCompileProgram of bad source",
-                 clCompileProgram(program, 1, &test_device(t)->id, "", 0, NULL, NULL, NULL, NULL),
-                 CL_COMPILE_PROGRAM_FAILURE);
+    EXPECT_REFUSAL(t, "clCompileProgram of bad source",
+                   clCompileProgram(program, 1, &test_device(t)->id, "", 0, NULL, NULL, NULL, NULL),
+                   CL_COMPILE_PROGRAM_FAILURE);
 }
 
 static void missing_function_fails_the_link(struct test *t)
@@ -86,10 +86,12 @@ static void missing_function_fails_the_link(struct test *t)
     const struct device *device = test_device(t);
     cl_program caller = unit(t, "program/caller.cl");
     cl_int error;
+    trace_refusal(CL_LINK_PROGRAM_FAILURE, 0);
     cl_program program = clLinkProgram(device->context, 1, &device->id, "", 1, &caller, NULL, NULL, &error);
     if (program)
         test_own_program(t, program);
-    expect_error(t, "clLinkProgram without a function that the kernel calls", error, CL_LINK_PROGRAM_FAILURE);
+    expect_refusal(t, "clLinkProgram without a function that the kernel calls", error,
+                   CL_LINK_PROGRAM_FAILURE);
 }
 
 /* ---- Binaries ---- */
@@ -109,9 +111,9 @@ static cl_program reloaded(struct test *t, cl_program program)
     cl_int status = CL_INVALID_VALUE, error;
     cl_program copy = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
                                                 (const unsigned char **)&binary, &status, &error);
-    expect_error(t, "clCreateProgramWithBinary", error, CL_SUCCESS);
+    CHECK_CREATED(t, "clCreateProgramWithBinary", error);
     test_own_program(t, copy);
-    expect_error(t, "the binary's status", status, CL_SUCCESS);
+    expect_number(t, "the binary's status", status, CL_SUCCESS);
     memset(binary, 0, size); /* The driver must have taken its own copy. */
     return copy;
 }
@@ -148,12 +150,13 @@ static void garbage_is_refused(struct test *t)
     size_t size = 4096;
     const unsigned char *garbage = memset(test_alloc(t, size + 1), POISON_BYTE, size);
     cl_int error;
+    trace_refusal(CL_INVALID_BINARY, CL_BUILD_PROGRAM_FAILURE);
     cl_program program =
         clCreateProgramWithBinary(device->context, 1, &device->id, &size, &garbage, NULL, &error);
     if (error == CL_SUCCESS)
         error = try_build(t, test_own_program(t, program), "");
     if (error != CL_BUILD_PROGRAM_FAILURE)
-        expect_error(t, "loading and building 4096 bytes that are no binary", error, CL_INVALID_BINARY);
+        expect_refusal(t, "loading and building 4096 bytes that are no binary", error, CL_INVALID_BINARY);
     test_checked(t, 1);
 }
 

@@ -107,12 +107,14 @@ static void remove_path(void *path)
 
 static void write_header(struct test *t, const char *folder, int value)
 {
-    char *path = test_format(t, "%s/clvet_value.h", folder);
+    const char *name = "clvet_value.h", *text = test_format(t, "#define FROM_HEADER %d\n", value);
+    trace_file(name, text);
+    char *path = test_format(t, "%s/%s", folder, name);
     FILE *file = fopen(path, "w");
     if (!file)
         test_error(t, "cannot write %s: %s", path, strerror(errno));
     test_defer(t, remove_path, path);
-    fprintf(file, "#define FROM_HEADER %d\n", value);
+    fputs(text, file);
     if (fclose(file) != 0)
         test_error(t, "cannot write %s: %s", path, strerror(errno));
 }
@@ -128,21 +130,14 @@ static void include_folder(struct test *t)
     if (!mkdtemp(folder))
         test_skip(t, "needs a writable TMPDIR: %s", strerror(errno));
     test_defer(t, remove_path, folder);
+    trace_folder(folder);
 
     /* The second build has the same source and options: a cache must notice the new header. */
     const char *source = value_source(t, "#include \"clvet_value.h\"", "FROM_HEADER");
     for (int value = 41; value <= (quoted ? 41 : 42); value++) {
         write_header(t, folder, value);
         const char *options = test_format(t, quoted ? "-I \"%s\"" : "-I %s", folder);
-        cl_program program = program_from_text(t, source);
-        cl_int error = try_build(t, program, options);
-        if (error != CL_SUCCESS) /* not through expect_built(): a reproducer would lack the header */
-            test_fail(t, "clBuildProgram returned %s\n%s", opencl_error_name(error),
-                      build_text(t, program, CL_PROGRAM_BUILD_LOG));
-        cl_int got = *run_kernel(t, program, "value", 1);
-        if (got != value)
-            test_fail(t, "the header defines %d, but the kernel has %d", value, got);
-        test_checked(t, 1);
+        expect_value(t, built_program(t, source, options), "the value that the header defines", value);
     }
 }
 

@@ -8,7 +8,7 @@ import pytest
     [
         ("launch_does_nothing", "got:      7b 7b 7b 7b"),
         ("launch_crashes", "a crash"),
-        ("launch_exits", "a crash or an exit"),
+        ("launch_exits", "an exit"),
         ("launch_hangs", "a hang"),
         ("launch_loses_context", "error -5"),
     ],
