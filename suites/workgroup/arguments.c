@@ -122,6 +122,17 @@ static void test_many(struct test *t)
                   count * sizeof *values);
 }
 
+/* Drivers add up the sizes of constant buffers, and guards would fill the least constant memory. */
+static cl_mem unguarded_buffer(struct test *t, const void *data, size_t size)
+{
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(test_device(t)->context, CL_MEM_READ_ONLY, size, NULL, &error);
+    CHECK_CREATED(t, "clCreateBuffer", error);
+    test_own_memory(t, buffer);
+    CHECK_CL(t, clEnqueueWriteBuffer(test_queue(t), buffer, CL_TRUE, 0, size, data, 0, NULL, NULL));
+    return buffer;
+}
+
 static void test_constant_buffers(struct test *t)
 {
     const size_t count =
@@ -130,7 +141,7 @@ static void test_constant_buffers(struct test *t)
     cl_mem *buffers = test_alloc(t, count * sizeof *buffers);
     struct argument *arguments = test_alloc(t, (count + 1) * sizeof *arguments);
     for (size_t i = 0; i < count; i++) {
-        buffers[i] = test_input_buffer(t, &values[i], sizeof *values);
+        buffers[i] = unguarded_buffer(t, &values[i], sizeof *values);
         arguments[i + 1] = ARG(buffers[i]);
     }
     test_doing(t, "%zu constant buffers", count);

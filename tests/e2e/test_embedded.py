@@ -38,3 +38,16 @@ def test_flushing_and_rounding_follow_the_claims(clvet, fault, test, status):
     record = record_of(clvet, fault, test, *SMALL)
     assert record["status"] == status
     assert status == "pass" or record["failure"]["got"]
+
+
+def test_the_least_memories_and_work_groups_fail_nothing(clvet):
+    least = {"OCLGRIND_LOCAL_MEM_SIZE": 1024, "OCLGRIND_CONSTANT_MEM_SIZE": 1024, "OCLGRIND_MAX_WGSIZE": 1}
+    expected = {
+        "convert/vload_half/f16/constant": "skip",
+        "vision/motion/16x16": "skip",
+        "vision/motion/8x8": "pass",
+        "vector/vload/u64/constant": "pass",
+        "workgroup/argument/constant_buffers": "pass",
+        "workgroup/local/largest": "pass",
+    }
+    assert clvet.run(*expected, *SMALL, stack="oclgrind", env=least).statuses == expected
