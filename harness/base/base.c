@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 static void print_complaint(const char *format, va_list arguments)
@@ -92,6 +93,12 @@ char *read_file(const char *path, size_t limit, size_t *size)
     if (size)
         *size = length;
     return data;
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 double monotonic_seconds(void)

@@ -1,4 +1,4 @@
-/* What every part of the harness needs: exit codes, memory that cannot be missing, the clock. */
+/* What every part of the harness needs: exit codes, memory that cannot be missing, files, the clock. */
 #pragma once
 
 #include <stdarg.h>
@@ -35,9 +35,9 @@ char *format_text_list(const char *format, va_list arguments) __attribute__((ret
 /* Adds to *text, which is NULL or came from the functions above. */
 void append_text(char **text, const char *format, ...) PRINTF_LIKE(2);
 
-/* The whole file with a NUL after it, or NULL with errno set: EFBIG past `limit` bytes. `size` may be NULL.
- */
+/* The whole file and a NUL, or NULL with errno set: EFBIG past `limit` bytes. `size` may be NULL. */
 char *read_file(const char *path, size_t limit, size_t *size);
+bool is_folder(const char *path);
 
 /* Seconds on a clock that never jumps. */
 double monotonic_seconds(void);

@@ -1,12 +1,12 @@
 #include "harness/base/json.h"
 
+#include "harness/base/text.h"
+
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <wchar.h>
 
 cJSON *json_member(const cJSON *object, const char *name)
 {
@@ -53,34 +53,21 @@ void json_set_number(cJSON *object, const char *name, double value)
         json_set(object, name, cJSON_CreateString(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf"));
 }
 
+void json_set_seconds(cJSON *object, double seconds)
+{
+    json_set_number(object, "seconds", round(seconds * 1e3) / 1e3);
+}
+
 void json_raise(cJSON *object, const char *name, double value)
 {
     if (value > json_number(object, name))
         json_set_number(object, name, value);
 }
 
-static bool is_printable(wchar_t c)
-{
-    return c == '\n' || c == '\t' || (c >= ' ' && c < 0x7F) ||
-           (c >= 0xA0 && c <= 0x10FFFF && c != 0xFFFE && c != 0xFFFF);
-}
-
 cJSON *json_clean_string(const char *text)
 {
-    static _Thread_local locale_t utf8;
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t previous = uselocale(utf8);
     cJSON *string = cJSON_CreateString(text);
-    for (char *at = string->valuestring, *end = at + strlen(at); at < end;) {
-        wchar_t c = 0;
-        size_t length = mbrtowc(&c, at, (size_t)(end - at), &(mbstate_t){ 0 });
-        if (length <= 4 && is_printable(c))
-            at += length;
-        else
-            *at++ = '?';
-    }
-    uselocale(previous);
+    make_printable(string->valuestring);
     return string;
 }
 
@@ -135,8 +122,8 @@ cJSON *json_load_prepared(const char *path, int limit_mib, void (*prepare)(char 
     if (prepare)
         prepare(text);
     const char *end = text;
-    cJSON *results = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
-    if (!results) {
+    cJSON *document = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
+    if (!document) {
         size_t line = 1;
         for (const char *at = text; at < end; at++)
             line += *at == '\n';
@@ -144,5 +131,5 @@ cJSON *json_load_prepared(const char *path, int limit_mib, void (*prepare)(char 
             CJSON_NESTING_LIMIT);
     }
     free(text);
-    return results;
+    return document;
 }

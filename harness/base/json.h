@@ -16,13 +16,12 @@ void json_set(cJSON *object, const char *name, cJSON *value);
 void json_set_text(cJSON *object, const char *name, const char *format, ...) PRINTF_LIKE(3);
 /* Infinities and NaN, which JSON lacks, become "inf", "-inf" and "nan". */
 void json_set_number(cJSON *object, const char *name, double value);
+/* Sets "seconds", to the millisecond. */
+void json_set_seconds(cJSON *object, double seconds);
 /* Sets the number if it is larger than the member. */
 void json_raise(cJSON *object, const char *name, double value);
 
-/*
- * A string in which '?' stands for control characters and for bytes that are not UTF-8. A driver's text
- * enters a record only this way, and is then fit for JSON, XML and a terminal.
- */
+/* After make_printable(). A driver's text enters a record only this way, and is then fit for JSON and XML. */
 cJSON *json_clean_string(const char *text);
 
 /* The first of the NULL-terminated names whose member differs between the objects, or NULL. */

@@ -1,18 +1,10 @@
 #include "harness/base/lines.h"
 
-#include <ctype.h>
+#include "harness/base/text.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-char *trim(char *text)
-{
-    while (isspace((unsigned char)*text))
-        text++;
-    for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
-        text[--length] = '\0';
-    return text;
-}
 
 bool line_has_content(const struct line *line)
 {
@@ -38,7 +30,7 @@ char *lines_read(struct lines *lines, const char *path)
         return format_text("cannot read %s: %s", path, strerror(errno));
     char *text = lines->text_storage = memcpy(allocate(size + 1, 1), raw, size);
 
-    for (size_t at = strncmp(raw, "\xEF\xBB\xBF", 3) ? 0 : 3; at < size; lines->count++) {
+    for (size_t at = starts_with(raw, "\xEF\xBB\xBF") ? 3 : 0; at < size; lines->count++) {
         size_t length = strcspn(raw + at, "\r\n"), end = at + length;
         if (end < size && !raw[end])
             return lines_error(lines, lines->count, "holds a NUL byte; save the file as UTF-8 text");

@@ -26,5 +26,3 @@ char *lines_error(const struct lines *lines, size_t index, const char *format, .
 
 /* Neither empty nor a comment. */
 bool line_has_content(const struct line *line);
-/* Cuts the spaces off both ends, in place. */
-char *trim(char *text);

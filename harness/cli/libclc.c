@@ -1,4 +1,5 @@
 /* clvet libclc: each target of a libclc package becomes a device in an ordinary results file. */
+#include "harness/base/text.h"
 #include "harness/cli/arguments.h"
 #include "harness/cli/command.h"
 #include "harness/cli/conclude.h"
@@ -8,7 +9,6 @@
 #include "harness/results/results.h"
 
 #include <errno.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -67,7 +67,7 @@ static bool selects(const char *selector, const struct libclc_package *package, 
     unsigned long number = strtoul(selector, &end, 10);
     if (!*end)
         return end != selector && number == index;
-    if (strncmp(selector, "libclc-", strlen("libclc-")) == 0)
+    if (starts_with(selector, "libclc-"))
         selector += strlen("libclc-");
     for (size_t i = 0; i < package->count; i++)
         if (strcasecmp(selector, package->targets[i].name) == 0)
@@ -98,9 +98,7 @@ static void choose_targets(struct work *work, const struct words *selectors)
 
 static bool names_folder(const char *path)
 {
-    struct stat status;
-    return path && *path &&
-           (path[strlen(path) - 1] == '/' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)));
+    return path && *path && (path[strlen(path) - 1] == '/' || is_folder(path));
 }
 
 /* A target that has a baseline and no file has been lost, and must fail rather than vanish. */
@@ -162,8 +160,7 @@ static void audit_all(struct work *work, size_t thread_count)
         pthread_join(threads[--started], NULL);
 }
 
-/* Judges the job's records by its own baseline, and moves them into `results`. False if that was not written.
- */
+/* Judges the job's records by its baseline and moves them into `results`. False if an update failed. */
 static bool collect(struct job *job, cJSON *results)
 {
     cJSON *alone = cJSON_CreateObject(), *devices = json_member(results, "devices");
@@ -193,8 +190,8 @@ static int libclc_command(int argc, char **argv)
     if (!folder)
         die(EXIT_USAGE, "%s", LIBCLC_NOT_INSTALLED);
 
-    cJSON *results = results_new("libclc", "standard", via_names[VIA_LIBCLC], 0),
-          *run = json_member(results, "run");
+    cJSON *results = results_new("libclc", level_names[LEVEL_STANDARD], via_names[VIA_LIBCLC], 0);
+    cJSON *run = json_member(results, "run");
     struct work work = { 0 };
     libclc_package_open(&work.package, folder);
     if (names_folder(options.baseline))
@@ -206,7 +203,7 @@ static int libclc_command(int argc, char **argv)
 
     audit_all(&work, threads);
     json_set(run, "complete", cJSON_CreateTrue());
-    json_set_number(run, "seconds", round((monotonic_seconds() - started) * 1e3) / 1e3);
+    json_set_seconds(run, monotonic_seconds() - started);
     bool written = true;
     for (size_t i = 0; i < work.count; i++)
         written = collect(&work.jobs[i], results) && written;

@@ -3,9 +3,9 @@
 #include "harness/cli/conclude.h"
 #include "harness/cli/options.h"
 #include "harness/cli/terminal.h"
+#include "harness/runner/supervisor.h"
 #include "harness/runner/worker.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -171,8 +171,7 @@ static enum exit_code carry_out(struct sitting *s)
     bool complete = has_devices ? run_tests(s) : !interrupted();
     cJSON *run = json_member(s->results, "run");
     json_set(run, "complete", cJSON_CreateBool(complete));
-    json_set_number(run, "seconds",
-                    round((s->journal.earlier_seconds + monotonic_seconds() - s->started) * 1e3) / 1e3);
+    json_set_seconds(run, s->journal.earlier_seconds + monotonic_seconds() - s->started);
     bool written = conclude(s->results, &s->gate, s->options.output, s->options.junit);
     bool resumable = !complete || !written || lost_a_device(s->results);
     if (resumable && s->journal.path)

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-const char *const via_names[VIA_COUNT] = { "source", "binary", "spirv", "libclc" };
-
 struct build build_refusal(enum build_status status, const char *format, ...)
 {
     FORMAT_ARGUMENTS(message, format);

@@ -1,10 +1,8 @@
 /* Turns OpenCL C into a program by one of the routes of --via. */
 #pragma once
 
+#include "harness/base/conditions.h"
 #include "harness/device/device.h"
-
-enum via { VIA_SOURCE, VIA_BINARY, VIA_SPIRV, VIA_LIBCLC, VIA_COUNT };
-extern const char *const via_names[VIA_COUNT];
 
 struct route {
     enum via via;

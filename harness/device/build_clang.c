@@ -6,13 +6,10 @@
 
 static void add_features(struct words *names, const struct device *device)
 {
-    size_t size = 0;
-    if (clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size) != CL_SUCCESS)
-        return;
-    cl_name_version *features = allocate(size + 1, 1);
-    if (clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL) == CL_SUCCESS)
-        for (size_t i = 0; i < size / sizeof *features; i++)
-            words_add(names, "%.*s", (int)sizeof features[i].name, features[i].name);
+    size_t size;
+    cl_name_version *features = device_array(device->id, CL_DEVICE_OPENCL_C_FEATURES, &size);
+    for (size_t i = 0; i < size / sizeof *features; i++)
+        words_add(names, "%.*s", (int)sizeof features[i].name, features[i].name);
     free(features);
 }
 

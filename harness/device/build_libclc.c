@@ -5,15 +5,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { OLDEST_CLANG = 13, NEWEST_ARCHITECTURE = 7 }; /* the driver recompiles PTX for later GPUs */
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 const char *libclc_installed(void)
 {

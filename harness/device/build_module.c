@@ -1,5 +1,7 @@
 #include "harness/device/build_module.h"
 
+#include "harness/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,7 +60,7 @@ static unsigned producer_version(struct bits bits, unsigned id_width)
     unsigned length = read_variable(&bits, 6);
     for (unsigned i = 0; i < length && i < sizeof name - 1; i++)
         name[i] = abbreviated ? alphabet[read_fixed(&bits, 6)] : (char)read_variable(&bits, 6);
-    return strncmp(name, "LLVM", 4) == 0 ? (unsigned)strtoul(name + 4, NULL, 10) : 0;
+    return starts_with(name, "LLVM") ? (unsigned)strtoul(name + 4, NULL, 10) : 0;
 }
 
 char *bitcode_inspect(const void *data, size_t size, unsigned *llvm_version)
@@ -106,7 +108,7 @@ static void read_instruction(struct spirv_module *module, const char *at, unsign
     int length = 4 * ((int)words - 4);
     if (word_at(at, words - 1) != LINKAGE_IMPORT)
         words_add(&module->exports, "%.*s", length, name);
-    else if (length < 16 || strncmp(name, "__spirv_BuiltIn", strlen("__spirv_BuiltIn")) != 0)
+    else if (length < 16 || !starts_with(name, "__spirv_BuiltIn"))
         words_add(&module->imports, "%.*s", length, name);
 }
 
@@ -179,7 +181,7 @@ char *symbols_describe(const struct words *symbols)
     for (size_t i = 0; i < MIN(symbols->count, SHOWN); i++) {
         const char *symbol = symbols->items[i], *separator = i ? ", " : "";
         char *name = NULL;
-        size_t length = strncmp(symbol, "_Z", 2) == 0 ? strtoul(symbol + 2, &name, 10) : 0;
+        size_t length = starts_with(symbol, "_Z") ? strtoul(symbol + 2, &name, 10) : 0;
         if (length && length <= strlen(name))
             append_text(&text, "%s%.*s (%s)", separator, (int)length, name, symbol);
         else

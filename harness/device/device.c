@@ -1,6 +1,7 @@
 #include "harness/device/device.h"
 
 #include "harness/base/base.h"
+#include "harness/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static const char features_of_2_0[] =
     "__opencl_c_program_scope_global_variables __opencl_c_work_group_collective_functions __opencl_c_pipes";
 
 /* Zeroed and a byte longer than the answer, so that even an unterminated text ends. */
-static void *query_array(cl_device_id device, cl_device_info query, size_t *size)
+void *device_array(cl_device_id device, cl_device_info query, size_t *size)
 {
     if (clGetDeviceInfo(device, query, 0, NULL, size) != CL_SUCCESS)
         *size = 0;
@@ -29,7 +30,7 @@ static void *query_array(cl_device_id device, cl_device_info query, size_t *size
 char *device_text(cl_device_id device, cl_device_info query)
 {
     size_t size;
-    return query_array(device, query, &size);
+    return device_array(device, query, &size);
 }
 
 char *platform_text(cl_platform_id platform, cl_platform_info query)
@@ -73,7 +74,7 @@ static void read_limits(struct device *device)
     READ(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size);
 
     size_t size;
-    void *item_sizes = query_array(device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
+    void *item_sizes = device_array(device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
     memcpy(device->max_item_sizes, item_sizes, MIN(size, sizeof device->max_item_sizes));
     free(item_sizes);
 
@@ -103,13 +104,13 @@ static void read_language(struct device *device)
         return;
     }
     size_t size;
-    cl_name_version *list = query_array(device->id, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &size);
+    cl_name_version *list = device_array(device->id, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &size);
     for (size_t i = 0; i < size / sizeof *list; i++) {
         unsigned version = CL_VERSION_MAJOR(list[i].version) * 100 + CL_VERSION_MINOR(list[i].version) * 10;
         device->c_version = MAX(device->c_version, version);
     }
     free(list);
-    list = query_array(device->id, CL_DEVICE_OPENCL_C_FEATURES, &size);
+    list = device_array(device->id, CL_DEVICE_OPENCL_C_FEATURES, &size);
     for (size_t i = 0; i < size / sizeof *list; i++)
         append_text(&device->capabilities, " %.*s", CL_NAME_VERSION_MAX_NAME_SIZE, list[i].name);
     free(list);
@@ -185,7 +186,7 @@ cl_int device_check_health(const struct device *device)
 
 static bool has_one(const struct device *device, const char *name, size_t length)
 {
-    if (strncmp(name, "OpenCL ", 7) == 0)
+    if (starts_with(name, "OpenCL "))
         return (name[7] == 'C' ? device->c_version : device->version) >= parse_version(name);
     for (const char *word = device->capabilities; *(word += strspn(word, " "));) {
         size_t word_length = strcspn(word, " ");

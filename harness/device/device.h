@@ -44,6 +44,8 @@ bool device_has(const struct device *device, const char *capability);
 /* A text query's answer, which the caller frees. Empty if the query fails. */
 char *device_text(cl_device_id device, cl_device_info query);
 char *platform_text(cl_platform_id platform, cl_platform_info query);
+/* Likewise for an array, with its size in bytes. */
+void *device_array(cl_device_id device, cl_device_info query, size_t *size);
 
 /* Like "CL_INVALID_VALUE". */
 const char *opencl_error_name(cl_int error);

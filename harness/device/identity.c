@@ -1,7 +1,7 @@
 #include "harness/device/identity.h"
 
 #include "harness/base/json.h"
-#include "harness/base/lines.h"
+#include "harness/base/text.h"
 #include "reference/random.h"
 
 #include <ctype.h>

@@ -1,12 +1,12 @@
 #include "harness/libclc/audit.h"
 
+#include "harness/base/text.h"
 #include "harness/device/build_module.h"
 #include "harness/libclc/builtins.h"
 #include "reference/random.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -96,8 +96,7 @@ static struct tool_output run_on_file(const struct subject *s, const char *tool,
 
 /* ---- Records ---- */
 
-/* Passes if `problem` is NULL, and otherwise has `status`, the file's path and the problem, which it frees.
- */
+/* A pass if `problem` is NULL, or else `status`. Frees `problem`, and returns whether it was a pass. */
 static bool add_record(struct subject *s, const char *test, enum status status, char *problem)
 {
     cJSON *record = record_new(test, problem ? status : STATUS_PASS, NULL);
@@ -106,7 +105,7 @@ static bool add_record(struct subject *s, const char *test, enum status status, 
                       status == STATUS_FAIL ? " " : "", problem);
     json_set_number(record, "checked", !problem || status == STATUS_FAIL);
     double now = monotonic_seconds();
-    json_set_number(record, "seconds", round((now - s->since) * 1e3) / 1e3);
+    json_set_seconds(record, now - s->since);
     s->since = now;
     cJSON_AddItemToArray(s->records, record);
     bool passed = !problem;
@@ -126,7 +125,6 @@ static bool add_validity(struct subject *s, const struct tool_output *validator)
 static void check_links(struct subject *s)
 {
     const struct libclc_target *target = s->target;
-    size_t triple_length = strlen(target->triple);
     char *problem = NULL;
     for (size_t i = 0; i < target->links.count; i++) {
         const char *link = target->links.items[i], *triple = libclc_triple(link);
@@ -137,7 +135,7 @@ static void check_links(struct subject *s)
             fault = "does not resolve";
         else if (stat(target->path, &own) != 0 || own.st_dev != linked.st_dev || own.st_ino != linked.st_ino)
             fault = "leads out of the package";
-        else if (strncmp(triple, target->triple, triple_length) != 0 || triple[triple_length] != '.')
+        else if (!starts_with(triple, target->triple) || triple[strlen(target->triple)] != '.')
             fault = "is of another target";
         if (fault)
             append_text(&problem, "%s%s %s", problem ? "; " : "has bad links: ", link, fault);
@@ -227,7 +225,7 @@ static bool check_spirv(struct subject *s)
     bool sound = add_validity(s, &verdict) || !verdict.started;
     tool_output_free(&verdict);
 
-    unsigned bits = strncmp(s->target->triple, "spirv64", strlen("spirv64")) == 0 ? 64 : 32;
+    unsigned bits = starts_with(s->target->triple, "spirv64") ? 64 : 32;
     return sound && add_record(s, "libclc/file/triple", STATUS_FAIL,
                                module.address_bits == bits
                                    ? NULL

@@ -9,8 +9,7 @@ struct audit_tools {
     struct llvm_tool clang, opt, nm;
 };
 
-/* Finds those that can read the package. Ends the program with EXIT_USAGE, naming the version, without them.
- */
+/* Those that can read the package. Without them it names the version and ends the program with EXIT_USAGE. */
 void audit_tools_find(struct audit_tools *tools, const struct libclc_package *package, const char *clang);
 void audit_tools_free(struct audit_tools *tools);
 

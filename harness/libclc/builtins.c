@@ -1,5 +1,6 @@
 #include "harness/libclc/builtins.h"
 
+#include "harness/base/text.h"
 #include "harness/device/build_tool.h"
 #include "reference/scalar.h"
 
@@ -18,11 +19,6 @@ struct overload {
     const char *symbol;    /* "_Z3sinDv4_f" */
     const char *signature; /* "float4 (__private float4)" */
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 struct words libclc_clang_command(const char *clang, const struct libclc_target *target)
 {
@@ -163,6 +159,13 @@ static char *declaration(const struct overload *overload)
     return text;
 }
 
+static void add_counts(cJSON *record, size_t overloads, size_t defined)
+{
+    cJSON *metrics = cJSON_AddObjectToObject(record, "metrics");
+    json_set_number(metrics, "overloads", (double)overloads);
+    json_set_number(metrics, "defined", (double)defined);
+}
+
 static cJSON *judge_family(const struct libclc_target *target, const struct overload *family, size_t count,
                            const struct words *defined)
 {
@@ -184,13 +187,26 @@ static cJSON *judge_family(const struct libclc_target *target, const struct over
         json_set_text(record, "message", "lacks %zu of %zu overloads, such as %s", missing, count,
                       lacking->child->valuestring);
     json_set_number(record, "checked", need ? 0 : (double)count);
-    cJSON *metrics = cJSON_AddObjectToObject(record, "metrics");
-    json_set_number(metrics, "overloads", (double)count);
-    json_set_number(metrics, "defined", (double)(count - missing));
+    add_counts(record, count, count - missing);
     if (missing && !need)
-        json_set(metrics, "lacking", lacking);
+        json_set(json_member(record, "metrics"), "lacking", lacking);
     else
         cJSON_Delete(lacking);
+    return record;
+}
+
+static cJSON *judge_whole(const struct libclc_target *target, size_t count, size_t found,
+                          const char *clang_problem)
+{
+    enum status status = !count ? STATUS_ERROR : found ? STATUS_PASS : STATUS_FAIL;
+    cJSON *record = record_new("libclc/file/builtins", status, NULL);
+    if (!count)
+        json_set_text(record, "message", "cannot list the builtins: %s",
+                      clang_problem ? clang_problem : "clang names none");
+    else if (!found)
+        json_set_text(record, "message", "%s defines no builtin", target->path);
+    json_set_number(record, "checked", (double)count);
+    add_counts(record, count, found);
     return record;
 }
 
@@ -210,20 +226,7 @@ void libclc_audit_builtins(cJSON *records, const struct libclc_target *target, c
         cJSON_AddItemToArray(records, judge_family(target, overloads + first, end - first, defined));
     }
 
-    cJSON *total = record_new("libclc/file/builtins",
-                              !count  ? STATUS_ERROR
-                              : found ? STATUS_PASS
-                                      : STATUS_FAIL,
-                              NULL);
-    if (!count)
-        json_set_text(total, "message", "cannot list the builtins: %s",
-                      tree.problem ? tree.problem : "clang names none");
-    else if (!found)
-        json_set_text(total, "message", "%s defines no builtin", target->path);
-    json_set_number(total, "checked", (double)count);
-    json_set_number(cJSON_AddObjectToObject(total, "metrics"), "defined", (double)found);
-    json_set_number(json_member(total, "metrics"), "overloads", (double)count);
-    cJSON_AddItemToArray(records, total);
+    cJSON_AddItemToArray(records, judge_whole(target, count, found, tree.problem));
 
     for (size_t i = 0; i < count; i++) {
         free(overloads[i].test);

@@ -7,8 +7,7 @@
 /* Starts a command that has clang read OpenCL C 1.2 from stdin, for the target. */
 struct words libclc_clang_command(const char *clang, const struct libclc_target *target);
 
-/* Whether libclc leaves this function to the users of the target: a generic one has no work-item functions.
- */
+/* Whether libclc leaves this function to the target's users: a generic one has no work-item functions. */
 bool libclc_user_supplies(const struct libclc_target *target, const char *symbol);
 
 /* Adds a record for each builtin and type to `records`. `defined` is sorted. */

@@ -1,5 +1,7 @@
 #include "harness/libclc/package.h"
 
+#include "harness/base/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -17,7 +19,7 @@ const char *libclc_triple(const char *name)
     const char *starts[] = { name, dash ? dash + 1 : name }; /* without and with a processor */
     for (size_t s = 0; s < COUNT_OF(starts); s++)
         for (size_t i = 0; i < COUNT_OF(architectures); i++)
-            if (strncmp(starts[s], architectures[i], strlen(architectures[i])) == 0)
+            if (starts_with(starts[s], architectures[i]))
                 return starts[s];
     return NULL;
 }
@@ -38,7 +40,7 @@ struct words folder_entries(const char *folder)
 
 static bool is_spirv(const char *triple)
 {
-    return strncmp(triple, "spirv", strlen("spirv")) == 0;
+    return starts_with(triple, "spirv");
 }
 
 static const char *extension_of(const char *triple)

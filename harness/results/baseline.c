@@ -1,6 +1,8 @@
 #include "harness/results/baseline.h"
 
+#include "harness/base/conditions.h"
 #include "harness/base/output.h"
+#include "harness/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,29 +45,25 @@ static const char *word_for(enum status status)
     return words[i].word;
 }
 
-static char *note_for(const cJSON *run)
+static bool read_choice(struct baseline *baseline, const char *value, const char *current,
+                        const char *const *names, unsigned count)
 {
-    return format_text("level=%s seed=%.0f via=%s", json_text(run, "level"), json_number(run, "seed"),
-                       json_text(run, "via"));
+    baseline->other_conditions |= strcasecmp(value, current) != 0;
+    return name_index(value, names, count) < count;
 }
 
+/* False unless the key and its value are ones that a note can have. */
 static bool read_condition(struct baseline *baseline, const char *key, const char *value, const cJSON *run)
 {
-    static const char *const keys[] = { "level", "via", "seed" };
-    static const char *const choices[][4] = { { "smoke", "standard", "exhaustive" },
-                                              { "source", "binary", "spirv", "libclc" } };
-    enum { LEVEL, VIA, SEED };
-    unsigned which = name_index(key, keys, COUNT_OF(keys));
-    if (!value || which > SEED)
+    if (!value)
         return false;
-    if (which == SEED) {
-        char *end;
-        baseline->other_conditions |= strtod(value, &end) != json_number(run, "seed");
-        return !*end;
-    }
-    baseline->other_conditions |= strcasecmp(value, json_text(run, keys[which])) != 0;
-    unsigned count = which == LEVEL ? 3 : 4;
-    return name_index(value, choices[which], count) < count;
+    if (strcasecmp(key, "level") == 0)
+        return read_choice(baseline, value, json_text(run, "level"), level_names, LEVEL_COUNT);
+    if (strcasecmp(key, "via") == 0)
+        return read_choice(baseline, value, json_text(run, "via"), via_names, VIA_COUNT);
+    char *end;
+    baseline->other_conditions |= strtod(value, &end) != json_number(run, "seed");
+    return strcasecmp(key, "seed") == 0 && !*end;
 }
 
 /* A comment that only starts like a note is a comment. */
@@ -157,7 +155,6 @@ static enum status next_expectation(const struct update *update, const cJSON *re
         return old;
     if (status_blames_driver(status))
         return status;
-
     return status == STATUS_SKIP && (update->with_skips || old == STATUS_SKIP) ? STATUS_SKIP : STATUS_PASS;
 }
 
@@ -200,11 +197,10 @@ static void print_updated(FILE *out, const void *content)
     const struct update *update = content;
     const struct lines *lines = &update->baseline->lines;
     const char *end = lines->line_end ? lines->line_end : "\n";
-    if (!update->baseline->has_note && every_entry_ran(update)) {
-        char *note = note_for(json_member(update->results, "run"));
-        fprintf(out, "# clvet: %s%s", note, end);
-        free(note);
-    }
+    const cJSON *run = json_member(update->results, "run");
+    if (!update->baseline->has_note && every_entry_ran(update))
+        fprintf(out, "# clvet: level=%s seed=%.0f via=%s%s", json_text(run, "level"),
+                json_number(run, "seed"), json_text(run, "via"), end);
     print_old_lines(out, update, end);
 
     /* An empty line keeps new entries from under the reason that was written for an old one. */

@@ -1,7 +1,7 @@
 #include "harness/results/host.h"
 
 #include "harness/base/json.h"
-#include "harness/base/lines.h"
+#include "harness/base/text.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ cJSON *host_description(void)
 
 static bool starts_with_one(const char *name, const char *const *prefixes)
 {
-    while (*prefixes && strncmp(name, *prefixes, strlen(*prefixes)) != 0)
+    while (*prefixes && !starts_with(name, *prefixes))
         prefixes++;
     return *prefixes != NULL;
 }
@@ -80,11 +80,10 @@ cJSON *host_driver_environment(void)
 {
     cJSON *environment = cJSON_CreateObject();
     for (char **entry = environ; *entry; entry++) {
-        cJSON *clean = json_clean_string(*entry);
-        char *value = clean->valuestring, *name = strsep(&value, "=");
+        char *value = make_printable(format_text("%s", *entry)), *name = strsep(&value, "=");
         if (value && steers_drivers(name))
             json_set(environment, name, cJSON_CreateString(value));
-        cJSON_Delete(clean);
+        free(name);
     }
     return environment;
 }

@@ -1,5 +1,6 @@
 /* JUnit XML in the form that both GitLab and Jenkins read: a test suite for each device. */
 #include "harness/base/output.h"
+#include "harness/base/text.h"
 #include "harness/results/results.h"
 
 #include <stdlib.h>
@@ -7,14 +8,14 @@
 
 static void print_escaped(FILE *out, const char *text)
 {
-    cJSON *clean = json_clean_string(text); /* a merged file may hold anything */
-    for (const char *c = clean->valuestring; *c; c++) {
+    char *clean = make_printable(format_text("%s", text)); /* a merged file may hold anything */
+    for (const char *c = clean; *c; c++) {
         if (strchr("<>&\"\n", *c))
             fprintf(out, "&#%d;", *c);
         else
             fputc(*c, out);
     }
-    cJSON_Delete(clean);
+    free(clean);
 }
 
 static void print_attribute(FILE *out, const char *name, const char *value)

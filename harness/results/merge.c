@@ -148,7 +148,7 @@ static void add_run(struct merge *m, const char *path, const cJSON *part)
     else if (!json_member(part, "devices")->child)
         report(m, &m->problems->gaps, "%s is from a run that found no device", path);
 
-    json_set_number(whole, "seconds", json_number(whole, "seconds") + json_number(run, "seconds"));
+    json_set_seconds(whole, json_number(whole, "seconds") + json_number(run, "seconds"));
     json_raise(whole, "worker_peak_mib", json_number(run, "worker_peak_mib"));
     if (*json_text(run, "started") && strcmp(json_text(run, "started"), json_text(whole, "started")) < 0)
         json_set_text(whole, "started", "%s", json_text(run, "started"));

@@ -1,6 +1,7 @@
 #include "harness/runner/attempt.h"
 
-#include <math.h>
+#include "harness/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,7 +37,7 @@ static const char *find_diagnostic(const char *log)
     };
     for (const char *line = log; *line; line += strcspn(line, "\n"), line += *line == '\n')
         for (size_t i = 0; i < COUNT_OF(openings); i++)
-            if (strncmp(line, openings[i], strlen(openings[i])) == 0)
+            if (starts_with(line, openings[i]))
                 return line;
     return NULL;
 }
@@ -93,7 +94,7 @@ static enum attempt_end record_death(struct attempt *attempt, struct process *wo
     }
     if (attempt->doing)
         json_set_text(cJSON_AddObjectToObject(record, "failure"), "case", "%s", attempt->doing);
-    json_set_number(record, "seconds", round((monotonic_seconds() - attempt->started) * 1e3) / 1e3);
+    json_set_seconds(record, monotonic_seconds() - attempt->started);
     return !attempt->device_open     ? ATTEMPT_UNUSABLE
            : attempt->in_group_build ? ATTEMPT_GROUP_BROKE
                                      : ATTEMPT_FATAL;

@@ -189,8 +189,8 @@ static bool has_exited(pid_t pid, siginfo_t *info)
 
 static void read_channel(struct process *process)
 {
-    bool exited =
-        has_exited(process->pid, &(siginfo_t){ 0 }); /* a child of its own may keep the channel open */
+    /* The channel need not close with the worker: a child of the driver may keep it open. */
+    bool exited = has_exited(process->pid, &(siginfo_t){ 0 });
     process->inbox = reallocate(process->inbox, process->inbox_size + READ_SIZE, 1);
     ssize_t size = read(process->channel, process->inbox + process->inbox_size, READ_SIZE);
     if (size > 0)
@@ -302,8 +302,7 @@ void process_dismiss(struct process *process)
 
 void processes_finish(void)
 {
-    /* A GPU's kernel driver takes tenths of a second to clear up after a killed worker, and needs no
-     * watching. */
+    /* A GPU's kernel driver takes tenths of a second to clear up after a worker, and needs no watching. */
     double end = monotonic_seconds() + (interrupted() ? grace_seconds : 0.05);
     for (size_t i = 0; i < leaver_count; i++)
         leavers[i].deadline = 0;

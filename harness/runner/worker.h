@@ -5,8 +5,8 @@
  *   worker, once:  { "devices": [...], "empty_platforms": [...], "problem": "..." }
  *   supervisor:    { "test": NAME, "device": INDEX, "device_id": ID, "threads": N, "with_group": BOOL }
  *   worker:        { "ready": true } or { "unusable": "..." }, after opening its one device
- *                  { "progress": FRACTION }, { "doing": "..." } and { "group_build": BOOL }, any number of
- * times { "record": {...}, "context_lost": BOOL, "peak_mib": N }
+ *                  { "progress": FRACTION }, { "doing": "..." } or { "group_build": BOOL }, at any time
+ *                  { "record": {...}, "context_lost": BOOL, "peak_mib": N }, when the test has ended
  */
 #pragma once
 

@@ -4,8 +4,6 @@
 #include "harness/device/build.h"
 #include "harness/test/test.h"
 
-extern const char *const level_names[LEVEL_COUNT];
-
 /* What decides how a test behaves. */
 struct settings {
     bool benchmark;

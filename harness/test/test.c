@@ -1,11 +1,8 @@
 /* A test's life: its start, its ways to end, and its record. */
 #include "harness/test/state.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *const level_names[LEVEL_COUNT] = { "smoke", "standard", "exhaustive" };
 
 const struct test_case *test_case(const struct test *t)
 {
@@ -187,7 +184,7 @@ cJSON *session_run(struct session *session, const struct test_case *test_case, u
     if (session->settings->repeat > 1)
         json_set_number(record, "runs", runs);
     json_set_number(record, "checked", checked);
-    json_set_number(record, "seconds", round((monotonic_seconds() - start) * 1e3) / 1e3);
+    json_set_seconds(record, monotonic_seconds() - start);
     return record;
 }
 

@@ -5,13 +5,12 @@
  */
 #pragma once
 
+#include "harness/base/conditions.h"
 #include "harness/device/device.h"
 #include "harness/test/catalog.h"
 #include "reference/random.h"
 
 #include <cJSON.h>
-
-enum level { LEVEL_SMOKE, LEVEL_STANDARD, LEVEL_EXHAUSTIVE, LEVEL_COUNT };
 
 /* ---- The test itself (any thread) ---- */
 
@@ -57,8 +56,8 @@ void test_metric_json(struct test *t, const char *name, cJSON *value); /* takes 
 
 /* ---- Host memory ---- */
 
-void *test_alloc(struct test *t, size_t size)
-    __attribute__((returns_nonnull)); /* zeroed, page-aligned if large */
+/* Zeroed, and page-aligned if it is large. */
+void *test_alloc(struct test *t, size_t size) __attribute__((returns_nonnull));
 void *test_random_bytes(struct test *t, size_t size);
 struct random *test_random(struct test *t); /* seeded with test_seed() */
 char *test_format(struct test *t, const char *format, ...) PRINTF_LIKE(2) __attribute__((returns_nonnull));
