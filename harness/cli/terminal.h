@@ -1,7 +1,7 @@
 /* What a person sees while a run goes on and when it has ended. */
 #pragma once
 
-#include "harness/runner/supervisor.h"
+#include "harness/runner/run.h"
 
 enum colour { PLAIN, BOLD, RED, GREEN, YELLOW };
 

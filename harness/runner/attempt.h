@@ -28,5 +28,5 @@ struct attempt {
 };
 
 void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target);
-/* Reads what the worker has sent. */
+/* Reads what the worker has sent, and ends the attempt after `timeout` seconds of silence. */
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout);

@@ -1,102 +1,29 @@
 #include "harness/runner/supervisor.h"
 
 #include "harness/results/host.h"
-#include "harness/runner/attempt.h"
+#include "harness/runner/ledger.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-enum { OPENINGS_BEFORE_GIVING_UP = 3, OUTAGES_BEFORE_BLAME = 2 };
-
-struct task {
-    size_t device;
-    const struct test_case *test;
-    bool done;
-    bool alone;           /* its next attempt has the machine to itself */
-    cJSON *first_record;  /* a failure that waits for its rerun */
-    cJSON *second_record; /* that rerun's, while other reruns may yet show whose fault the failure was */
-    bool first_killed, first_had_company;
-    unsigned culprits_before; /* as many as were known when its first attempt began */
-    char *note;
-};
 
 /* A place for one worker, with the batch of tasks that it works through. */
 struct seat {
     struct task *task, *batch_end;
     struct attempt attempt;
-    bool running, had_company, with_group;
+    bool running, with_group;
     size_t worker_device;
     bool worker_used;
 };
 
-struct device_health {
-    unsigned failed_openings; /* in a row */
-    char *last_problem;
-};
-
 struct supervisor {
     const struct run *run;
-    struct task *tasks, *unclaimed, *end;
+    struct ledger ledger;
+    struct task *unclaimed; /* the first that no seat has taken */
     struct seat *seats;
     struct process **workers; /* one for each seat, or NULL */
     size_t seat_count;
-    struct device_health *health;
     unsigned cores;
-    unsigned culprits; /* tests that ended their worker, and do so steadily */
-    struct progress progress;
-    double cost_done, cost_total;
 };
-
-static double cost_of(const struct supervisor *s, const struct task *task)
-{
-    return expected_cost(task->test, s->run->level);
-}
-
-static void finish(struct supervisor *s, struct task *task, cJSON *record)
-{
-    const struct run *run = s->run;
-    task->done = true;
-    json_set_number(record, "device", (double)task->device);
-    if (task->note)
-        json_set_text(record, "note", "%s", task->note);
-    gate_judge(run->gate, record);
-    s->progress.done++;
-    s->progress.unexpected += record_is_unexpected(record);
-    s->cost_done += cost_of(s, task);
-    run->on_record(run->context, record, task->test, &s->progress);
-    /* What was never tried stays out of the journal, so that a resumed run tries it. */
-    if (!json_flag(record, "excluded") && !json_flag(record, "device_lost"))
-        journal_result(run->journal, record);
-    cJSON_AddItemToArray(json_member(run->results, "results"), record);
-}
-
-/* The second attempt decides whether the first was the driver's steady fault, a flake, or a neighbour's. */
-static void settle(struct supervisor *s, struct task *task)
-{
-    cJSON *first = task->first_record, *second = task->second_record;
-    task->first_record = task->second_record = NULL;
-    bool differs = record_status(second) != record_status(first);
-    if (differs && task->alone && task->first_had_company &&
-        (task->first_killed || s->culprits > task->culprits_before)) {
-        append_text(&task->note, "This is its result alone. Beside other workers: %s. ",
-                    json_text(first, "message"));
-        cJSON_Delete(first);
-        finish(s, task, second);
-        return;
-    }
-    if (record_status(second) == STATUS_PASS)
-        json_set(first, "flaky", cJSON_CreateTrue());
-    cJSON_Delete(second);
-    finish(s, task, first);
-}
-
-static bool deserves_rerun(const struct supervisor *s, cJSON *record)
-{
-    gate_judge(s->run->gate, record);
-    return s->run->rerun && status_blames_driver(record_status(record)) && record_is_unexpected(record) &&
-           !json_flag(record, "flaky");
-}
 
 static void drop_worker(struct supervisor *s, size_t index, void (*end_process)(struct process *))
 {
@@ -107,72 +34,20 @@ static void drop_worker(struct supervisor *s, size_t index, void (*end_process)(
 static void conclude_attempt(struct supervisor *s, size_t index, enum attempt_end end)
 {
     struct seat *seat = &s->seats[index];
-    struct task *task = seat->task;
-    struct device_health *health = &s->health[task->device];
-    cJSON *record = seat->attempt.record;
     seat->running = false;
-    json_raise(json_member(s->run->results, "run"), "worker_peak_mib", seat->attempt.peak_mib);
+    if (end == ATTEMPT_GROUP_BROKE)
+        seat->with_group = false;
     if (end != ATTEMPT_ANSWERED)
         drop_worker(s, index, process_kill);
-    if (end == ATTEMPT_UNUSABLE) {
-        /* Among others it may only have run out of memory, or met a reset: those tries do not count. */
-        health->failed_openings += !seat->had_company;
-        task->alone = true;
-        free(health->last_problem);
-        health->last_problem = format_text("%s", json_text(record, "message"));
-        cJSON_Delete(record);
-        return;
-    }
-    health->failed_openings = 0;
-    if (end == ATTEMPT_GROUP_BROKE) {
-        seat->with_group = false;
-        append_text(&task->note, "While the program of its whole group was built, %s. %s",
-                    json_text(record, "message"), json_text(record, "log"));
-        cJSON_Delete(record);
-    } else if (task->first_record) {
-        s->culprits += end == ATTEMPT_FATAL;
-        task->second_record = record;
-        if (!task->alone || end == ATTEMPT_FATAL)
-            settle(s, task);
-    } else if (deserves_rerun(s, record)) {
-        task->first_record = record;
-        task->first_killed = seat->attempt.killed;
-        task->first_had_company = seat->had_company;
-        task->alone = end == ATTEMPT_FATAL;
+    task_conclude(&s->ledger, seat->task, &seat->attempt, end);
+    if (seat->task->first_record && !seat->task->second_record) /* a rerun gets a fresh worker */
         drop_worker(s, index, process_dismiss);
-    } else {
-        s->culprits += end == ATTEMPT_FATAL;
-        finish(s, task, record);
-    }
-}
-
-/* The record of a task that is not to be tried, or NULL. */
-static cJSON *record_without_attempt(struct supervisor *s, struct task *task)
-{
-    const char *name = task->test->name;
-    const struct device_health *health = &s->health[task->device];
-    cJSON *record = NULL;
-    if (filter_matches(&s->run->gate->skips, name)) {
-        record = record_new(name, STATUS_SKIP, "listed in the skips file");
-        cJSON_AddTrueToObject(record, "excluded");
-    } else if (journal_outages(s->run->journal, task->device, name) >= OUTAGES_BEFORE_BLAME) {
-        record = record_new(name, STATUS_CRASH, "the host went down twice while this test ran");
-    } else if (health->failed_openings >= OPENINGS_BEFORE_GIVING_UP && task->first_record) {
-        record = task->first_record;
-        task->first_record = NULL;
-    } else if (health->failed_openings >= OPENINGS_BEFORE_GIVING_UP) {
-        record = record_new(name, STATUS_ERROR, NULL);
-        json_set_text(record, "message", "the device was given up after failing %d health checks: %s",
-                      OPENINGS_BEFORE_GIVING_UP, health->last_problem);
-        cJSON_AddTrueToObject(record, "device_lost");
-    }
-    return record;
 }
 
 static struct task *end_of_batch(const struct supervisor *s, struct task *first)
 {
     struct task *end = first + 1;
-    while (end < s->end && end->device == first->device && same_group(first->test, end->test))
+    while (end < s->ledger.end && end->device == first->device && same_group(first->test, end->test))
         end++;
     return end;
 }
@@ -180,18 +55,14 @@ static struct task *end_of_batch(const struct supervisor *s, struct task *first)
 /* Moves an idle seat on to a task that needs an attempt, if any is left. */
 static void advance(struct supervisor *s, struct seat *seat)
 {
-    while (seat->task || s->unclaimed < s->end) {
+    while (seat->task || s->unclaimed < s->ledger.end) {
         if (!seat->task) {
             seat->task = s->unclaimed;
             seat->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
             seat->with_group = seat->batch_end - seat->task > 1;
         }
-        if (!seat->task->done) {
-            cJSON *record = record_without_attempt(s, seat->task);
-            if (!record)
-                return;
-            finish(s, seat->task, record);
-        }
+        if (!seat->task->done && !task_finish_untried(&s->ledger, seat->task))
+            return;
         if (++seat->task == seat->batch_end)
             seat->task = NULL;
     }
@@ -219,9 +90,7 @@ static void begin_attempt(struct supervisor *s, size_t index, size_t sharers)
 {
     struct seat *seat = &s->seats[index];
     struct task *task = seat->task;
-    if (!task->first_record)
-        task->culprits_before = s->culprits;
-    journal_start(s->run->journal, task->device, task->test->name);
+    task_begin(&s->ledger, task, sharers > 1);
     provide_worker(s, index);
     seat->attempt = (struct attempt){ .test = task->test->name,
                                       .threads = (unsigned)DIVIDE_UP(s->cores, sharers),
@@ -229,8 +98,6 @@ static void begin_attempt(struct supervisor *s, size_t index, size_t sharers)
                                       .device_open = seat->worker_used };
     attempt_start(&seat->attempt, s->workers[index], &s->run->inventory->targets[task->device]);
     seat->running = seat->worker_used = true;
-    seat->had_company = sharers > 1;
-    s->progress.test = task->test->name;
 }
 
 static bool awaits_lone_attempt(const struct task *task)
@@ -245,7 +112,7 @@ static void settle_after_lone_attempts(struct supervisor *s)
             return;
     for (size_t i = 0; i < s->seat_count; i++)
         if (s->seats[i].task && s->seats[i].task->second_record)
-            settle(s, s->seats[i].task);
+            task_settle(&s->ledger, s->seats[i].task);
 }
 
 /* Starts what can start. Returns whether any work is left. */
@@ -285,58 +152,13 @@ static void follow(struct supervisor *s)
             continue;
         enum attempt_end end = attempt_follow(&seat->attempt, s->workers[i], s->run->timeout);
         if (end == ATTEMPT_RUNNING)
-            cost += seat->attempt.fraction * cost_of(s, seat->task);
+            cost += seat->attempt.fraction * task_cost(&s->ledger, seat->task);
         else
             conclude_attempt(s, i, end);
     }
-    s->progress.fraction = (s->cost_done + cost) / s->cost_total;
-    s->run->on_tick(s->run->context, &s->progress);
-}
-
-/* Marks the tasks that a resumed run already has records for. */
-static void take_over_records(struct supervisor *s)
-{
-    const struct plan *plan = s->run->plan;
-    size_t case_count;
-    const struct test_case *cases = catalog_cases(&case_count);
-    struct task **by_case = allocate(case_count, sizeof *by_case);
-    for (size_t i = 0; i < plan->count; i++)
-        by_case[plan->tests[i] - cases] = &s->tasks[i];
-
-    cJSON *records = json_member(s->run->results, "results");
-    for (cJSON *record = records->child, *next; record; record = next) {
-        next = record->next;
-        const struct test_case *test =
-            plan->count ? catalog_find(json_text(record, "test"), plan->tests[0]->benchmark) : NULL;
-        struct task *task = test ? by_case[test - cases] : NULL;
-        if (task)
-            task += (size_t)json_number(record, "device") * plan->count;
-        if (!task || task->done || filter_matches(&s->run->gate->skips, test->name)) {
-            cJSON_Delete(cJSON_DetachItemViaPointer(records, record));
-            continue;
-        }
-        task->done = true;
-        gate_judge(s->run->gate, record);
-        s->progress.done++;
-        s->progress.unexpected += record_is_unexpected(record);
-    }
-    free(by_case);
-}
-
-static void make_tasks(struct supervisor *s)
-{
-    const struct run *run = s->run;
-    size_t count = s->progress.total = run->inventory->count * run->plan->count;
-    s->tasks = s->unclaimed = allocate(count, sizeof *s->tasks);
-    s->end = s->tasks + count;
-    for (size_t i = 0; i < count; i++)
-        s->tasks[i] =
-            (struct task){ .device = i / run->plan->count, .test = run->plan->tests[i % run->plan->count] };
-    take_over_records(s);
-    for (struct task *task = s->tasks; task < s->end; task++) {
-        task->alone = journal_outages(run->journal, task->device, task->test->name) > 0;
-        s->cost_total += task->done ? 0 : cost_of(s, task);
-    }
+    struct progress *progress = &s->ledger.progress;
+    progress->fraction = (s->ledger.cost_done + cost) / s->ledger.cost_total;
+    s->run->on_tick(s->run->context, progress);
 }
 
 /*
@@ -350,8 +172,19 @@ static size_t default_jobs(const struct supervisor *s)
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     size_t jobs = s->run->level == LEVEL_EXHAUSTIVE ? s->cores / CORES_FOR_A_SWEEP : s->cores;
     jobs = MIN(jobs, (size_t)((memory >> 20) / WORKER_MIB));
-    jobs = MIN(jobs, 1 + (size_t)(s->cost_total / SECONDS_TO_REPAY_A_WORKER));
+    jobs = MIN(jobs, 1 + (size_t)(s->ledger.cost_total / SECONDS_TO_REPAY_A_WORKER));
     return MAX(jobs, 1U);
+}
+
+/* The first device's probe becomes a worker, which saves loading that driver twice. */
+static void end_other_probes(struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        if (i != inventory->targets[0].driver) {
+            process_kill(inventory->probes[i]);
+            inventory->probes[i] = NULL;
+        }
+    }
 }
 
 static void clean_up(struct supervisor *s)
@@ -360,42 +193,24 @@ static void clean_up(struct supervisor *s)
         drop_worker(s, i, process_kill);
         free(s->seats[i].attempt.doing);
     }
-    /* A failure whose rerun was cut off is reported, but not journalled: a resumed run tries it again. */
-    for (struct task *task = s->tasks; task < s->end; task++) {
-        free(task->note);
-        cJSON_Delete(task->second_record);
-        if (task->first_record) {
-            json_set_number(task->first_record, "device", (double)task->device);
-            cJSON_AddItemToArray(json_member(s->run->results, "results"), task->first_record);
-        }
-    }
-    for (size_t i = 0; i < s->run->inventory->count; i++)
-        free(s->health[i].last_problem);
-    free(s->health);
     free(s->workers);
     free(s->seats);
-    free(s->tasks);
+    ledger_close(&s->ledger);
 }
 
 bool supervise(const struct run *run)
 {
     struct supervisor s = { .run = run, .cores = host_cores() };
-    make_tasks(&s);
+    ledger_open(&s.ledger, run);
+    s.unclaimed = s.ledger.tasks;
     s.seat_count = run->jobs ? run->jobs : default_jobs(&s);
     s.seats = allocate(s.seat_count, sizeof *s.seats);
     s.workers = allocate(s.seat_count, sizeof *s.workers);
-    s.health = allocate(run->inventory->count, sizeof *s.health);
+    end_other_probes(run->inventory);
 
-    /* The first device's probe becomes a worker, which saves loading that driver twice. */
-    struct inventory *inventory = run->inventory;
-    for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (i != inventory->targets[0].driver) {
-            process_kill(inventory->probes[i]);
-            inventory->probes[i] = NULL;
-        }
-    }
     while (!interrupted() && !run->journal->broken && dispatch(&s))
         follow(&s);
+    bool complete = s.ledger.progress.done == s.ledger.progress.total;
     clean_up(&s);
-    return s.progress.done == s.progress.total;
+    return complete;
 }
