@@ -1,8 +1,10 @@
 #include "harness/results/host.h"
 
+#include "harness/base/cgroup.h"
 #include "harness/base/json.h"
 #include "harness/base/text.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +14,14 @@
 unsigned host_cores(void)
 {
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)CPU_COUNT(&allowed);
+    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return (unsigned)fmin((double)cores, ceil(own_allowance().cores));
+}
+
+double host_memory_bytes(void)
+{
+    return fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), own_allowance().bytes);
 }
 
 cJSON *host_description(void)

@@ -3,8 +3,10 @@
 
 #include <cJSON.h>
 
-/* Those that this process may use. */
+/* As much of each as this process may use. */
 unsigned host_cores(void);
+double host_memory_bytes(void);
+
 cJSON *host_description(void);
 /* The variables that steer loaders and drivers. */
 cJSON *host_driver_environment(void);

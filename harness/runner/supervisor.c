@@ -4,7 +4,6 @@
 #include "harness/runner/ledger.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A place for one worker, with the batch of tasks that it works through. */
 struct seat {
@@ -169,9 +168,8 @@ static void follow(struct supervisor *s)
 static size_t default_jobs(const struct supervisor *s)
 {
     enum { WORKER_MIB = 1536, SECONDS_TO_REPAY_A_WORKER = 3, CORES_FOR_A_SWEEP = 8 };
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     size_t jobs = s->run->level == LEVEL_EXHAUSTIVE ? s->cores / CORES_FOR_A_SWEEP : s->cores;
-    jobs = MIN(jobs, (size_t)((memory >> 20) / WORKER_MIB));
+    jobs = MIN(jobs, (size_t)(host_memory_bytes() / 0x1p20 / WORKER_MIB));
     jobs = MIN(jobs, 1 + (size_t)(s->ledger.cost_total / SECONDS_TO_REPAY_A_WORKER));
     return MAX(jobs, 1U);
 }
