@@ -5,6 +5,7 @@
 #include "harness/test/expect.h"
 
 #include <fcntl.h>
+#include <fenv.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -28,6 +29,10 @@ static bool ordered(struct test *t, const char *act)
 static void misbehave(struct test *t)
 {
     test_doing(t, "acting on orders");
+    if (fegetround() != FE_TONEAREST)
+        test_error(t, "an earlier test's rounding mode is still set");
+    if (ordered(t, "round-up"))
+        fesetround(FE_UPWARD);
     if (ordered(t, "noise")) {
         printf("noise on stdout \x1b[31m\xff\xfe <&\"]]> {\"record\": 1}\n");
         for (int i = 0; i < 20000; i++)

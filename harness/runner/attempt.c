@@ -105,7 +105,7 @@ enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker,
     enum attempt_end end = ATTEMPT_RUNNING;
     for (cJSON *message; end == ATTEMPT_RUNNING && (message = process_receive(worker)); cJSON_Delete(message))
         end = take_message(attempt, message);
-    if (end == ATTEMPT_RUNNING && (worker->ended || monotonic_seconds() - worker->heard_at > timeout))
+    if (end == ATTEMPT_RUNNING && (worker->ended || worker->silence > timeout))
         end = record_death(attempt, worker, timeout);
     if (end != ATTEMPT_RUNNING) {
         attach_log(attempt->record, worker);

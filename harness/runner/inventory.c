@@ -24,7 +24,7 @@ static cJSON *await_hello(struct process **probe, double timeout)
         json_set_text(hello = cJSON_CreateObject(), "problem", "while the driver loaded, the process %s",
                       ending.how);
         free(ending.how);
-    } else if (!hello && monotonic_seconds() - (*probe)->heard_at > timeout) {
+    } else if (!hello && (*probe)->silence > timeout) {
         json_set_text(hello = cJSON_CreateObject(), "problem", "the driver did not load within %g s",
                       timeout);
     }

@@ -14,22 +14,27 @@ double task_cost(const struct ledger *ledger, const struct task *task)
     return expected_cost(task->test, ledger->run->level);
 }
 
-static void finish(struct ledger *ledger, struct task *task, cJSON *record)
+static void add_record(struct ledger *ledger, const struct task *task, cJSON *record)
 {
     const struct run *run = ledger->run;
-    task->done = true;
     json_set_number(record, "device", (double)task->device);
     if (task->note)
         json_set_text(record, "note", "%s", task->note);
     gate_judge(run->gate, record);
-    ledger->progress.done++;
     ledger->progress.unexpected += record_is_unexpected(record);
-    ledger->cost_done += task_cost(ledger, task);
     run->on_record(run->context, record, task->test, &ledger->progress);
+    cJSON_AddItemToArray(json_member(run->results, "results"), record);
+}
+
+static void finish(struct ledger *ledger, struct task *task, cJSON *record)
+{
+    task->done = true;
+    ledger->progress.done++;
+    ledger->cost_done += task_cost(ledger, task);
+    add_record(ledger, task, record);
     /* What was never tried stays out of the journal, so that a resumed run tries it. */
     if (!json_flag(record, "excluded") && !json_flag(record, "device_lost"))
-        journal_result(run->journal, record);
-    cJSON_AddItemToArray(json_member(run->results, "results"), record);
+        journal_result(ledger->run->journal, record);
 }
 
 /* The second attempt decides whether the first was the driver's steady fault, a flake, or a neighbour's. */
@@ -38,7 +43,7 @@ void task_settle(struct ledger *ledger, struct task *task)
     cJSON *first = task->first_record, *second = task->second_record;
     task->first_record = task->second_record = NULL;
     bool differs = record_status(second) != record_status(first);
-    if (differs && task->alone && task->first_had_company &&
+    if (differs && task->first_died_in_company &&
         (task->first_killed || ledger->culprits > task->culprits_before)) {
         append_text(&task->note, "This is its result alone. Beside other workers: %s. ",
                     json_text(first, "message"));
@@ -100,7 +105,7 @@ void task_conclude(struct ledger *ledger, struct task *task, const struct attemp
     } else if (deserves_rerun(ledger, record)) {
         task->first_record = record;
         task->first_killed = attempt->killed;
-        task->first_had_company = task->has_company;
+        task->first_died_in_company = end == ATTEMPT_FATAL && task->has_company;
         task->alone = end == ATTEMPT_FATAL;
     } else {
         ledger->culprits += end == ATTEMPT_FATAL;
@@ -191,12 +196,10 @@ void ledger_close(struct ledger *ledger)
 {
     /* A failure whose rerun was cut off is reported, but not journalled: a resumed run tries it again. */
     for (struct task *task = ledger->tasks; task < ledger->end; task++) {
-        free(task->note);
+        if (task->first_record)
+            add_record(ledger, task, task->first_record);
         cJSON_Delete(task->second_record);
-        if (task->first_record) {
-            json_set_number(task->first_record, "device", (double)task->device);
-            cJSON_AddItemToArray(json_member(ledger->run->results, "results"), task->first_record);
-        }
+        free(task->note);
     }
     for (size_t i = 0; i < ledger->run->inventory->count; i++)
         free(ledger->health[i].last_problem);

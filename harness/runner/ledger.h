@@ -16,7 +16,7 @@ struct task {
     bool has_company;     /* its latest attempt began beside others */
     cJSON *first_record;  /* a failure that waits for its rerun */
     cJSON *second_record; /* that rerun's, while other reruns may yet show whose fault the failure was */
-    bool first_killed, first_had_company;
+    bool first_died_in_company, first_killed;
     unsigned culprits_before; /* as many as were known when its first attempt began */
     char *note;
 };

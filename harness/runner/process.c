@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum { POLL_MILLISECONDS = 100, READ_SIZE = 65536, MAX_MESSAGE = 64 << 20 };
-static const double grace_seconds = 2;
+static const double grace_seconds = 2, longest_listening_seconds = 0.5;
 
 static volatile sig_atomic_t interrupt_seen;
 
@@ -112,6 +112,20 @@ static _Noreturn void become_worker(const struct driver *driver, char *const *ar
     _exit(EXIT_INCOMPLETE);
 }
 
+static void restart_silence(struct process *process)
+{
+    process->silence = 0;
+    process->listened_at = monotonic_seconds();
+}
+
+/* A long gap means that the supervisor was suspended, or blocked on its output: that is no worker's hang. */
+static void count_silence(struct process *process)
+{
+    double now = monotonic_seconds();
+    process->silence += MIN(now - process->listened_at, longest_listening_seconds);
+    process->listened_at = now;
+}
+
 struct process *process_start(const struct driver *driver, char *const *arguments)
 {
     struct process *process = allocate(1, sizeof *process);
@@ -129,14 +143,14 @@ struct process *process_start(const struct driver *driver, char *const *argument
     process->output = output[0];
     fcntl(process->channel, F_SETFL, O_NONBLOCK);
     fcntl(process->output, F_SETFL, O_NONBLOCK);
-    process->heard_at = monotonic_seconds();
+    restart_silence(process);
     return process;
 }
 
 void process_send(struct process *process, const cJSON *message)
 {
     json_write_line(process->channel, message); /* a dead worker shows when its channel is read */
-    process->heard_at = monotonic_seconds();
+    restart_silence(process);
 }
 
 static void log_add(struct log *log, const char *bytes, size_t size)
@@ -233,6 +247,7 @@ void processes_wait(struct process *const *processes, size_t count)
         if (processes[i] && !processes[i]->ended) {
             read_channel(processes[i]);
             read_output(processes[i]);
+            count_silence(processes[i]);
         }
     }
     reap_leavers();
@@ -249,7 +264,7 @@ cJSON *process_receive(struct process *process)
         memmove(process->inbox, end + 1, process->inbox_size);
     }
     if (message) {
-        process->heard_at = monotonic_seconds();
+        restart_silence(process);
         remove_vendors_folder(process); /* the loader has read it by the first message */
     }
     return message;

@@ -19,8 +19,9 @@ struct process {
     char *inbox;
     size_t inbox_size;
     struct log log;
-    double heard_at; /* when it last sent a message, or was sent one */
-    bool ended;      /* its channel has closed */
+    double silence; /* the seconds for which it has been listened to since the last message, either way */
+    double listened_at;
+    bool ended; /* its channel has closed */
 };
 
 /* `arguments`, ended by NULL, are the options of the run. Ends the program if no process can be made. */

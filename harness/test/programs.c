@@ -86,6 +86,7 @@ static const struct build *cached_build(struct test *t, const struct source *sou
         entry->options = format_text("%s", options);
         test_alive(t);
         entry->build = build_program(&session->device, &session->settings->route, text, options);
+        restore_arithmetic(); /* a driver may load its compiler only now */
         test_alive(t);
     }
     entry->next = session->programs;

@@ -35,6 +35,11 @@ _Noreturn void test_end(struct test *t, enum status status, char *message);
 /* The record's member of that name, an object made on first use. */
 cJSON *test_section(struct test *t, const char *name);
 void test_alive(struct test *t);
+/*
+ * Gives this thread the default rounding, with subnormals. The references need both, and merely loading a
+ * library that was linked with -ffast-math can take them away.
+ */
+void restore_arithmetic(void);
 
 /* Waits for the test's queues, then releases what it came to own since `mark`. */
 cl_int test_unwind(struct test *t, size_t mark);

@@ -1,6 +1,7 @@
 /* A test's life: its start, its ways to end, and its record. */
 #include "harness/test/state.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +63,11 @@ void test_progress(struct test *t, double fraction)
 void test_alive(struct test *t)
 {
     t->session->on_progress(-1);
+}
+
+void restore_arithmetic(void)
+{
+    fesetenv(FE_DFL_ENV);
 }
 
 cJSON *test_section(struct test *t, const char *name)
@@ -157,6 +163,7 @@ static cJSON *run_once(struct session *session, const struct test_case *test_cas
     struct test t = { .test_case = test_case, .session = session, .threads = threads };
     t.seed = t.random.state = hash_bytes(session->settings->seed, test_case->name, strlen(test_case->name));
     t.record = record_new(test_case->name, STATUS_PASS, NULL);
+    restore_arithmetic();
     run_to_end(&t);
     test_unwind(&t, 0);
     if (t.queue)

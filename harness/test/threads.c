@@ -26,6 +26,7 @@ static struct {
 
 static void work_on(struct job *job, unsigned thread)
 {
+    restore_arithmetic();
     while (!atomic_load(&job->stopped)) {
         size_t index = atomic_fetch_add(&job->next, 1);
         if (index >= job->count)

@@ -1,5 +1,6 @@
 """Whatever a driver does costs one test, and never looks like a pass."""
 
+import os
 import shlex
 import signal
 import time
@@ -125,6 +126,10 @@ def test_what_judged_nothing_is_no_pass(toy):
     assert (skipped.code, skipped.records["toy/plain/00"]["message"]) == (3, "needs cl_toy_feature")
 
 
+def test_driver_cannot_change_how_the_next_test_computes(toy):
+    assert toy.run(FEW, "-j1", env={"TOY": "toy/plain/03=round-up"}).code == 0
+
+
 def test_repeat_runs_a_test_again(toy):
     record = toy.run("toy/plain/00", "--repeat", 5).records["toy/plain/00"]
     assert (record["runs"], record["checked"]) == (5, 40)
@@ -167,6 +172,33 @@ def test_interrupt_leaves_a_valid_file_and_no_process(toy, number):
     assert not results["run"]["complete"] and len(results["results"]) == 2
     wait_until(lambda: not processes_in(toy.folder))
     assert not list(toy.folder.glob("clvet-*"))
+
+
+def test_failure_whose_rerun_is_interrupted_is_still_a_bug_report(toy):
+    env = {"TOY": "toy/plain/02=crash-once toy/plain/02=hang"}
+    with toy.start("run", "toy/plain/02", "-o", "r.json", env=env) as process:
+        journal = toy.folder / "r.json.journal"
+        wait_until(lambda: journal.exists() and journal.read_text().count("0 toy/plain/02") == 2)
+        process.terminate()
+    (record,) = load_results(toy.folder / "r.json")["results"]
+    assert record["status"] == "crash" and record["rerun"].startswith("clvet run toy/plain/02")
+
+
+def test_time_for_which_a_job_was_suspended_is_no_hang(toy):
+    arguments = ("toy/plain/00", "--timeout", 3, "--no-rerun", "-o", "r.json")
+    with toy.start("run", *arguments, env={"TOY": "toy/plain/00=slow"}) as supervisor:
+        journal = toy.folder / "r.json.journal"
+        wait_until(lambda: journal.exists() and "0 toy/plain/00" in journal.read_text())
+        worker = next(pid for pid in map(int, processes_in(toy.folder)) if pid != supervisor.pid)
+        for process, number, pause in [
+            (worker, signal.SIGSTOP, 0.3),
+            (supervisor.pid, signal.SIGSTOP, 3),
+            (supervisor.pid, signal.SIGCONT, 0.3),
+            (worker, signal.SIGCONT, 0),
+        ]:
+            os.kill(process, number)
+            time.sleep(pause)
+        assert supervisor.wait() == 0
 
 
 def test_workers_die_with_a_killed_supervisor(toy):
