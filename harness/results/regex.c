@@ -5,15 +5,15 @@
 #include <string.h>
 
 /* regcomp() copies a part once for each repetition, so nested counts would take memory without end. */
-enum { MAX_DEPTH = 32, MAX_COPIES = 256 };
+enum { MAX_DEPTH = 32, MAX_PARTS = 4096 };
 
 struct translation {
     const char *at;
     char *posix;
     bool can_repeat; /* whether a repetition may come next */
     unsigned depth;
-    /* How often a part is copied: the last part, and the most of any part in each open group. */
-    unsigned long last_copies, group_copies[MAX_DEPTH + 1];
+    /* With repetitions written out: the parts so far, and those before the last part and each open group. */
+    size_t parts, before_last, before_group[MAX_DEPTH];
 };
 
 static const char *class_members(char letter)
@@ -85,8 +85,9 @@ static const char *translate_repetition(struct translation *t)
         unsigned long most = *comma == ',' ? strtoul(comma + 1, NULL, 10) : 0;
         copies = MAX(1, MAX(copies, most));
     }
-    if (copies > MAX_COPIES || (t->last_copies *= copies) > MAX_COPIES)
-        return "repetitions multiply to more than the limit of 256";
+    t->parts = t->before_last + (t->parts - t->before_last) * MIN(copies, MAX_PARTS + 1);
+    if (t->parts > MAX_PARTS)
+        return "with its repetitions written out, it is longer than the limit of 4096";
     append_text(&t->posix, "%.*s", (int)(end + 1 - t->at), t->at);
     t->at = end + 1 + (end[1] == '?'); /* laziness does not change whether there is a match */
     t->can_repeat = false;
@@ -99,7 +100,7 @@ static const char *translate_next(struct translation *t)
     if (strchr("*+?{", c))
         return translate_repetition(t);
     t->can_repeat = !strchr("(|^$", c);
-    t->last_copies = 1;
+    t->before_last = t->parts++;
     if (c == '\\')
         return translate_escape(t);
     if (c == '[')
@@ -110,11 +111,11 @@ static const char *translate_next(struct translation *t)
         if (t->depth == MAX_DEPTH)
             return "groups nest deeper than the limit of 32";
         t->at += t->at[1] == '?' ? 2 : 0;
-        t->group_copies[++t->depth] = 1;
+        t->before_group[t->depth++] = t->before_last;
     } else if (c == ')') {
         if (!t->depth)
             return "a ) closes no group";
-        t->last_copies = t->group_copies[t->depth--];
+        t->before_last = t->before_group[--t->depth];
     }
     append_text(&t->posix, "%c", c);
     t->at++;
@@ -125,10 +126,8 @@ const char *regex_to_posix(const char *rust, char **posix)
 {
     struct translation t = { .at = rust, .posix = format_text("%s", "") };
     const char *problem = NULL;
-    while (*t.at && !problem) {
+    while (*t.at && !problem)
         problem = translate_next(&t);
-        t.group_copies[t.depth] = MAX(t.group_copies[t.depth], t.last_copies);
-    }
     *posix = t.posix;
     return problem;
 }
