@@ -1,6 +1,7 @@
 """The commands `clvet compare` and `clvet report`."""
 
 import argparse
+import functools
 import importlib.util
 import os
 import signal
@@ -49,6 +50,7 @@ def allowances(text: str) -> list[str]:
 
 
 def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=run_compare)
     add = parser.add_argument
     add("old", metavar="OLD")
     add("new", metavar="NEW")
@@ -75,6 +77,7 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=run_report)
     add = parser.add_argument
     add("files", metavar="FILE", nargs="+", help="results of run, bench, libclc or merge")
     add("-o", "--output", metavar="FILE", help="the HTML page")
@@ -150,25 +153,15 @@ def run_report(arguments: argparse.Namespace) -> int:
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="clvet")
     commands = parser.add_subparsers(required=True)
-    for name, description, examples, add_arguments, run in (
-        (
-            "compare",
-            "What changed; exits 1 on a regression.",
-            COMPARE_EXAMPLES,
-            add_compare_arguments,
-            run_compare,
-        ),
-        ("report", "One HTML page that needs no network.", REPORT_EXAMPLES, add_report_arguments, run_report),
-    ):
-        command = commands.add_parser(
-            name,
-            description=description,
-            epilog=examples,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
-        add_arguments(command)
-        command.set_defaults(run=run)
+    add_command = functools.partial(
+        commands.add_parser, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
+    )
+    add_compare_arguments(
+        add_command("compare", description="What changed; exits 1 on a regression.", epilog=COMPARE_EXAMPLES)
+    )
+    add_report_arguments(
+        add_command("report", description="One HTML page that needs no network.", epilog=REPORT_EXAMPLES)
+    )
     return parser
 
 

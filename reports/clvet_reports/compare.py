@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from .errors import InputError
-from .formats import speed_text, summary, ulp
+from .formats import counted, speed_text, summary, ulp
 from .matching import Matching
 from .results import DeviceRun, Result, ResultsFile, Run, Speed
 
@@ -80,9 +80,11 @@ def status_change(old: Result | None, new: Result) -> Kind | None:
         return Kind.NOW_SKIPPED if old else Kind.NEW_TEST
     if new.status == "pass":
         return Kind.FIXED if old and old.failed else Kind.NEW_TEST
-    if new.excused and (old is None or new.verdict == "known_flake"):
+    if old is None or old.status == "error":  # nothing was known of the driver
+        return Kind.EXPECTED_FAILURE if new.excused else Kind.NEW_FAILURE
+    if new.excused and new.verdict == "known_flake":
         return Kind.EXPECTED_FAILURE
-    if old is None or not old.failed:
+    if not old.failed:
         return Kind.NEW_FAILURE
     return Kind.WORSE_FAILURE if old.status == "fail" or new.status == "error" else Kind.CHANGED_FAILURE
 
@@ -134,6 +136,8 @@ def result_changes(
         detail = summary(new) if new.status != "pass" else ""
         yield Change(kind, new.test, f"{statuses}: {detail}" if detail else statuses, new.rerun)
     elif old:
+        if new.failed and (lost := (old.defined_overloads or 0) - (new.defined_overloads or 0)) > 0:
+            yield Change(Kind.WORSE_FAILURE, new.test, f"lost {counted(lost, 'overload')}: {summary(new)}")
         # A benchmark sizes itself, and a failing test that has no hash stopped early.
         same_extent = not new.speed and (not new.failed or bool(old.output_hash and new.output_hash))
         if same_inputs and same_extent and (change := output_change(old, new)):

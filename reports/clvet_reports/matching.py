@@ -24,13 +24,13 @@ class Matching:
 
 
 def select_devices(file: ResultsFile, selector: str | None) -> list[DeviceRun]:
-    """Those with the index, or with the text in their name, platform, driver or id."""
+    """The one with that index or id, or else those with the text in their name, platform, driver or id."""
     if selector is None:
         return file.devices
-    if selector.isdecimal():
-        chosen = [run for index, run in enumerate(file.devices) if str(index) == selector]
+    if selector.isdecimal() and len(selector) <= 2:  # longer runs of digits are parts of names, like 4090
+        chosen = file.devices[int(selector) :][:1]
     else:
-        chosen = [
+        chosen = [run for run in file.devices if run.device.id == selector] or [
             run for run in file.devices if selector.lower() in f"{run.device.title} {run.device.id}".lower()
         ]
     if not chosen:

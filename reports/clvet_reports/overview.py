@@ -45,7 +45,7 @@ def suite_rows(stacks: list[Stack]) -> list[SuiteRow]:
 
 
 def files_in_force(files: list[ResultsFile], stacks: list[Stack]) -> list[ResultsFile]:
-    """All but those whose every result a later run has superseded."""
+    """All but those whose every result another run has superseded."""
     current = {id(result) for stack in stacks for _, result in stack.results()}
 
     def in_force(file: ResultsFile) -> bool:
@@ -59,7 +59,7 @@ def warnings(problems: list[DriverProblem], unfinished: list[str], stacks: list[
     yield from (f"The driver {problem.icd} does not load: {problem.message}" for problem in problems)
     yield from (f"{path} is from a run that did not finish, so results are missing." for path in unfinished)
     if superseded := sum(stack.superseded for stack in stacks):
-        yield f"Later or deeper runs supersede {counted(superseded, 'result')}, which only the trends show."
+        yield f"Other runs supersede {counted(superseded, 'result')}, which only the trends show."
 
 
 def judge(totals: list[Counter[str]], broken_drivers: int, unfinished: bool) -> tuple[str, str]:

@@ -22,6 +22,7 @@ from .results import (
 
 SCHEMA = 1
 SIZE_LIMIT = 1 << 30
+DEVICE_LIMIT = 1000
 NUMBER_LIMIT = 1.7e308
 AMOUNT_LIMIT = 1e30  # of times, counts and rates
 EXPONENT_LIMIT = 1100
@@ -58,7 +59,9 @@ class Fields:
 
     def get(self, name: str, kind: type[T], default: T | None = None) -> T:
         """Without a default, the field is required."""
-        value = self.data.get(name, default)
+        value: Any = self.data.get(name, default)
+        if kind is int and type(value) is float and value.is_integer():  # to JSON, 1.0 is 1
+            value = int(value)
         if type(value) is not kind:
             raise self.wrong(name, TYPE_NAMES[kind])
         return value
@@ -159,6 +162,7 @@ def read_result(fields: Fields) -> Result:
         output_hash=metrics.text("hash"),
         binades=tuple(read_binades(metrics)),
         speed=read_speed(metrics) if status == "pass" else None,  # no check, no figure
+        defined_overloads=metrics.count("defined"),
     )
 
 
@@ -200,15 +204,22 @@ def read_run(run: Fields) -> Run:
     )
 
 
-def parse_json(path: str) -> object:
+def read_text(path: str) -> str:
+    """In pieces: asking for the whole limit at once would reserve more than a small board has."""
+    content = bytearray()
     try:
         with open(path, "rb") as file:
-            content = file.read(SIZE_LIMIT + 1)
+            while len(content) <= SIZE_LIMIT and (piece := file.read(1 << 20)):
+                content += piece
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     if len(content) > SIZE_LIMIT:
         raise InputError(f"{path}: larger than the limit of 1 GiB")
-    text = content.decode("utf-8-sig", errors="replace")
+    return content.decode("utf-8-sig", errors="replace")
+
+
+def parse_json(path: str) -> object:
+    text = read_text(path)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:
@@ -227,7 +238,7 @@ def parse_json(path: str) -> object:
 
 def read_results(path: str) -> ResultsFile:
     data = parse_json(path)
-    if not isinstance(data, dict) or type(data.get("schema")) is not int or data["schema"] < 1:
+    if not isinstance(data, dict) or not is_number(data.get("schema")) or data["schema"] < 1:
         raise InputError(f'{path}: not a clvet results file: it has no "schema" number')
     if data["schema"] > SCHEMA:
         raise InputError(
@@ -236,6 +247,8 @@ def read_results(path: str) -> ResultsFile:
 
     top = Fields(data, f"{path}: ")
     run = read_run(top.object("run"))
+    if len(top.get("devices", list)) > DEVICE_LIMIT:
+        raise InputError(f"{path}: more than the limit of {DEVICE_LIMIT} devices")
     devices = [DeviceRun(path, run, read_device(fields), {}) for fields in top.objects("devices")]
     for fields in top.objects("results"):
         index = fields.get("device", int)

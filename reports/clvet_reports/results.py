@@ -57,6 +57,7 @@ class Result:
     output_hash: str = ""
     binades: tuple[Binade, ...] = ()
     speed: Speed | None = None
+    defined_overloads: int | None = None  # in an audit of libclc
 
     @property
     def suite(self) -> str:
@@ -85,6 +86,10 @@ class Device:
     driver: str
     build_id: str = ""
     facts: tuple[tuple[str, str], ...] = ()  # the other fields that a bug report needs
+
+    @property
+    def build(self) -> tuple[str, str]:
+        return self.driver, self.build_id
 
     @property
     def title(self) -> str:

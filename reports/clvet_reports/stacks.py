@@ -62,12 +62,27 @@ class Stack:
 
 
 def current_results(runs: list[DeviceRun], kind: str) -> dict[str, Result]:
-    """From the latest driver alone. Of a test's results the highest level wins, and then the latest."""
-    runs = [run for run in runs if run.run.kind == kind]
+    """From the latest driver alone. Of a test's results the highest level wins, and then the latest.
+
+    But a failure stands until a later run, at least as deep, has had the same seed and options.
+    """
+    newest_first = [run for run in reversed(runs) if run.run.kind == kind]
     results: dict[str, Result] = {}
-    for run in sorted(runs, key=lambda run: LEVELS.index(run.run.level)):
-        if (run.device.driver, run.device.build_id) == (runs[-1].device.driver, runs[-1].device.build_id):
-            results.update(run.results)
+    ranks: dict[str, tuple[bool, bool, int]] = {}
+    deepest_later: dict[tuple[str, int, str], int] = {}
+    for run in newest_first:
+        if run.device.build != newest_first[0].device.build:
+            continue
+        level = LEVELS.index(run.run.level)
+        for test, result in run.results.items():
+            inputs = (test, run.run.seed, run.run.options)
+            unrepeated = level > deepest_later.get(inputs, -1)
+            if unrepeated:
+                deepest_later[inputs] = level
+            stands = result.failed and unrepeated
+            rank = (stands and not result.excused, stands, level)
+            if test not in ranks or rank > ranks[test]:
+                results[test], ranks[test] = result, rank
     return results
 
 

@@ -7,6 +7,7 @@ scripts/install-stacks filled. PoCL is always needed; a test of another stack sk
 import json
 import os
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ BUILD = Path(os.environ.get("CLVET_BUILD", ROOT / "build")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 STACKS = Path(os.environ.get("CLVET_STACKS", CACHE / "clvet/stacks")) / "vendors"
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/results.schema.json").read_text()))
+
+sys.path.insert(0, str(ROOT / "reports"))  # for the tests that import clvet_reports
 
 
 @dataclass

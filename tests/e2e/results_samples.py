@@ -1,12 +1,9 @@
 """Small results files for the tests of compare and report, and a quick way to run those commands."""
 
 import json
-import sys
 
-from conftest import ROOT, Outcome
-
-sys.path.insert(0, str(ROOT / "reports"))
-from clvet_reports.cli import run_command  # noqa: E402
+from clvet_reports.cli import run_command
+from conftest import Outcome
 
 HOSTILE_NAMES = [
     '"; system("touch owned"); "',

@@ -37,6 +37,7 @@ def test_every_change_of_status(compare):
         ("pass", "error"): new_failure,
         ("skip", "fail"): new_failure,
         (None, "fail"): new_failure,
+        ("error", "fail"): new_failure,
         ("fail", "crash"): worse,
         ("crash", "error"): worse,
         ("crash", "fail"): "Failures that changed",
@@ -56,7 +57,7 @@ def test_every_change_of_status(compare):
     assert changes(done) == {
         "s/{}-{}".format(*pair): heading for pair, heading in expected.items() if heading
     }
-    assert done.stdout.splitlines()[-1] == "12 regressions; 4 other changes; 15 results compared"
+    assert done.stdout.splitlines()[-1] == "13 regressions; 4 other changes; 16 results compared"
     assert done.code == 1
 
 
@@ -89,6 +90,15 @@ def test_a_baseline_excuses_only_flakes_and_new_tests(compare):
     ]
     found = changes(compare([result("a/flake"), result("a/broke"), result("a/error")], new))
     assert {test for test, heading in found.items() if "regression" in heading} == {"a/broke", "a/error"}
+
+
+def test_a_builtin_that_already_lacked_overloads_and_loses_more(compare):
+    def audit(**defined):
+        return [result(f"libclc/{name}", "fail", metrics={"defined": n}) for name, n in defined.items()]
+
+    done = compare(audit(cos=3, sin=3, tan=3), audit(cos=2, sin=3, tan=4))
+    assert changes(done) == {"libclc/cos": "Failures that got worse (regression)"}
+    assert "lost 1 overload" in done.stdout
 
 
 def test_errors_that_grew(compare):
@@ -174,6 +184,14 @@ def test_two_devices_of_one_file(compare):
     done = compare(results, results, "-d", "0", "--new-device", "OTHER", old_run=both, new_run=both)
     assert "Different devices are compared" in done.stdout
     assert done.code == 1
+
+
+@pytest.mark.parametrize(("old", "new"), [("rtx-ab12cd", "rtx-ab12cd-2"), ("3090", "4090")])
+def test_devices_are_chosen_as_for_a_run(compare, old, new):
+    results = [result("a/b"), result("a/b", "fail", device=1)]
+    both = {"devices": [device("RTX 3090", id="rtx-ab12cd"), device("RTX 4090", id="rtx-ab12cd-2")]}
+    done = compare(results, results, "-d", old, "--new-device", new, old_run=both, new_run=both)
+    assert changes(done) == {"a/b": "New failures (regression)"}
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,10 @@ def test_the_latest_run_gives_the_verdict(headline, tmp_path):
     assert headline(failing, run(4, "pass", test="a/other")) == "1 failure"
     assert headline(failing, run(5, "pass", driver="2.0", test="a/other")) == "No failures"
     assert headline(failing, run(6, "pass", via="spirv")) == "1 failure on 1 of 2 devices"
+    assert headline(failing, run(7, "pass", seed=2)) == "1 failure"
+    assert headline(failing, run(8, "pass", options={"range": "0:1"})) == "1 failure"
+    assert headline(run(2, "pass", level="exhaustive"), run(9, "fail")) == "1 failure"
+    assert headline(failing, run(2, "pass", level="exhaustive")) == "No failures"
 
 
 def test_every_kind_of_plot_keeps_names_as_text(clvet, tmp_path):

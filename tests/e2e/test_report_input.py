@@ -2,11 +2,10 @@
 
 import json
 import random
+import resource
 import sys
 
 import pytest
-
-# isort: split (results_samples puts the package on the path)
 from clvet_reports.errors import InputError
 from clvet_reports.page import render_page
 from clvet_reports.plots import make_galleries
@@ -30,6 +29,7 @@ GOOD = json.dumps(document([result("a/b")]), indent=1)
         (GOOD.replace('"device": 0', '"device": 1'), "results[0].device must be the index"),
         (GOOD.replace('"seed"', '"sead"'), "run.seed is missing"),
         (json.dumps(document([result("a/b")] * 2)), "a second result for a/b"),
+        (json.dumps(document([], [device()] * 1001)), "more than the limit of 1000 devices"),
         (json.dumps(document([benchmark("a/b", 0)])), "metrics.value must be above zero"),
     ],
     ids=lambda text: text[:24],
@@ -54,6 +54,16 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     clean = read_results(str(path))
     path.write_bytes(b"\xef\xbb\xbf" + GOOD.replace("\n", "\r\n").encode() + b"\r\n\r\n")
     assert read_results(str(path)) == clean
+    path.write_text(json.dumps(json.loads(GOOD, parse_int=float)))
+    assert read_results(str(path)) == clean
+
+
+def test_a_small_file_needs_little_memory(clvet, tmp_path):
+    def small_board():
+        resource.setrlimit(resource.RLIMIT_DATA, (512 << 20, 512 << 20))
+
+    path = write(tmp_path / "run.json", [result("a/b")])
+    assert clvet("compare", path, path, preexec_fn=small_board).code == 0
 
 
 def places(node):
