@@ -1,5 +1,7 @@
 #include "harness/base/base.h"
 
+#include "harness/base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,10 +11,12 @@
 
 static void print_complaint(const char *format, va_list arguments)
 {
+    char *message;
+    bool made = vasprintf(&message, format, arguments) >= 0; /* format_text() would come back here */
     fflush(stdout);
-    fputs("clvet: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(stderr, "clvet: %s\n", made ? make_printable(message) : "out of memory");
+    if (made)
+        free(message);
 }
 
 void complain(const char *format, ...)

@@ -12,6 +12,31 @@ bool output_is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
+/* The file need not exist, but its folder does. The caller frees the result. */
+static char *resolved(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    if (whole)
+        return whole;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *folder = format_text("%.*s.", (int)(name - path), path);
+    whole = realpath(folder, NULL);
+    free(folder);
+    append_text(&whole, "/%s", name);
+    return whole;
+}
+
+bool same_file(const char *a, const char *b)
+{
+    if (!a || !b || output_is_special(a))
+        return false;
+    char *first = resolved(a), *second = resolved(b);
+    bool same = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return same;
+}
+
 struct replacement {
     char *target, *temporary;
 };

@@ -8,6 +8,9 @@
 /* A device or pipe, such as /dev/null, which is written in place. */
 bool output_is_special(const char *path);
 
+/* Whether writing one would replace the other. Neither need exist, and either may be NULL. */
+bool same_file(const char *a, const char *b);
+
 /* Ends the program with EXIT_USAGE if output_replace() could not write there. NULL is fine. */
 void output_check(const char *path);
 

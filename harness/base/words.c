@@ -65,9 +65,9 @@ char *words_quote(const struct words *words)
         for (const char *c = word; *c; c++)
             plain &= isalnum((unsigned char)*c) || strchr("_-+./:=,", *c);
         append_text(&line, "%s%s", i ? " " : "", plain ? "" : "'");
-        for (const char *c = word; *c; c++)
-            append_text(&line, *c == '\'' ? "'\\%c'" : "%c", *c);
-        append_text(&line, "%s", plain ? "" : "'");
+        for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1)
+            append_text(&line, "%.*s'\\''", (int)(quote - word), word);
+        append_text(&line, "%s%s", word, plain ? "" : "'");
     }
     return line;
 }

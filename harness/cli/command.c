@@ -36,9 +36,11 @@ static void print_help(void)
     printf("  %-33s %s\n", "clvet COMMAND --help", "that command's options");
     printf("  clvet --version\n"
            "\nExamples:\n"
-           "  clvet run -d nvidia -o results.json           every test, on one device\n"
+           "  clvet run -d 0 -o results.json                every test, on the first device\n"
            "  clvet run math/sin/f32 --level exhaustive     all 2^32 inputs of one function\n"
            "  clvet run 'math/*/f64' image                  tests chosen by pattern\n"
+           "  clvet run -d 0 --baseline known.csv --update-baseline\n"
+           "                                                record what fails today\n"
            "  clvet run -d 0 --baseline known.csv           fail only on what is new\n"
            "  clvet bench peak -o peaks.json                compute and bandwidth\n"
            "\nExit codes:\n"

@@ -1,6 +1,7 @@
 /* clvet merge */
 #include "harness/results/merge.h"
 
+#include "harness/base/output.h"
 #include "harness/cli/arguments.h"
 #include "harness/cli/command.h"
 #include "harness/cli/conclude.h"
@@ -19,6 +20,9 @@ static int merge_command(int argc, char **argv)
     if (!paths.count || !output)
         die(EXIT_USAGE, "merge needs results files and -o FILE");
     check_outputs(output, junit, NULL);
+    for (size_t i = 0; i < paths.count; i++)
+        if (same_file(junit, paths.items[i]))
+            die(EXIT_USAGE, "--junit would overwrite %s, which is to be merged", junit);
 
     struct merge_problems problems;
     cJSON *results = results_merge(paths.items, paths.count, &problems);

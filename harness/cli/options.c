@@ -163,20 +163,28 @@ static uint64_t hash_file(const char *path)
     return hash;
 }
 
+/* Workers get their options from the results, so a value must stand there exactly as it was typed. */
+static void record_option(cJSON *object, const char *field, const char *option, const char *value)
+{
+    if (!value)
+        return;
+    json_set_text(object, field, "%s", value);
+    if (strcmp(json_text(object, field), value) != 0)
+        die(EXIT_USAGE, "--%s holds a control character, such as a carriage return, or is not UTF-8: \"%s\"",
+            option, value);
+}
+
 static void add_named_options(cJSON *run, const struct run_options *options)
 {
     cJSON *named = cJSON_AddObjectToObject(run, "options"),
           *hashes = cJSON_AddObjectToObject(run, "file_hashes");
-    if (options->settings.route.clang)
-        json_set_text(named, "clang", "%s", options->settings.route.clang);
-    if (options->settings.route.libclc)
-        json_set_text(named, "libclc", "%s", options->settings.route.libclc);
+    record_option(named, "clang", "clang", options->settings.route.clang);
+    record_option(named, "libclc", "libclc", options->settings.route.libclc);
     size_t count;
     const struct suite_option *const *extra = suite_options(&count);
     for (size_t i = 0; i < count; i++) {
         const char *value = options->suite_values[i];
-        if (value)
-            json_set_text(named, extra[i]->name, "%s", value);
+        record_option(named, extra[i]->name, extra[i]->name, value);
         if (value && extra[i]->names_file)
             json_set_text(hashes, extra[i]->name, "%016" PRIx64, hash_file(value));
     }
@@ -195,7 +203,7 @@ cJSON *run_options_results(const struct run_options *options)
     cJSON_AddBoolToObject(run, "every_test", selection->every_test);
     json_set_number(run, "repeat", settings->repeat);
     json_set_number(run, "timeout", options->timeout);
-    json_set_text(run, "build_options", "%s", settings->build_options);
+    record_option(run, "build_options", "build-options", settings->build_options);
     add_named_options(run, options);
     if (selection->shard_count) {
         cJSON *shard = cJSON_AddObjectToObject(run, "shard");

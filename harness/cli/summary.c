@@ -23,9 +23,9 @@ static void show_report(const cJSON *results, const cJSON *record)
     print_in(RED, "%s %s",
              verdict == VERDICT_NEW_FAILURE ? json_text(record, "status") : verdict_names[verdict],
              json_text(record, "test"));
-    printf(" on %s (%s)\n", json_text(device, "name"), json_text(device, "platform"));
+    print_in(PLAIN, " on %s (%s)\n", json_text(device, "name"), json_text(device, "platform"));
     char *report = record_report(record);
-    fputs(report, stdout);
+    print_in(PLAIN, "%s", report);
     free(report);
 }
 
@@ -65,7 +65,7 @@ static const cJSON *show_row(const cJSON *first, size_t *totals)
         counts[column_of(end)]++;
         seconds += json_number(end, "seconds");
     }
-    printf("  %-10.*s", suite_length(first), json_text(first, "test"));
+    print_in(PLAIN, "  %-10.*s", suite_length(first), json_text(first, "test"));
     for (int column = 0; column < COLUMN_COUNT; column++) {
         print_in(counts[column] ? colours[column] : PLAIN, " %7zu", counts[column]);
         totals[column] += counts[column];
@@ -74,10 +74,8 @@ static const cJSON *show_row(const cJSON *first, size_t *totals)
     return end;
 }
 
-void show_summary(const cJSON *results)
+static void show_tables(const cJSON *results, size_t *totals)
 {
-    show_reports(results);
-    size_t totals[COLUMN_COUNT] = { 0 };
     double device = -1;
     for (const cJSON *record = json_member(results, "results")->child; record;
          record = show_row(record, totals)) {
@@ -88,6 +86,10 @@ void show_summary(const cJSON *results)
         show_device((size_t)device, results_device(results, record));
         printf("  %-10s %7s %7s %7s %7s %8s\n", "suite", "passed", "failed", "known", "skipped", "seconds");
     }
+}
+
+static void show_totals(const cJSON *results, const size_t *totals)
+{
     putchar('\n');
     enum exit_code code = results_exit_code(results);
     const cJSON *run = json_member(results, "run");
@@ -99,4 +101,16 @@ void show_summary(const cJSON *results)
            json_flag(run, "complete") ? "" : "; the run is not complete");
     if (code == EXIT_FAILED && !totals[FAILED])
         print_in(RED, "A driver failed to load.\n");
+    if (code == EXIT_NO_DEVICE)
+        print_in(RED, "No test ran.\n");
+}
+
+void show_summary(const cJSON *results)
+{
+    if (!json_member(results, "devices")->child) /* "0 failed" would read as a success */
+        return;
+    size_t totals[COLUMN_COUNT] = { 0 };
+    show_reports(results);
+    show_tables(results, totals);
+    show_totals(results, totals);
 }

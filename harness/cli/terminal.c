@@ -1,5 +1,7 @@
 #include "harness/cli/terminal.h"
 
+#include "harness/base/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +21,7 @@ void print_in(enum colour colour, const char *format, ...)
 {
     static const int codes[] = { [BOLD] = 1, [RED] = 31, [GREEN] = 32, [YELLOW] = 33 };
     FORMAT_ARGUMENTS(text, format);
+    make_printable(text);
     const char *no_colour = getenv("NO_COLOR");
     if (colour != PLAIN && on_terminal() && !(no_colour && *no_colour))
         printf("\033[%dm%s\033[0m", codes[colour], text);
@@ -136,7 +139,7 @@ void show_record(const cJSON *results, const cJSON *record, const struct progres
 void show_device(size_t number, const cJSON *device)
 {
     print_in(BOLD, "[%zu] %s", number, json_text(device, "name"));
-    printf(" (%s, driver %s)\n", json_text(device, "platform"), json_text(device, "driver"));
+    print_in(PLAIN, " (%s, driver %s)\n", json_text(device, "platform"), json_text(device, "driver"));
 }
 
 void show_driver_problems(const cJSON *problems)

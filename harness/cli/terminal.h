@@ -5,7 +5,7 @@
 
 enum colour { PLAIN, BOLD, RED, GREEN, YELLOW };
 
-/* printf, in colour on a terminal unless NO_COLOR is set. */
+/* printf, in colour on a terminal unless NO_COLOR is set. The text itself can send no escape. */
 void print_in(enum colour colour, const char *format, ...) PRINTF_LIKE(2);
 
 /* A terminal gets a bar and the unexpected results; anything else gets a line for each result. */

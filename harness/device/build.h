@@ -34,4 +34,5 @@ char *route_problem(const struct route *route);
 
 /* The folder in which a distribution or `make install` has put libclc, or NULL. */
 const char *libclc_installed(void);
-#define LIBCLC_NOT_INSTALLED "libclc is not installed in any of the usual places: name its folder"
+#define LIBCLC_NOT_INSTALLED                                                                                 \
+    "libclc is not in /usr/lib/clc or the like: install it (Debian: libclc-VERSION), or name its folder"

@@ -4,6 +4,7 @@
 #include "harness/base/output.h"
 #include "harness/base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -85,23 +86,25 @@ static char *read_note(struct baseline *baseline, size_t index, const cJSON *run
 static char *read_entry(struct baseline *baseline, size_t index)
 {
     char *rest = baseline->lines.items[index].text;
-    const char *name = trim(strsep(&rest, ","));
+    char *name = trim(strsep(&rest, ","));
     if (!rest || !*name || strpbrk(name, " \t\""))
-        return lines_error(&baseline->lines, index,
-                           "expected a test's name, a comma and a status, like math/sin/f32,Fail");
+        return lines_error(
+            &baseline->lines, index,
+            "expected a test's name, a comma and a status, with no quotes, like math/sin/f32,Fail");
     const char *word = trim(strsep(&rest, ","));
     enum status status = baseline_status(word);
     if (status == STATUS_COUNT)
         return lines_error(&baseline->lines, index, "unknown status \"%s\"; use Fail, Crash, Timeout or Skip",
                            word);
+    for (char *c = name; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
     baseline->entries[baseline->count++] = (struct baseline_entry){ name, status, index };
     return NULL;
 }
 
 static int compare_names(const void *left, const void *right)
 {
-    return strcasecmp(((const struct baseline_entry *)left)->name,
-                      ((const struct baseline_entry *)right)->name);
+    return strcmp(((const struct baseline_entry *)left)->name, ((const struct baseline_entry *)right)->name);
 }
 
 char *baseline_read(struct baseline *baseline, const char *path, const cJSON *run)

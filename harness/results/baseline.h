@@ -5,7 +5,7 @@
 #include "harness/results/record.h"
 
 struct baseline_entry {
-    const char *name;
+    const char *name; /* in lower case, as every test's is */
     enum status status;
     size_t line; /* an index into the file's lines */
 };

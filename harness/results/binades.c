@@ -51,6 +51,8 @@ void binades_unpack(cJSON *record)
         return;
     char *array = format_text("[%s]", json_text(metrics, "binades"));
     swap_quotes(array, strlen(array), '\'', '"');
-    json_set(metrics, "binades", cJSON_CreateRaw(array));
+    const char *end = end_of_figures(array);
+    if (end && !end[1]) /* or else the file itself had a string here, which must stay one */
+        json_set(metrics, "binades", cJSON_CreateRaw(array));
     free(array);
 }

@@ -30,7 +30,7 @@ static char *compile_line(const struct lines *lines, size_t index, struct expres
     }
     char *posix, cause[128];
     const char *problem = regex_to_posix(text, &posix);
-    int error = problem ? 0 : regcomp(&expression->compiled, posix, REG_EXTENDED | REG_NOSUB);
+    int error = problem ? 0 : regcomp(&expression->compiled, posix, REG_EXTENDED | REG_NOSUB | REG_ICASE);
     free(posix);
     if (error) {
         regerror(error, &expression->compiled, cause, sizeof cause);
@@ -61,7 +61,7 @@ bool filter_matches(const struct filter *filter, const char *name)
 {
     for (size_t i = 0; i < filter->count; i++) {
         const struct expression *e = &filter->expressions[i];
-        if (e->literal ? strstr(name, e->literal) != NULL : regexec(&e->compiled, name, 0, NULL, 0) == 0)
+        if (e->literal ? strcasestr(name, e->literal) != NULL : regexec(&e->compiled, name, 0, NULL, 0) == 0)
             return true;
     }
     return false;

@@ -1,4 +1,7 @@
-/* A skips or flakes file: one unanchored regular expression a line, as deqp-runner has them. */
+/*
+ * A skips or flakes file: one unanchored regular expression a line, as deqp-runner has them. Letter case
+ * changes nothing, since no test's name has a capital.
+ */
 #pragma once
 
 #include "harness/base/base.h"

@@ -2,6 +2,7 @@
 
 #include "harness/base/output.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -30,6 +31,9 @@ void gate_open(struct gate *gate, const cJSON *run)
         output_check(gate->baseline_path);
         reread_baseline(gate, run);
     } else if (gate->baseline_path) {
+        if (access(gate->baseline_path, F_OK) != 0 && errno == ENOENT)
+            die(EXIT_USAGE, "cannot read %s: there is no such file; --update-baseline makes it",
+                gate->baseline_path);
         read_baseline(gate, run);
     }
     if (gate->update_baseline && gate->baseline.other_conditions)

@@ -78,6 +78,8 @@ static size_t find_stream(struct merge *m, const char *path, const cJSON *run, c
     for (size_t i = 0; i < m->stream_count; i++)
         if (strcmp(json_text(m->streams[i].device, "id"), json_text(device, "id")) == 0)
             return i;
+    if (m->stream_count == MAX_RESULTS_DEVICES)
+        die(EXIT_USAGE, "%s: takes the merged file past the limit of %d devices", path, MAX_RESULTS_DEVICES);
     struct stream stream = { .device = cJSON_Duplicate(device, true),
                              .first_run = cJSON_Duplicate(run, true),
                              .first_path = path,

@@ -55,11 +55,13 @@ cJSON *results_load(const char *path)
     cJSON_ArrayForEach(item, devices) {
         if (!*json_text(item, "id"))
             die(EXIT_USAGE, "%s: devices[%zu] has no id", path, device_count);
-        device_count++;
+        if (++device_count > MAX_RESULTS_DEVICES)
+            die(EXIT_USAGE, "%s: more than the limit of %d devices", path, MAX_RESULTS_DEVICES);
     }
     cJSON_ArrayForEach(item, records) {
         if (!record_is_valid(item, device_count))
             die(EXIT_USAGE, "%s: results[%zu] needs a test, a known status and a listed device", path, index);
+        record_set_status(item, record_status(item)); /* in the letter case of the schema */
         binades_unpack(item);
         index++;
     }

@@ -3,7 +3,7 @@
 
 #include "harness/results/record.h"
 
-enum { RESULTS_SCHEMA = 1, MAX_RESULTS_MIB = 1024, MAX_SHARDS = 10000 };
+enum { RESULTS_SCHEMA = 1, MAX_RESULTS_MIB = 1024, MAX_SHARDS = 10000, MAX_RESULTS_DEVICES = 1000 };
 
 /* An incomplete run that starts now, on this host, with no device and no record. */
 cJSON *results_new(const char *kind, const char *level, const char *via, uint32_t seed);

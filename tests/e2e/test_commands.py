@@ -49,6 +49,8 @@ def test_help_and_version(clvet):
         ("run --junit .", "Is a directory"),
         ("run -o same --junit ./same", "different files"),
         ("run --baseline absent.csv", "cannot read absent.csv"),
+        ("run --baseline absent.csv", "--update-baseline makes it"),
+        ("run --build-options '-DA\r'", "--build-options holds a control character"),
     ],
 )
 def test_wrong_usage_is_refused_before_any_test(toy, arguments, complaint):
@@ -103,6 +105,11 @@ def test_no_device_says_what_to_install(toy, vendors):
     outcome = toy.run(env=NO_DRIVERS)
     assert outcome.code == 3 and outcome.results["devices"] == []
     assert "pocl-opencl-icd" in outcome.stderr and "RUSTICL_ENABLE" in outcome.stderr
+
+
+def test_run_that_tested_nothing_does_not_read_as_a_success(toy):
+    assert "0 failed" not in toy("run", "-d", "absent").stdout
+    assert toy("run", "toy/plain/00", env={"TOY": "toy/plain/00=skip"}).stdout.endswith("No test ran.\n")
 
 
 def test_rusticl_without_its_variable_is_explained(toy):

@@ -43,8 +43,14 @@ def test_pass_under_other_conditions_is_not_held_against_the_baseline(toy):
 
 
 def test_baseline_as_people_save_it(toy):
-    messy = "\ufeff# CLVET: level = Standard\r\n\r\n  toy/plain/01 ,\tFAIL , 0.5 \r\ntoy/plain/02,crash"
-    assert gated(toy, messy, "01=fail 02=crash").code == 0
+    messy = "\ufeff# CLVET: level = Standard\r\n\r\n  toy/plain/01 ,\tFAIL , 0.5 \r\nToy/Plain/02,crash"
+    outcome = gated(toy, messy, "01=fail 02=crash")
+    assert (outcome.code, outcome.stderr) == (0, "")
+
+
+def test_skips_as_people_save_them(toy):
+    (toy.folder / "skips.txt").write_bytes(b"\xef\xbb\xbf Plain/01\t\r\n\r\nPLAIN/0[2]$")
+    assert list(toy.run(FEW, "--skips", "skips.txt").statuses.values()) == ["pass", "skip", "skip", "pass"]
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,8 @@ def test_devices_merge(toy, shards):
         (lambda s: [changed(s, "devices", build_id="00")], "its build_id"),
         (lambda s: [changed(s, "results", test="toy/plain/06")], "toy/plain/06 on"),
         (lambda s: [changed(s, "results", device=5)], "2.json: results[0]"),
+        (lambda s: [s | {"devices": [{"id": "x"}] * 1001}], "2.json: more than the limit of 1000 devices"),
+        (lambda s: [s | {"devices": [{"id": f"x{i}"} for i in range(1000)]}], "past the limit of 1000"),
         (lambda s: [s | {"schema": 2}], "2.json: format 2 comes from a newer clvet"),
         (lambda s: [json.dumps(s, indent=1)[:-40]], "not valid JSON"),
         (lambda s: ["[" * 100000], "2.json:1: not valid JSON"),
@@ -84,11 +86,27 @@ def test_errors_per_binade_pass_through_unchanged(toy, shards, indent):
     assert merged.records[part["results"][0]["test"]] == part["results"][0]
 
 
+def test_text_in_a_part_stays_text(toy, shards):
+    escape = "\x1b[2J"
+    fields = {"status": "fail", "verdict": "new_failure", "message": escape, "metrics": {"binades": "]}, x"}}
+    part = changed(changed(shards[0], "results", **fields), "devices", name=escape, id=escape)
+    (toy.folder / "part.json").write_text(json.dumps(part))
+    outcome = toy("merge", "part.json", "--partial", "-o", "all.json")
+    assert outcome.code == 0 and "?[2J" in outcome.stdout and "\x1b" not in outcome.stdout + outcome.stderr
+    assert json.loads((toy.folder / "all.json").read_text())["results"] == part["results"]
+
+
+def test_junit_cannot_overwrite_a_part(toy, shards):
+    assert merge(toy, shards, "--junit", "./1.json").code == 2
+    assert load_results(toy.folder / "1.json") == shards[1]
+
+
 def test_partial_merge_is_marked(toy, shards):
     assert not merge(toy, shards[:2], "--partial").results["run"]["complete"]
 
 
 def test_file_saved_by_an_editor(toy, shards):
     edited = "\ufeff" + json.dumps(shards[2], indent=2).replace("\n", "\r\n") + "\r\n\r\n"
+    edited = edited.replace('"pass"', '"PASS"')
     assert merge(toy, [*shards[:2], edited]).code == 0
     assert len(load_results(toy.folder / "results.json")["results"]) == 60

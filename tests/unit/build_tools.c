@@ -123,6 +123,13 @@ static void options_split_at_spaces_outside_quotes(void **state)
     assert_string_equal(line, "-I 'a b' -D 'X=$(y);'");
     free(line);
     words_free(&words);
+
+    words_add(&words, "'a''b");
+    words_add(&words, "%s", "");
+    line = words_quote(&words);
+    assert_string_equal(line, "''\\''a'\\'''\\''b' ''");
+    free(line);
+    words_free(&words);
 }
 
 UNIT_TESTS(cmocka_unit_test(modules_are_read), cmocka_unit_test(every_truncation_is_noticed),
