@@ -101,6 +101,11 @@ static bool names_folder(const char *path)
     return path && *path && (path[strlen(path) - 1] == '/' || is_folder(path));
 }
 
+static char *baseline_in(const char *folder, const struct libclc_target *target)
+{
+    return format_text("%s%s%s.csv", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", target->name);
+}
+
 /* A target that has a baseline and no file has been lost, and must fail rather than vanish. */
 static void expect_baselined_targets(struct libclc_package *package, const char *folder)
 {
@@ -128,7 +133,7 @@ static void open_gates(struct work *work, const struct options *options, const c
         die(EXIT_USAGE, "cannot create %s: %s", baseline, strerror(errno));
 
     for (struct job *job = work->jobs; job < work->jobs + work->count; job++) {
-        job->baseline_path = folder ? format_text("%s/%s.csv", baseline, job->target->name) : NULL;
+        job->baseline_path = folder ? baseline_in(baseline, job->target) : NULL;
         /* An optional builtin that goes missing becomes a skip, so skips are held to the baseline too. */
         job->gate = (struct gate){ .baseline_path = folder ? job->baseline_path : baseline,
                                    .update_baseline = options->update_baseline,

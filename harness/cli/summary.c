@@ -101,6 +101,8 @@ static void show_totals(const cJSON *results, const size_t *totals)
            json_flag(run, "complete") ? "" : "; the run is not complete");
     if (code == EXIT_FAILED && !totals[FAILED])
         print_in(RED, "A driver failed to load.\n");
+    if (code == EXIT_INCOMPLETE && json_flag(run, "complete"))
+        print_in(RED, "Those that failed are errors: clvet could not run them.\n");
     if (code == EXIT_NO_DEVICE)
         print_in(RED, "No test ran.\n");
 }

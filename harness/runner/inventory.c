@@ -62,6 +62,16 @@ static void add_target(struct inventory *inventory, size_t driver, size_t index,
     inventory->targets[inventory->count++] = target;
 }
 
+/* The usual reason why a platform has no device. */
+static const char *advice_for(const char *platform)
+{
+    if (strcmp(platform, "rusticl") == 0 && !getenv("RUSTICL_ENABLE"))
+        return "; set RUSTICL_ENABLE to llvmpipe, iris, radeonsi or another Mesa driver";
+    if (strcmp(platform, "Portable Computing Language") == 0)
+        return "; it needs a cache folder that it can write, which POCL_CACHE_DIR can name";
+    return "";
+}
+
 static void add_findings(struct inventory *inventory, size_t index, const cJSON *hello)
 {
     const struct driver *driver = &inventory->drivers.items[index];
@@ -71,12 +81,8 @@ static void add_findings(struct inventory *inventory, size_t index, const cJSON 
     if (cJSON_GetArraySize(devices) && is_known_library(inventory, devices->child))
         return;
     cJSON_ArrayForEach(item, json_member(hello, "empty_platforms")) {
-        const char *name = item->valuestring;
         char *note =
-            format_text("the platform %s has no device%s", name,
-                        strcmp(name, "rusticl") == 0 && !getenv("RUSTICL_ENABLE")
-                            ? "; set RUSTICL_ENABLE to llvmpipe, iris, radeonsi or another Mesa driver"
-                            : "");
+            format_text("the platform %s has no device%s", item->valuestring, advice_for(item->valuestring));
         add_problem(inventory, driver, false, note);
         free(note);
     }

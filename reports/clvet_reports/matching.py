@@ -23,15 +23,19 @@ class Matching:
     only_new: list[DeviceRun]
 
 
+def describes(selector: str, device: Device) -> bool:
+    return any(selector.lower() in text.lower() for text in (device.title, device.id, *device.files))
+
+
 def select_devices(file: ResultsFile, selector: str | None) -> list[DeviceRun]:
-    """The one with that index or id, or else those with the text in their name, platform, driver or id."""
+    """The one with that index or id, or else those that the text describes."""
     if selector is None:
         return file.devices
     if selector.isdecimal() and len(selector) <= 2:  # longer runs of digits are parts of names, like 4090
         chosen = file.devices[int(selector) :][:1]
     else:
         chosen = [run for run in file.devices if run.device.id == selector] or [
-            run for run in file.devices if selector.lower() in f"{run.device.title} {run.device.id}".lower()
+            run for run in file.devices if describes(selector, run.device)
         ]
     if not chosen:
         listing = "".join(f"; {index} is {run.device.title}" for index, run in enumerate(file.devices))

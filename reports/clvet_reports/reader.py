@@ -173,6 +173,7 @@ def read_device(fields: Fields) -> Device:
         name=fields.get("name", str),
         driver=fields.get("driver", str),
         build_id=fields.text("build_id"),
+        files=tuple(fields.text(name).rpartition("/")[2] for name in ("icd", "library")),
         facts=tuple((name, fields.text(name)) for name in DEVICE_FACTS if fields.text(name)),
     )
 

@@ -85,6 +85,7 @@ class Device:
     name: str
     driver: str
     build_id: str = ""
+    files: tuple[str, ...] = ()  # its driver's .icd file and library, without their folders
     facts: tuple[tuple[str, str], ...] = ()  # the other fields that a bug report needs
 
     @property

@@ -117,6 +117,12 @@ def test_rusticl_without_its_variable_is_explained(toy):
     assert outcome.code == 3 and "set RUSTICL_ENABLE" in outcome.stdout
 
 
+def test_pocl_without_a_cache_folder_is_explained(toy):
+    (toy.folder / "file").touch()
+    outcome = toy("devices", env={"POCL_CACHE_DIR": "file/cache"})
+    assert outcome.code == 3 and "POCL_CACHE_DIR can name" in outcome.stdout
+
+
 @pytest.mark.parametrize(
     ("content", "reason"),
     [("libabsent.so\n", "No such file"), ("libm.so.6\n", "not an OpenCL driver"), ("\n", "names no library")],

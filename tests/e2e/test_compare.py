@@ -186,10 +186,13 @@ def test_two_devices_of_one_file(compare):
     assert done.code == 1
 
 
-@pytest.mark.parametrize(("old", "new"), [("rtx-ab12cd", "rtx-ab12cd-2"), ("3090", "4090")])
+@pytest.mark.parametrize(
+    ("old", "new"), [("rtx-ab12cd", "rtx-ab12cd-2"), ("3090", "4090"), ("old", "libNew")]
+)
 def test_devices_are_chosen_as_for_a_run(compare, old, new):
     results = [result("a/b"), result("a/b", "fail", device=1)]
-    both = {"devices": [device("RTX 3090", id="rtx-ab12cd"), device("RTX 4090", id="rtx-ab12cd-2")]}
+    first = device("RTX 3090", id="rtx-ab12cd", icd="/vendors/old.icd")
+    both = {"devices": [first, device("RTX 4090", id="rtx-ab12cd-2", library="/old/libnew.so")]}
     done = compare(results, results, "-d", old, "--new-device", new, old_run=both, new_run=both)
     assert changes(done) == {"a/b": "New failures (regression)"}
 

@@ -151,6 +151,7 @@ def test_wrong_usage_is_explained(clvet, tmp_path):
         (["."], 2, "is not a folder with libclc's files"),
         (["clc", "-d", "amdgcn"], 3, 'matches "amdgcn"'),
         (["clc", "--baseline", "known.csv"], 2, "belongs to one target"),
+        (["clc", "--baseline", "known/"], 2, "known/nvptx--.csv: there is no such file; --update-baseline"),
         (["clc", "--clang", old_clang], 2, "needs clang 15 or later, but --clang"),
         (["clc", "--clang", "known.csv"], 2, "does not run, or is not clang"),
     ]:

@@ -122,6 +122,7 @@ def test_crash_in_a_groups_program_blames_no_test(toy):
 def test_what_judged_nothing_is_no_pass(toy):
     idle = toy.run(FEW, env={"TOY": "toy/plain/00=idle"})
     assert (idle.code, idle.statuses["toy/plain/00"]) == (4, "error")
+    assert idle.stdout.endswith("clvet could not run them.\n")
     skipped = toy.run("toy/plain/00", env={"TOY": "toy/plain/00=skip"})
     assert (skipped.code, skipped.records["toy/plain/00"]["message"]) == (3, "needs cl_toy_feature")
 
