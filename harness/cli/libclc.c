@@ -7,6 +7,7 @@
 #include "harness/libclc/audit.h"
 #include "harness/results/host.h"
 #include "harness/results/results.h"
+#include "harness/runner/process.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -148,7 +149,7 @@ static void open_gates(struct work *work, const struct options *options, const c
 static void *take_jobs(void *argument)
 {
     struct work *work = argument;
-    for (size_t i; (i = atomic_fetch_add(&work->next, 1)) < work->count;)
+    for (size_t i; !interrupted() && (i = atomic_fetch_add(&work->next, 1)) < work->count;)
         work->jobs[i].audit = libclc_audit(&work->package, work->jobs[i].target, &work->tools);
     return NULL;
 }
@@ -163,6 +164,8 @@ static void audit_all(struct work *work, size_t thread_count)
     take_jobs(work);
     while (started)
         pthread_join(threads[--started], NULL);
+    if (interrupted()) /* the signal may have ended a tool too, which says nothing of its file */
+        die(EXIT_INCOMPLETE, "the audit was interrupted; nothing was written");
 }
 
 /* Judges the job's records by its baseline and moves them into `results`. False if an update failed. */
@@ -206,6 +209,7 @@ static int libclc_command(int argc, char **argv)
     open_gates(&work, &options, run);
     json_set_text(cJSON_AddObjectToObject(run, "options"), "clang", "%s", work.tools.clang.path);
 
+    catch_interrupts();
     audit_all(&work, threads);
     json_set(run, "complete", cJSON_CreateTrue());
     json_set_seconds(run, monotonic_seconds() - started);

@@ -112,6 +112,8 @@ def open_output(path: str | None) -> Iterator[TextIO]:
 def run_compare(arguments: argparse.Namespace) -> int:
     refuse_overwriting([arguments.old, arguments.new], [arguments.output])
     old, new = read_results(arguments.old), read_results(arguments.new)
+    if arguments.device or arguments.new_device:  # which rules out every driver that did not load
+        new.driver_problems.clear()
     matching = match_devices(
         select_devices(old, arguments.device), select_devices(new, arguments.new_device or arguments.device)
     )

@@ -47,6 +47,7 @@ def details(result: Result) -> dict[str, str]:
         "Time": result.seconds is not None and f"{result.seconds:.2f} s",
         "Baseline": result.verdict not in ("ok", "flaky", "new_failure") and result.verdict.replace("_", " "),
         "Flaky": result.flaky and "it passed when it was run again",
+        "Note": result.note,
         "Log": result.log,
         "Rerun": result.rerun,
     }

@@ -151,6 +151,7 @@ def read_result(fields: Fields) -> Result:
         seconds=fields.amount("seconds"),
         checked=fields.count("checked"),
         message=fields.text("message"),
+        note=fields.text("note"),
         failure=read_failure(fields.object("failure", {})),
         why=fields.text("why"),
         spec=fields.text("spec"),

@@ -46,6 +46,7 @@ class Result:
     seconds: float | None = None
     checked: int | None = None
     message: str = ""
+    note: str = ""
     failure: dict[str, str] = field(default_factory=dict)
     why: str = ""
     spec: str = ""

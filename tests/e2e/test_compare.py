@@ -176,6 +176,7 @@ def test_a_lost_device_and_a_broken_driver_are_regressions(compare):
         "other.icd": "New failures (regression)",
         "other (Other CL, 1.0)": "Vanished (regression)",
     }
+    assert compare([result("a/b")], [result("a/b")], "-d", "GPU", old_run=both, new_run=broken).code == 0
 
 
 def test_two_devices_of_one_file(compare):

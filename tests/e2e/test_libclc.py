@@ -160,6 +160,15 @@ def test_wrong_usage_is_explained(clvet, tmp_path):
     assert "install clang-15" in clvet("libclc", "clc", env={"PATH": tmp_path / "clc"}).stderr
 
 
+def test_interrupted_audit_blames_no_file(clvet, tmp_path):
+    compile_library(tmp_path / "clc")
+    clang = tmp_path / "clang"
+    clang.write_text('#!/bin/sh\n[ "$1" = --version ] && echo clang version 15 && exit\nkill $PPID $$\n')
+    clang.chmod(0o755)
+    outcome = audit(clvet, "clc", "--clang", clang)
+    assert (outcome.code, outcome.results) == (4, None)
+
+
 def test_spirv_of_the_wrong_size_or_cut_short_fails(clvet, tmp_path):
     module = (INSTALLED / "spirv-mesa3d-.spv").read_bytes()
     (tmp_path / "spirv64-mesa3d-.spv").write_bytes(module)

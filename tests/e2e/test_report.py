@@ -77,6 +77,11 @@ def test_the_latest_run_gives_the_verdict(headline, tmp_path):
     assert headline(failing, run(2, "pass", level="exhaustive")) == "No failures"
 
 
+def test_a_crash_that_was_blamed_on_no_test_is_on_the_page(headline, tmp_path):
+    headline(write(tmp_path / "run.json", [result("a/b", note="the compiler crashed")]))
+    assert "the compiler crashed" in (tmp_path / "report.html").read_text()
+
+
 def test_every_kind_of_plot_keeps_names_as_text(clvet, tmp_path):
     files = write_every_plot(tmp_path, [device(name, f"CL {i}") for i, name in enumerate(HOSTILE_NAMES)])
     assert clvet("report", *files, "--plots", tmp_path / "plots").code == 0
