@@ -44,7 +44,7 @@ if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/reports ${PROJECT_BINARY_DIR}/reports SYMBOLIC)
 endif()
 
-include(scripts/cmake/packaging.cmake OPTIONAL)
+include(scripts/cmake/packaging.cmake)
 
 if(CLVET_TESTS)
     enable_testing()

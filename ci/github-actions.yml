@@ -1,8 +1,12 @@
 # clvet as a gate in GitHub Actions: four shards on runners with the same GPU, joined into one results file.
-# Copy it to .github/workflows/, and set the runners' labels, the device and the baseline. clvet must be on PATH.
+# Copy it to .github/workflows/, and set the two variables and the runners' labels. clvet must be on their PATH.
 
 name: clvet
 on: [push]
+
+env:
+  DEVICE: NVIDIA # part of a name that `clvet devices` shows
+  BASELINE: baseline.csv # made by `clvet run --device ... --baseline baseline.csv --update-baseline`, and committed
 
 jobs:
   shard:
@@ -14,7 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: >-
-          clvet run --device NVIDIA --shard ${{ matrix.shard }}/${{ strategy.job-total }} --baseline baseline.csv
+          clvet run --device "$DEVICE" --shard ${{ matrix.shard }}/${{ strategy.job-total }} --baseline "$BASELINE"
           --output shard-${{ matrix.shard }}.json
       - if: always()
         uses: actions/upload-artifact@v4

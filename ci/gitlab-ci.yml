@@ -1,5 +1,9 @@
 # clvet as a gate in GitLab CI: four shards on runners with the same GPU, joined into one results file.
-# Set the runners' tag, the device and the baseline. clvet must be on the runners' PATH.
+# Copy it to .gitlab-ci.yml, and set the two variables and the runners' tag. clvet must be on the runners' PATH.
+
+variables:
+  DEVICE: NVIDIA # part of a name that `clvet devices` shows
+  BASELINE: baseline.csv # made by `clvet run --device ... --baseline baseline.csv --update-baseline`, and committed
 
 stages: [test, report]
 
@@ -9,7 +13,7 @@ clvet:
   parallel: 4
   script:
     - >-
-      clvet run --device NVIDIA --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --baseline baseline.csv
+      clvet run --device "$DEVICE" --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --baseline "$BASELINE"
       --output "shard-$CI_NODE_INDEX.json" --junit junit.xml
   artifacts:
     when: always

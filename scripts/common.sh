@@ -3,11 +3,23 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# Debian's packages, by what they are for.
 build_packages=(gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libcjson-dev libmpfr-dev libsleef-dev)
+report_packages=(python3 python3-jinja2)
+command -v gnuplot >/dev/null || report_packages+=(gnuplot-nox) # it conflicts with Debian's other gnuplots
+deb_packages=(git dpkg-dev file)
+aarch64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+
 cpu_stacks=(pocl3 pocl7 intel rusticl oclgrind)
 export CLVET_STACKS=${CLVET_STACKS:-${XDG_CACHE_HOME:-$HOME/.cache}/clvet/stacks}
 
-# Installs those of the Debian packages that are missing. Without apt it names them and goes on.
+# Prints the script's "Usage:" comment, and ends it.
+usage() {
+    sed -n 's/^# \(Usage: \)/\1/p' "scripts/${0##*/}" >&2
+    exit 2
+}
+
+# Installs those of the Debian packages that are missing. Where it cannot, it names them and goes on.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu. Install your system's packages for: $*" >&2
@@ -18,14 +30,14 @@ install_packages() {
         [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+            return
+        fi
+        as_root=(sudo "${as_root[@]}")
+    fi
     echo "Installing ${missing[*]}"
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-}
-
-# on_stack STACK COMMAND...: runs the command with that stack as the only driver. "all" gives every one.
-on_stack() {
-    env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$CLVET_STACKS/vendors/$1/" RUSTICL_ENABLE=llvmpipe \
-        OCLGRIND_DATA_RACES=1 "${@:2}"
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }

@@ -1,4 +1,4 @@
-pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
     message(STATUS "cmocka is not installed: clvet's own tests are not built")
     return()

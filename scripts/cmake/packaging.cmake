@@ -6,6 +6,8 @@ foreach(target clvet clvet_cli clvet_harness clvet_kernels clvet_reference clvet
                                              "SHELL:\"-ffile-prefix-map=${PROJECT_BINARY_DIR}=build\"")
 endforeach()
 
+set(mode_755 OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
 install(TARGETS clvet)
 install(DIRECTORY reports/clvet_reports DESTINATION ${CMAKE_INSTALL_DATADIR}/clvet/reports
         PATTERN __pycache__ EXCLUDE)
@@ -13,8 +15,10 @@ install(FILES docs/results.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/clve
 install(FILES docs/clvet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES scripts/completion.bash RENAME clvet
         DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN clvet.1 EXCLUDE)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+# The manual links to the templates and baselines in ci/, so the two keep their places side by side.
+install(DIRECTORY docs ci DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN clvet.1 EXCLUDE
+        REGEX "/(slurm\\.sh|smoke)$" PERMISSIONS ${mode_755})
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_VERBATIM_VARIABLES ON)
@@ -22,8 +26,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The clvet contributors" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION "Checks that an OpenCL driver is right, and measures how fast it is.")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${mode_755}) # whatever the umask
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
@@ -34,7 +37,9 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang, llvm, spirv-tools")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME clvet-${PROJECT_VERSION})
-# These expressions are matched against whole paths, and the folders above the source may have any name.
+# The archive leaves out build folders, hidden folders and __pycache__.
+# These expressions are matched against whole paths, and the folders above the source may have any name,
+# so what is special in them is escaped.
 string(REGEX REPLACE "[][+.*()^$?|\\\\]" "\\\\\\0" source_pattern "${PROJECT_SOURCE_DIR}")
 string(REGEX REPLACE "[][+.*()^$?|\\\\]" "\\\\\\0" binary_pattern "${PROJECT_BINARY_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES "^${binary_pattern}/" "^${source_pattern}/build[^/]*/"
