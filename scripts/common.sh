@@ -8,7 +8,7 @@ build_packages=(gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libcjson-
 report_packages=(python3 python3-jinja2)
 command -v gnuplot >/dev/null || report_packages+=(gnuplot-nox) # it conflicts with Debian's other gnuplots
 deb_packages=(git dpkg-dev file)
-aarch64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+aarch64_packages=(gcc-aarch64-linux-gnu qemu-user)
 
 cpu_stacks=(pocl3 pocl7 intel rusticl oclgrind)
 export CLVET_STACKS=${CLVET_STACKS:-${XDG_CACHE_HOME:-$HOME/.cache}/clvet/stacks}
