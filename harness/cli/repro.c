@@ -1,6 +1,7 @@
 /* clvet repro */
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
+#include "harness/cli/terminal.h"
 #include "harness/repro/program.h"
 #include "harness/results/results.h"
 #include "harness/runner/attempt.h"
@@ -14,7 +15,7 @@
 #include <unistd.h>
 
 struct request {
-    const char *path, *test, *selector;
+    const char *path, *test, *selector, *clang;
     cJSON *results;
     struct reproduction reproduction;
 };
@@ -92,11 +93,31 @@ static enum exit_code write_out(struct request *request, cJSON *record, const cJ
     return problem ? EXIT_INCOMPLETE : EXIT_OK;
 }
 
+/* The file may come with a stranger's bug report, so it may choose the test's inputs but no program to run.
+ */
+static void keep_input_options(cJSON *run)
+{
+    const cJSON *recorded = json_member(run, "options");
+    cJSON *kept = cJSON_CreateObject();
+    size_t count;
+    const struct suite_option *const *known = suite_options(&count);
+    for (size_t i = 0; i <= count; i++) {
+        const char *name = i < count ? known[i]->name : "libclc";
+        if (*json_text(recorded, name))
+            json_set_text(kept, name, "%s", json_text(recorded, name));
+    }
+    json_set(run, "options", kept);
+}
+
 static enum exit_code reproduce(struct request *request)
 {
     const char *folder = request->reproduction.folder;
     struct words arguments = { 0 };
-    run_arguments(json_member(request->results, "run"), &arguments);
+    cJSON *run = json_member(request->results, "run");
+    keep_input_options(run);
+    run_arguments(run, &arguments);
+    if (request->clang)
+        words_add(&arguments, "--clang=%s", request->clang);
     words_add(&arguments, "--reproduce-in=%s", folder);
     struct inventory inventory;
     inventory_take(&inventory, arguments.items, request->reproduction.timeout);
@@ -108,7 +129,10 @@ static enum exit_code reproduce(struct request *request)
         process_kill(worker);
         code = write_out(request, record, target->identity);
         cJSON_Delete(record);
+    } else if (interrupted()) {
+        code = EXIT_INCOMPLETE;
     } else {
+        show_driver_problems(inventory.problems);
         complain(
             "the test must run again, and its device is not here; choose one with -d (see clvet devices)");
     }
@@ -127,6 +151,7 @@ static int repro_command(int argc, char **argv)
           .value = &request.reproduction.folder },
         { "device", 'd', "SEL", "the faulty device (default: the file's)", .value = &request.selector },
         { "timeout", 0, "SECONDS", "how long without progress is a hang (default 120)", .value = &timeout },
+        { "clang", 0, "PATH", "the compiler, for a run with --via spirv or libclc", .value = &request.clang },
         { "all-calls", 0, NULL, "keep every call up to the failure, not only those it depends on",
           .flag = &request.reproduction.all_calls },
     };

@@ -55,6 +55,20 @@ static void write_check(cJSON *step, char *code)
     free(code);
 }
 
+/* An OpenCL object, a place in host memory, or NULL. */
+static char *pointer_text(cJSON *step, const void *pointer)
+{
+    struct traced *variable = traced_find(pointer);
+    if (variable || !pointer) {
+        step_mention(step, variable, false);
+        return format_text("%s", variable ? variable->name : "NULL");
+    }
+    if (!(variable = host_results_at(pointer)))
+        host_update(variable = host_region(pointer, 1), false);
+    step_mention(step, variable, false);
+    return host_address(variable, pointer);
+}
+
 static void check_by_code(const struct evidence *evidence)
 {
     cJSON *step = step_new();
@@ -65,11 +79,7 @@ static void check_by_code(const struct evidence *evidence)
             append_text(&code, "%c", *c);
             continue;
         }
-        struct traced *region = host_results_at(evidence->arrays[index]);
-        if (!region)
-            host_update(region = host_region(evidence->arrays[index], 1), false);
-        step_mention(step, region, false);
-        char *address = host_address(region, evidence->arrays[index]);
+        char *address = pointer_text(step, evidence->arrays[index]);
         append_text(&code, "(%s)", address);
         free(address);
         c++;

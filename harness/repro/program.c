@@ -1,8 +1,8 @@
 #include "harness/repro/program.h"
 
+#include "harness/base/embedded.h"
 #include "harness/repro/slice.h"
 #include "harness/repro/step.h"
-#include "harness/test/embedded.h"
 
 #include <errno.h>
 #include <math.h>

@@ -225,6 +225,12 @@ static inline int check_bytes(const void *got, const void *expected, size_t size
     return verdict(memcmp(got, expected, size) == 0);
 }
 
+static inline int check_address(const void *got, const void *expected)
+{
+    fprintf(stderr, "got:      %p\nexpected: %p\n", got, expected);
+    return verdict(got == expected);
+}
+
 static inline double from_half(cl_half bits)
 {
     int exponent = bits >> 10 & 31, fraction = bits & 1023;

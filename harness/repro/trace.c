@@ -83,6 +83,7 @@ void trace_not_refused(void)
 {
     if (started)
         write_flag("not_refused", true);
+    started = false; /* that call stays the last step */
 }
 
 struct traced *traced_new(const char *prefix, const void *handle)
@@ -155,7 +156,9 @@ char *c_string(const char *text)
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         if (*c == '\n')
             end = stpcpy(end, "\\n");
-        else if (*c < ' ' || *c > '~' || strchr("\"\\?@", *c)) /* ? for trigraphs, @ for the steps' data */
+        else if (*c == '"' || *c == '\\')
+            end += sprintf(end, "\\%c", *c);
+        else if (*c < ' ' || *c > '~' || strchr("?@", *c)) /* ? for trigraphs, @ for the steps' data */
             end += sprintf(end, "\\%03o", *c);
         else
             *end++ = (char)*c;

@@ -36,8 +36,8 @@ struct evidence {
     /* Without `at`: text that the last kernel must have printed. */
     const char *printed;
     /*
-     * Or, where no single value is wrong: C statements that end in `return verdict(right);`, in which $0 to
-     * $3 stand for these pointers into host memory, as `unsigned char *`. They may use what replay.h defines.
+     * Or, where no single value is wrong: C statements that end in `return verdict(right);`, or in another
+     * check of replay.h. $0 to $3 stand for these OpenCL objects, or pointers to bytes of host memory.
      */
     const char *code;
     const void *arrays[4];

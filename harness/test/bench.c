@@ -192,6 +192,7 @@ static void publish(const struct measurement *m, double overhead)
         test_skip(t, "needs timestamps that agree with the host's clock, but %s", note);
 
     struct interval seconds = launch_seconds(m, clock);
+    seconds.low = fmax(seconds.low, 0); /* the audit lets a few waits be negative */
     double amount = m->work.amount;
     bool rate = m->benchmark->unit != SECONDS;
     test_metric(t, "value", rate ? amount / seconds.median : seconds.median / amount);

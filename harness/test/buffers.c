@@ -41,14 +41,20 @@ void test_poison(struct test *t, cl_mem buffer)
     poison_range(t, buffer, 0, size_with_guard(t, buffer));
 }
 
-static cl_mem create_buffer(struct test *t, size_t size)
+void test_require_buffer(struct test *t, size_t size)
 {
     const struct device *device = test_device(t);
     if (size > device->max_allocation || device->max_allocation - size < GUARD_SIZE)
         test_skip(t, "needs a buffer of %llu bytes; CL_DEVICE_MAX_MEM_ALLOC_SIZE is %llu",
                   (unsigned long long)size + GUARD_SIZE, (unsigned long long)device->max_allocation);
+}
+
+static cl_mem create_buffer(struct test *t, size_t size)
+{
+    test_require_buffer(t, size);
     cl_int error = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, size + GUARD_SIZE, NULL, &error);
+    cl_mem buffer =
+        clCreateBuffer(test_device(t)->context, CL_MEM_READ_WRITE, size + GUARD_SIZE, NULL, &error);
     CHECK_CREATED(t, "clCreateBuffer", error);
     return test_own_memory(t, buffer);
 }

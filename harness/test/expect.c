@@ -95,6 +95,19 @@ void expect_number(struct test *t, const char *what, int64_t got, int64_t expect
                                      .allowed = test_format(t, "%" PRId64, expected) });
 }
 
+void expect_mapped_at(struct test *t, const void *mapped, const void *base, size_t offset)
+{
+    test_checked(t, 1);
+    if (mapped != (const char *)base + offset)
+        test_report(t,
+                    (struct finding){
+                        .input = "the mapped pointer's offset from host_ptr",
+                        .got = test_format(t, "%" PRIdPTR, (intptr_t)mapped - (intptr_t)base),
+                        .allowed = test_format(t, "%zu", offset),
+                        .evidence = { .code = test_format(t, "return check_address($0, $1 + %zu);", offset),
+                                      .arrays = { mapped, base } } });
+}
+
 void expect_refusal(struct test *t, const char *what, cl_int got, cl_int expected)
 {
     test_checked(t, 1);

@@ -27,6 +27,9 @@ void expect_poison(struct test *t, const char *what, const void *got, size_t siz
 /* For one number that the API gave. */
 void expect_number(struct test *t, const char *what, int64_t got, int64_t expected);
 
+/* That a map returned the address `offset` bytes into the host memory at `base`. */
+void expect_mapped_at(struct test *t, const void *mapped, const void *base, size_t offset);
+
 /* `call` is an expression that makes OpenCL calls, the last of which must give `error`. */
 #define EXPECT_REFUSAL(t, what, call, error) (trace_refusal(error, 0), expect_refusal(t, what, call, error))
 /* Its second half, for a test that has called trace_refusal() itself. */

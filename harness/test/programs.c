@@ -1,5 +1,5 @@
 /* From embedded source to a launched kernel. */
-#include "harness/test/embedded.h"
+#include "harness/base/embedded.h"
 #include "harness/test/state.h"
 
 #include <stdlib.h>

@@ -108,6 +108,8 @@ enum { POISON_BYTE = 0x7B, GUARD_SIZE = 256 };
  */
 cl_mem test_buffer(struct test *t, size_t size); /* poisoned throughout */
 cl_mem test_input_buffer(struct test *t, const void *data, size_t size);
+/* That skip alone, for a test that creates a buffer itself. */
+void test_require_buffer(struct test *t, size_t size);
 void test_poison(struct test *t, cl_mem buffer);
 void test_write(struct test *t, cl_mem buffer, size_t offset, const void *data, size_t size);
 /* A host copy of all of a buffer from test_buffer() or test_input_buffer(). Fails if the guard changed. */

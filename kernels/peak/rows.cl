@@ -22,21 +22,24 @@
         }                                                                                                    \
     }
 
-/* A word is the sum of its row's and its column's values, so the host can add up rows without reading them.
- */
+/* A word is the sum of its row's and its column's values, so the host can add up rows unread. */
 uint row_value(uint row)
 {
     uint x = (row + 1) * 0x9E3779B1u;
     return x ^ x >> 15;
 }
 
-SHAPED void peak_write(global VECTOR *out, global const VECTOR *columns, uint rows){ FOR_VECTORS(
-    (uint)get_group_id(0) * rows, rows, out[row * ROW_VECTORS + column] = columns[column] + row_value(row)) }
+SHAPED void peak_write(global VECTOR *out, global const VECTOR *columns, uint rows)
+{
+    uint first_row = (uint)get_group_id(0) * rows;
+    FOR_VECTORS(first_row, rows, out[row * ROW_VECTORS + column] = columns[column] + row_value(row));
+}
 
-SHAPED
-    void peak_copy(global VECTOR *restrict out, global const VECTOR *restrict in,
-                   uint rows){ FOR_VECTORS((uint)get_group_id(0) * rows, rows,
-                                           out[row * ROW_VECTORS + column] = in[row * ROW_VECTORS + column]) }
+SHAPED void peak_copy(global VECTOR *restrict out, global const VECTOR *restrict in, uint rows)
+{
+    uint first_row = (uint)get_group_id(0) * rows;
+    FOR_VECTORS(first_row, rows, out[row * ROW_VECTORS + column] = in[row * ROW_VECTORS + column]);
+}
 
 uint add_lanes(VECTOR vector)
 {

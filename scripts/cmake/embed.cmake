@@ -6,7 +6,7 @@ function(read_as_literal path variable)
 endfunction()
 
 read_as_literal(${REPLAY_HEADER} literal)
-set(text "#include \"harness/test/embedded.h\"\n\nconst char embedded_replay_header[] = ${literal};\n\n")
+set(text "#include \"harness/base/embedded.h\"\n\nconst char embedded_replay_header[] = ${literal};\n\n")
 
 file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*.cl)
 list(SORT names)

@@ -119,6 +119,21 @@ static void expect_info(struct test *t, cl_mem memory, cl_mem_info query, const 
 #define EXPECT_INFO(t, memory, query, type, expected)                                                        \
     expect_info(t, memory, query, #query, sizeof(type), expected)
 
+static void expect_address(struct test *t, cl_mem memory, cl_mem_info query, const char *name,
+                           const void *expected)
+{
+    const void *got = &got;
+    CHECK_CL(t, clGetMemObjectInfo(memory, query, sizeof got, &got, NULL));
+    test_checked(t, 1);
+    if (got != expected)
+        test_report(t, (struct finding){ .input = name,
+                                         .got = test_format(t, "%p", got),
+                                         .allowed = test_format(t, "%p", expected),
+                                         .evidence = { .code = "return check_address(*(void **)$0, $1);",
+                                                       .arrays = { &got, expected } } });
+}
+#define EXPECT_ADDRESS(t, memory, query, expected) expect_address(t, memory, query, #query, expected)
+
 static void query_buffers(struct test *t)
 {
     for (enum storage storage = STORAGE_BUFFER; storage < STORAGE_BUFFER_OVER_SVM; storage++) {
@@ -129,9 +144,9 @@ static void query_buffers(struct test *t)
         EXPECT_INFO(t, store.memory, CL_MEM_TYPE, cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
         EXPECT_INFO(t, store.memory, CL_MEM_SIZE, size_t, SIZE);
         EXPECT_INFO(t, store.memory, CL_MEM_OFFSET, size_t, store.margin);
-        EXPECT_INFO(t, store.memory, CL_MEM_HOST_PTR, void *, (uintptr_t)store.pointer);
-        EXPECT_INFO(t, store.memory, CL_MEM_CONTEXT, cl_context, (uintptr_t)test_device(t)->context);
-        EXPECT_INFO(t, store.memory, CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, (uintptr_t)store.parent);
+        EXPECT_ADDRESS(t, store.memory, CL_MEM_HOST_PTR, store.pointer);
+        EXPECT_ADDRESS(t, store.memory, CL_MEM_CONTEXT, test_device(t)->context);
+        EXPECT_ADDRESS(t, store.memory, CL_MEM_ASSOCIATED_MEMOBJECT, store.parent);
 
         /* A driver may or may not spell out the default access. */
         cl_mem_flags flags = 0;

@@ -88,8 +88,8 @@ static cl_int enqueue_action(struct step *step, cl_uint count, const cl_event *e
     case FILL:
         error = clEnqueueFillBuffer(step->queue, step->to->memory, step->host, PATTERN_SIZE, step->offset,
                                     step->size, count, wait, &step->event);
-        memset(step->host, POISON_BYTE,
-               PATTERN_SIZE); /* a pattern may be reused as soon as the call returns */
+        /* A pattern may be reused as soon as the call returns. */
+        memset(step->host, POISON_BYTE, PATTERN_SIZE);
         return error;
     case COPY:
         return clEnqueueCopyBuffer(step->queue, step->from->memory, step->to->memory, step->offset,

@@ -106,8 +106,7 @@ uint8_t *map_store(struct test *t, const struct store *store, cl_map_flags flags
     if (!mapped)
         test_fail(t, "clEnqueueMapBuffer succeeded and returned NULL");
     if (store->pointer)
-        expect_number(t, "the mapped pointer's offset from host_ptr",
-                      (intptr_t)mapped - (intptr_t)store->pointer, (int64_t)offset);
+        expect_mapped_at(t, mapped, store->pointer, offset);
     return mapped;
 }
 

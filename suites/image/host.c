@@ -187,8 +187,7 @@ static void map_host_pointer(struct test *t, const struct shape *shape)
     const struct view mapped = map_box(t, &image, &box, CL_MAP_READ);
     struct view own = host.view;
     own.data = view_row(own, box.origin[1], box.origin[2]) + box.origin[0] * pixel_size(shape->format);
-    expect_number(t, "the mapped pointer's offset from host_ptr",
-                  (intptr_t)mapped.data - (intptr_t)host.view.data, own.data - host.view.data);
+    expect_mapped_at(t, mapped.data, host.view.data, (size_t)(own.data - host.view.data));
     expect_pixels(t, "the memory at host_ptr", shape, &box, own, model_view(&image, &box), NULL);
     unmap(t, &image, mapped);
     test_finish(t);

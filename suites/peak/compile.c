@@ -23,7 +23,7 @@ static void compile_and_launch(struct test *t, const struct work *work, struct l
         test_format(t, "#define STAMP %uu\n%s", compilation->stamp, test_kernel_text(t, "peak/compile.cl"));
     cl_int error;
     cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clCreateProgramWithSource", error);
     test_own_program(t, program);
     CHECK_CL(t, clBuildProgram(program, 1, &device->id, test_build_options(t), NULL, NULL));
 

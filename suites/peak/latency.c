@@ -25,8 +25,7 @@ static void resize_chase(struct test *t, struct work *work, size_t rounds)
     work->amount = (double)rounds * UNROLL;
 }
 
-/* Each launch goes on from where the last one ended. Otherwise only the start of a large cycle would be used.
- */
+/* Each launch goes on from where the last one ended, or only the start of a large cycle would be used. */
 static void advance_chase(struct test *t, const struct work *work)
 {
     struct chase *chase = work->state;

@@ -1,5 +1,4 @@
-/* The bandwidth of reads from each kind of memory, and from global memory over the size of the working set.
- */
+/* The bandwidth of reads from each kind of memory, and from global memory by size of the working set. */
 #include "harness/test/expect.h"
 #include "suites/peak/peak.h"
 #include "suites/peak/rows.h"
@@ -152,7 +151,7 @@ static struct work setup_image(struct test *t)
                                   .image_height = region[1] };
     cl_int error;
     cl_mem image = clCreateImage(device->context, CL_MEM_READ_ONLY, &format, &description, NULL, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clCreateImage", error);
     test_own_memory(t, image);
     CHECK_CL(
         t, clEnqueueCopyBufferToImage(test_queue(t), table->buffer, image, 0, origin, region, 0, NULL, NULL));

@@ -25,7 +25,7 @@ static void *map(struct test *t, cl_command_queue queue, cl_mem buffer, cl_map_f
 {
     cl_int error;
     void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags, 0, size, 0, NULL, NULL, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clEnqueueMapBuffer", error);
     return mapped;
 }
 
@@ -41,7 +41,7 @@ static void pin_host_memory(struct test *t, struct transfer *transfer)
     cl_int error;
     transfer->pinned =
         clCreateBuffer(test_device(t)->context, CL_MEM_ALLOC_HOST_PTR, transfer->size, NULL, &error);
-    CHECK_CL(t, error);
+    CHECK_CREATED(t, "clCreateBuffer", error);
     test_own_memory(t, transfer->pinned);
     transfer->queue = test_queue(t);
     transfer->host = map(t, transfer->queue, transfer->pinned, CL_MAP_READ | CL_MAP_WRITE, transfer->size);

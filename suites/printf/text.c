@@ -10,8 +10,8 @@ struct text_row {
     struct {
         const char *call, *output;
     } calls[CALL_LIMIT];
-    void (*check)(struct test *t, const char *output,
-                  const cl_int *result); /* instead of comparing `output` */
+    /* Instead of comparing `output`. */
+    void (*check)(struct test *t, const char *output, const cl_int *result);
 };
 
 /* clang-format off */

@@ -88,8 +88,10 @@ static void required_extensions_are_listed(struct test *t)
         { "__opencl_c_3d_image_writes", { "cl_khr_3d_image_writes" } },
     };
     for (size_t i = 0; i < COUNT_OF(required); i++) {
+        if (!device_has(test_device(t), required[i].when))
+            continue;
         for (const char *const *name = required[i].names; *name; name++) {
-            if (device_has(test_device(t), required[i].when) && !device_has(test_device(t), *name))
+            if (!device_has(test_device(t), *name))
                 test_fail(t, "a device with %s must list %s", required[i].when, *name);
             test_checked(t, 1);
         }

@@ -1,5 +1,7 @@
 """clvet repro itself. test_faults.py also builds a reproducer for every fault of a test."""
 
+import json
+
 import pytest
 
 
@@ -42,3 +44,37 @@ def test_what_cannot_be_reproduced_is_said(toy):
         outcome = toy("repro", "results.json", *arguments)
         assert outcome.code == code and complaint in outcome.stderr
     assert not list((toy.folder / "out").iterdir())
+
+
+def test_results_file_chooses_no_program_to_run(toy):
+    results = toy.run("toy/kernel/right", "--no-rerun", fault="launch_does_nothing").results
+    planted = toy.folder / "planted"
+    planted.write_text(f"#!/bin/sh\ntouch {toy.folder}/ran\n")
+    planted.chmod(0o755)
+    results["run"] |= {"via": "spirv", "options": {"clang": str(planted), "clan": str(planted)}}
+    (toy.folder / "results.json").write_text(json.dumps(results))
+    toy("repro", "results.json", "toy/kernel/right", "-o", "a", "-d", "0", stack="pocl7")
+    assert not (toy.folder / "ran").exists()
+    toy("repro", "results.json", "toy/kernel/right", "-o", "b", "-d", "0", "--clang", planted, stack="pocl7")
+    assert (toy.folder / "ran").exists()
+
+
+# One real defect for each kind of step and check that the faults of the layer do not reach.
+@pytest.mark.parametrize(
+    ("test", "faulty", "good"),
+    [
+        ("image/error/copy/out_of_bounds", "pocl3", "intel"),  # a call that must be refused
+        ("program/binary/invalid", "rusticl", "pocl3"),  # a crash in such a call
+        ("program/options/include_quoted", "pocl3", "pocl7"),  # a file on the host
+        ("buffer/order/wait/flush_and_finish", "rusticl", "pocl3"),  # a second thread
+        ("buffer/query/sub_buffer", "intel", "pocl3"),  # an address from a query
+        ("image/map/1d/use_host_ptr", "rusticl", "pocl3"),  # an address from a map
+        ("printf/text/pointer", "pocl7", "intel"),  # output of an open form
+        ("workgroup/language/uniform_branches", "pocl7", "pocl3"),  # an abort behind LLVM's handlers
+    ],
+)
+def test_real_defects_are_told_from_a_stack_without_them(clvet, test, faulty, good):
+    assert clvet.run(test, "--exact", "--no-rerun", stack=faulty).code == 1
+    reproducer = clvet.reproducer(test, stack=faulty)
+    shown, clean = reproducer(stack=faulty), reproducer(stack=good)
+    assert (shown.code, clean.code) == (1, 0), shown.stderr + clean.stderr

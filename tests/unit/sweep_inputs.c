@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+static const struct device cpu = { .type = CL_DEVICE_TYPE_CPU, .max_allocation = 1 << 30 };
+static const struct device gpu = { .type = CL_DEVICE_TYPE_GPU, .max_allocation = 1 << 30 };
+
 static void fill_with_numbers(const void *context, uint64_t first, size_t count, void *const arguments[])
 {
     (void)context;
@@ -41,7 +44,7 @@ static struct fate *follow_part(size_t count, bool every_lane, bool stays_scalar
                                             .widths = { 1, 2, 3, 4, 8, 16 },
                                             .width_count = WIDTH_COUNT };
     const struct sweep_part part = { .count = count, .fill = fill_with_numbers, .every_lane = every_lane };
-    const struct plan plan = plan_part(NULL, &part, &compiled, count % 2, count);
+    const struct plan plan = plan_part(NULL, &part, &compiled, count % 2 ? &cpu : &gpu, count);
 
     struct fate *fates = allocate(count, sizeof *fates);
     for (uint64_t number = 0; number < plan.block_count; number++) {
@@ -95,7 +98,7 @@ static void counting_reaches_the_last_of_2_to_the_32_inputs(void **state)
     const struct sweep_form form = { .argument_count = 2, .arguments = { U16, I16 }, .results = { U16 } };
     const struct compiled_form compiled = { .form = &form, .widths = { 1, 16 }, .width_count = 2 };
     const struct sweep_part part = { .count = UINT64_C(1) << 32 };
-    const struct plan plan = plan_part(NULL, &part, &compiled, false, 1);
+    const struct plan plan = plan_part(NULL, &part, &compiled, &gpu, 1);
     const struct block last = plan_block(&plan, plan.block_count - 1);
     assert_int_equal(last.first + last.count, part.count);
 
@@ -105,6 +108,20 @@ static void counting_reaches_the_last_of_2_to_the_32_inputs(void **state)
     assert_memory_equal(b, ((uint16_t[]){ 0xFFFF, 0xFFFF, 0xFFFF }), sizeof b);
 }
 
-UNIT_TESTS(cmocka_unit_test(each_input_is_judged_once),
+static void blocks_fit_the_largest_allocation(void **state)
+{
+    (void)state;
+    const struct sweep_form form = { .argument_count = 1, .arguments = { F64 }, .results = { F64 } };
+    const struct compiled_form compiled = { .form = &form,
+                                            .widths = { 1, 2, 3, 4, 8, 16 },
+                                            .width_count = WIDTH_COUNT };
+    const struct sweep_part part = { .count = 1 << 30, .fill = fill_with_numbers };
+    for (cl_ulong limit = 1 << 20; limit <= 64 << 20; limit *= 2) {
+        const struct device small = { .type = CL_DEVICE_TYPE_GPU, .max_allocation = limit };
+        assert_in_range(plan_part(NULL, &part, &compiled, &small, 1).largest.size, limit / 4, limit);
+    }
+}
+
+UNIT_TESTS(cmocka_unit_test(blocks_fit_the_largest_allocation), cmocka_unit_test(each_input_is_judged_once),
            cmocka_unit_test(each_input_reaches_every_lane_beside_distant_ones),
            cmocka_unit_test(counting_reaches_the_last_of_2_to_the_32_inputs))

@@ -139,8 +139,7 @@ static size_t judge_batch(const struct view *view, struct sweep_batch batch, siz
     return judged;
 }
 
-/* Four chains that each take two words a multiplication, to keep up with the bus where hash_bytes() does not.
- */
+/* Four chains that each take two words a multiplication: hash_bytes() cannot keep up with the bus. */
 static uint64_t hash_quickly(uint64_t seed, const unsigned char *bytes, size_t size)
 {
     const size_t next_batch = size;

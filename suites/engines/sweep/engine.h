@@ -49,8 +49,7 @@ static inline unsigned form_inputs_per_result(const struct sweep_form *form, uns
     return form->shape == SWEEP_REDUCING ? width : 1;
 }
 
-/* Skips if the device cannot have the form. The result serves for layouts and plans, before it is compiled.
- */
+/* Skips if the device cannot have the form. Layouts and plans can use the result uncompiled. */
 struct compiled_form form_choose(struct test *t, const struct sweep *sweep);
 void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
                   struct compiled_form *compiled);
@@ -95,7 +94,7 @@ struct block {
 enum { MIXED_COPIES = MAX_LANES, MAX_ORIGINS = MIXED_COPIES * SWEEP_BATCH };
 
 struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
-                      const struct compiled_form *compiled, bool on_cpu, uint64_t seed);
+                      const struct compiled_form *compiled, const struct device *device, uint64_t seed);
 struct block plan_block(const struct plan *plan, uint64_t number);
 void block_make_inputs(const struct plan *plan, struct block *block);
 /* Inputs `first` to `first + count - 1` of a block of a part without `fill`. */
@@ -122,8 +121,7 @@ bool stream_reserve(struct stream *stream, const struct plan *plans,
 bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number);
 bool stream_wait(struct stream *stream);
 const struct block *stream_block(const struct stream *stream);
-/* Width k's results and guards. NULL if the device showed that they equal the first width's, or on an error.
- */
+/* Width k's results and guards. NULL if the device found them equal to the first's, or on an error. */
 const unsigned char *stream_results(struct stream *stream, const struct plan *plan, unsigned k);
 struct call_error stream_error(const struct stream *stream);
 

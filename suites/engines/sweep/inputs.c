@@ -17,8 +17,9 @@ enum {
 };
 
 struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
-                      const struct compiled_form *compiled, bool on_cpu, uint64_t seed)
+                      const struct compiled_form *compiled, const struct device *device, uint64_t seed)
 {
+    const bool on_cpu = device->type & CL_DEVICE_TYPE_CPU;
     struct plan plan = { .sweep = sweep, .part = part, .compiled = compiled, .seed = seed };
     plan.compared_on_device = part->count >= LARGE_PART && !part->every_lane && compiled->width_count > 1 &&
                               compiled->form->shape == SWEEP_LANEWISE;
@@ -27,7 +28,8 @@ struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
     size_t size = plan.compared_on_device && !on_cpu ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
     uint64_t wanted = on_cpu ? WANTED_BLOCKS_ON_CPU : WANTED_BLOCKS;
     uint64_t batches = MAX(LEAST_BATCHES, DIVIDE_UP(part->count, wanted * SWEEP_BATCH));
-    batches = MIN(batches, size / form_layout(compiled, SWEEP_BATCH, false).size);
+    size = MIN(size, device->max_allocation / 2); /* a layout also holds the device's report */
+    batches = MIN(batches, MAX(size / form_layout(compiled, SWEEP_BATCH, false).size, 1));
     plan.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
     plan.block_count = DIVIDE_UP(part->count, plan.block_inputs);
     plan.largest = plan_block(&plan, 0).layout;

@@ -122,8 +122,7 @@ static void run_part(struct test *t, struct tally *tally, const struct plan *pla
         tally->finding = report_failure(t, plan, &failure);
 }
 
-/* A sweep's plans. Pinning memory for large ones takes as long as compiling, so a thread does it meanwhile.
- */
+/* A sweep's plans. Pinning their memory can take as long as compiling, so a thread does it meanwhile. */
 struct preparation {
     struct compiled_form compiled;
     struct plan plans[SWEEP_MAX_PARTS];
@@ -161,7 +160,8 @@ static const struct preparation *prepare(struct test *t, const struct sweep *swe
         if (!part->fill)
             require_countable(t, p->compiled.form, part);
         struct plan *plan = &p->plans[p->plan_count++];
-        *plan = plan_part(sweep, part, &p->compiled, test_device(t)->type & CL_DEVICE_TYPE_CPU, test_seed(t));
+        *plan = plan_part(sweep, part, &p->compiled, test_device(t), test_seed(t));
+        test_require_buffer(t, plan->largest.size);
         if (plan->compared_on_device)
             p->large_streams = MAX(p->large_streams, useful_threads(t, plan) * STREAMS_PER_THREAD);
     }
