@@ -1,0 +1,41 @@
+/* Copies between two sub-buffers that overlap only by way of their origins in the parent. */
+#include "suites/buffer/store.h"
+
+enum { SIZE = 8 };
+
+static cl_int try_copy(struct test *t, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset)
+{
+    if (!test_case(t)->variant[0])
+        return clEnqueueCopyBuffer(test_queue(t), from, to, from_offset, to_offset, SIZE, 0, NULL, NULL);
+    const size_t row = 2 * test_device(t)->base_alignment; /* all of a sub-buffer */
+    return clEnqueueCopyBufferRect(test_queue(t), from, to, (size_t[3]){ from_offset },
+                                   (size_t[3]){ to_offset }, (size_t[3]){ SIZE, 1, 1 }, row, 0, row, 0, 0,
+                                   NULL, NULL);
+}
+
+static void overlap_is_refused(struct test *t)
+{
+    const size_t step = test_device(t)->base_alignment;
+    const struct store parent = random_store(t, STORAGE_BUFFER, 4 * step);
+    cl_mem early = create_sub_buffer(t, parent.memory, step, 2 * step);
+    cl_mem late = create_sub_buffer(t, parent.memory, 2 * step, 2 * step);
+    /* In the parent, the two regions share one byte. */
+    EXPECT_REFUSAL(t, "the error code of a copy to the later sub-buffer",
+                   try_copy(t, early, late, step, SIZE - 1), CL_MEM_COPY_OVERLAP);
+    EXPECT_REFUSAL(t, "the error code of a copy to the earlier sub-buffer",
+                   try_copy(t, late, early, SIZE - 1, step), CL_MEM_COPY_OVERLAP);
+    expect_store(t, "the parent, after refused commands", &parent);
+}
+
+TESTS(buffer_sibling_overlap)
+{
+    for (int rect = 0; rect <= 1; rect++)
+        catalog_add(
+            (struct test_case){ .run = overlap_is_refused,
+                                .why =
+                                    "A copy between overlapping sub-buffers is refused and changes nothing.",
+                                .spec = "API, Reading, Writing and Copying Buffer Objects",
+                                .variant = { rect },
+                                .cost = 0.01f },
+            "buffer/error/%s/sibling_overlap", rect ? "rect" : "copy");
+}
