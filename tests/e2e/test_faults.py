@@ -1,31 +1,133 @@
-"""Every fault of the layer is caught by the test that it names, which passes without it, and reproduced."""
+"""Every fault is caught by the test that it names, which passes without it. See docs/faults.md."""
 
+import csv
+import os
 import shlex
 import subprocess
+from types import SimpleNamespace
 
 import pytest
+import test_libclc as libclc
 from conftest import BUILD
 
-FAULTS = sorted(
-    line.split("\t") for line in subprocess.check_output(BUILD / "tests/list_faults", text=True).splitlines()
-)
+LISTING = subprocess.check_output(BUILD / "tests/list_faults", text=True).splitlines()
+FAULTS = [
+    SimpleNamespace(**row)
+    for row in csv.DictReader(LISTING[:1] + sorted(LISTING[1:]), delimiter="\t", quoting=csv.QUOTE_NONE)
+    if row["test"]
+]
+PACKAGE_FAULTS = [fault for fault in FAULTS if fault.test.startswith("libclc/")]
+DRIVER_FAULTS = [fault for fault in FAULTS if fault not in PACKAGE_FAULTS]
+LONG = "CLVET_LONG_TESTS" in os.environ
+NEED_EARLIER_CALLS = {"program_binaries_confused", "workgroup_stale_offset"}
+NOT_REPRODUCED = {
+    "image_map_inner_pitch",  # the program looks for the pixel at the wrong pitch's row and column
+    "program_names_separator",  # in these three, no single value is wrong
+    "subgroup_last_one_full",
+    "subgroup_repeated_lane",
+    "vector_fourth_load",  # a reproducer's host memory has no unreadable page after it
+}
 passes_without_fault = {}
 
 
-@pytest.mark.parametrize(("fault", "command", "test", "status", "more"), FAULTS, ids=[f[0] for f in FAULTS])
-def test_fault_is_caught(clvet, fault, command, test, status, more):
-    arguments = (test, "--exact", "--no-rerun", *shlex.split(more))
-    if (command, arguments) not in passes_without_fault:
-        passes_without_fault[command, arguments] = clvet.run(*arguments, command=command).code == 0
-    assert passes_without_fault[command, arguments]
+def each(faults):
+    return pytest.mark.parametrize("fault", faults, ids=lambda fault: fault.name)
 
-    faulty = clvet.run(*arguments, command=command, fault=fault)
-    record = faulty.records[test]
-    assert (faulty.code, record["status"]) == (1, status), faulty.stdout
+
+def suite_of(test):
+    return test.split("/")[0]
+
+
+def test_real_defects_are_modelled_in_every_suite(clvet):
+    reported = [fault for fault in FAULTS if fault.report]
+    assert len({fault.report for fault in reported}) >= 60
+    assert all(fault.report.startswith("https://") for fault in reported)
+    tests = clvet("list").stdout.split()
+    assert {suite_of(fault.test) for fault in reported} == {*map(suite_of, tests), "libclc", "peak"}
+
+
+def expect_caught(clvet, fault, arguments):
+    arguments = (fault.test, "--exact", "--no-rerun", *arguments)
+    options = {"command": fault.command, "stack": fault.stack}
+    key = (arguments, fault.command, fault.stack)
+    if key not in passes_without_fault:
+        passes_without_fault[key] = clvet.run(*arguments, **options).code == 0
+    assert passes_without_fault[key]
+
+    faulty = clvet.run(*arguments, *patience(fault), fault=fault.name, **options)
+    record = faulty.records[fault.test]
+    assert (faulty.code, record["status"]) == (1, fault.status), faulty.stdout
     assert "value" not in record.get("metrics", {})
     assert "error:" not in record["message"], "the fault broke the build instead of a result"
 
-    if command == "run":
-        reproducer = clvet.reproducer(test, fault=fault)
-        shown, clean = reproducer(fault=fault), reproducer()
+
+def patience(fault):
+    return ("--timeout", 6) if fault.status == "timeout" else ()
+
+
+def needs_reproducer(fault):
+    if fault.command != "run" or fault.costly or fault.name in NOT_REPRODUCED:
+        return False
+    # Our own faults go through every checker. Of the others, CI has time for the first of each suite.
+    first = next(other for other in FAULTS if other.report and suite_of(other.test) == suite_of(fault.test))
+    return LONG or not fault.report or fault is first
+
+
+@each(DRIVER_FAULTS)
+def test_fault_is_caught(clvet, fault):
+    if fault.costly and not LONG:
+        pytest.skip("too costly for CI; set CLVET_LONG_TESTS=1")
+    expect_caught(clvet, fault, shlex.split(fault.arguments))
+
+    if needs_reproducer(fault):
+        more = ("--all-calls",) if fault.name in NEED_EARLIER_CALLS else patience(fault)
+        reproducer = clvet.reproducer(fault.test, *more, fault=fault.name, stack=fault.stack)
+        shown, clean = reproducer(fault=fault.name, stack=fault.stack), reproducer(stack=fault.stack)
         assert (shown.code, clean.code) == (1, 0), shown.stderr + clean.stderr
+
+
+@pytest.mark.skipif(not LONG, reason="takes minutes; set CLVET_LONG_TESTS=1")
+@each([fault for fault in DRIVER_FAULTS if "--level smoke" in fault.arguments])
+def test_fault_of_the_smoke_level_is_caught_at_the_standard_level(clvet, fault):
+    expect_caught(clvet, fault, [])
+
+
+def build_package(folder, fault):
+    """A library with one builtin and one link, sound unless `fault` names a defect."""
+    helper = "inline" if fault == "libclc_inline_helper" else "static inline"
+    second = "" if fault == "libclc_lost_parameter" else ", int{n} y"
+    builtin = f"{libclc.OVERLOAD} uint{{n}} abs_diff(int{{n}} x{second}) {{{{ return helper(); }}}}\n"
+    source = f"{helper} __attribute__((noinline)) uint helper(void) {{ return 1; }}\n"
+    source += "".join(builtin.format(n=n) for n in libclc.WIDTHS)
+    compile_it = [
+        libclc.CLANG,
+        "-xcl",
+        "-",
+        "-O0",
+        "-nogpulib",
+        "--target=amdgcn--",
+        "-S",
+        "-emit-llvm",
+        "-o-",
+    ]
+    code = subprocess.check_output(compile_it, input=source, text=True)
+    if fault == "libclc_old_data_layout":
+        code = code.replace("-p6:32:32", "")
+    folder.mkdir()
+    name = "tahiti-amdgcn--.bc"
+    subprocess.run(["opt-15", "-o", folder / name], input=code, text=True, check=True)
+    (folder / "verde-amdgcn--.bc").symlink_to(
+        folder.parent / "sound" / name if fault == "libclc_link_to_build" else name
+    )
+
+
+@libclc.pytestmark
+def test_broken_packages_are_caught(clvet, tmp_path):
+    def passing(name):
+        build_package(tmp_path / name, name)
+        statuses = libclc.audit(clvet, name).statuses
+        return {test for test, status in statuses.items() if status == "pass"}
+
+    sound = passing("sound")
+    for fault in PACKAGE_FAULTS:
+        assert fault.test in sound - passing(fault.name), fault.name

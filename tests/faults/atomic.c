@@ -1,7 +1,8 @@
 #include "tests/faults/fault.h"
 
 FAULT(atomic_lost_update, .what = "One addition in 131072 to a contended cell is lost.",
-      .caught_by = "atomic/add/i32/cross_group", .find = "old = atomic_add(uniform_cell, value)",
+      .report = OCLGRIND("c7af3df3c105"), .caught_by = "atomic/add/i32/cross_group",
+      .find = "old = atomic_add(uniform_cell, value)",
       .replace = "old = atomic_add(uniform_cell, item == 9001 && round == 5 ? 0 : value)")
 
 FAULT(atomic_merged_ticket,
@@ -9,9 +10,15 @@ FAULT(atomic_merged_ticket,
       .caught_by = "atomic/inc/u32/local", .find = "old = atomic_inc(uniform_cell)",
       .replace = "old = atomic_inc(uniform_cell) - (place == 31)")
 
-FAULT(atomic_signed_maximum, .what = "The maximum of unsigned 64-bit values is taken as signed.",
-      .caught_by = "atomic/max/u64/global", .find = "atom_max(cell, value)",
-      .replace = "atom_max((volatile global long *)cell, (long)value)")
+FAULT(atomic_unsigned_maximum, .what = "The maximum of ints is taken as unsigned.",
+      .report = OCLGRIND("deedfca4eba4"), .caught_by = "atomic/max/i32/global",
+      OVERRIDE(int, atomic_max, (volatile global int *p, int a), (p, a),
+               "return atomic_max((volatile global uint *)p, (uint)a);"))
+
+FAULT(atomic_float_converted, .what = "An exchange of floats converts the value to an int and back.",
+      .report = BEIGNET("dec13b1e7f2c"), .caught_by = "atomic/xchg/f32/local",
+      OVERRIDE(float, atomic_xchg, (volatile local float *p, float a), (p, a),
+               "return atomic_xchg(p, trunc(a));"))
 
 FAULT(atomic_half_comparison, .what = "A 64-bit compare-exchange compares only the low halves.",
       .caught_by = "atomic/cmpxchg/i64/local", .find = "atom_cmpxchg(cell, compared, value)",

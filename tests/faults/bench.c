@@ -1,5 +1,5 @@
 /* Drivers that would look faster than they are, and one that is really slower. */
-#include "tests/faults/fault.h"
+#include "tests/faults/replace.h"
 
 #include <string.h>
 
@@ -24,13 +24,13 @@ static cl_int CL_API_CALL get_false_time(cl_event event, cl_profiling_info momen
     return error;
 }
 
-#define TIMER_FAULT(name, description)                                                                       \
+#define TIMER_FAULT(name, ...)                                                                               \
     static void install_##name(cl_icd_dispatch *table)                                                       \
     {                                                                                                        \
         false_time = name;                                                                                   \
         table->clGetEventProfilingInfo = get_false_time;                                                     \
     }                                                                                                        \
-    FAULT(name, .what = description, .install = install_##name)
+    FAULT(name, __VA_ARGS__, .install = install_##name)
 
 static cl_ulong timer_counts_ticks(cl_event event, cl_profiling_info moment)
 {
@@ -44,7 +44,8 @@ static cl_ulong timer_stops_early(cl_event event, cl_profiling_info moment)
                                               : true_time(event, moment);
 }
 TIMER_FAULT(timer_stops_early,
-            "A command's end is stamped when it has been handed over, not when it is done.")
+            "A command's end is stamped when it has been handed over, not when it is done.",
+            .report = CLVK("2de7810b46f8"))
 
 static cl_ulong timer_is_a_stub(cl_event event, cl_profiling_info moment)
 {
@@ -56,35 +57,36 @@ TIMER_FAULT(timer_is_a_stub, "Every command is queued, submitted, started and en
 /* ---- One bad launch among the timed ones, after a good one has been checked and before the last check ----
  */
 
-static int launches_since_check = -1;
-static bool cut_short;
+/* Only a launch that follows a read counts: nothing is read between those of the warm-up. */
+static bool just_read, cut_short;
+static unsigned counted;
 
 static cl_int CL_API_CALL notice_check(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                                       size_t size, void *to, cl_uint waits, const cl_event *wait_list,
-                                       cl_event *event)
+                                       size_t size, void *to, EVENT_PARAMETERS)
 {
-    if (launches_since_check < 0)
-        launches_since_check = 0;
-    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, waits, wait_list, event);
+    just_read = true;
+    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, count, wait, event);
 }
 
-static cl_int CL_API_CALL spoil_third_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                             const size_t *offset, const size_t *global, const size_t *local,
-                                             cl_uint waits, const cl_event *wait_list, cl_event *event)
+/* The global size that really runs, or NULL for nothing. */
+static const size_t *spoiled_if_third(const size_t *global, const size_t *local)
 {
-    if (launches_since_check < 0 || ++launches_since_check != 3)
-        return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
-                                              wait_list, event);
+    static size_t fewer;
+    const bool third = just_read && ++counted == 3;
+    just_read = false;
+    if (!third)
+        return global;
     if (!cut_short || global[0] == local[0])
-        return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
-    size_t fewer = global[0] - local[0];
-    return driver->clEnqueueNDRangeKernel(queue, kernel, 1, offset, &fewer, local, waits, wait_list, event);
+        return NULL;
+    fewer = global[0] - local[0];
+    return &fewer;
 }
+ON_LAUNCH(spoil_third, if (!(global = spoiled_if_third(global, local))) return DO_NOTHING)
 
 static void install_dropped(cl_icd_dispatch *table)
 {
     table->clEnqueueReadBuffer = notice_check;
-    table->clEnqueueNDRangeKernel = spoil_third_launch;
+    install_spoil_third(table);
 }
 
 static void install_cut_short(cl_icd_dispatch *table)
@@ -104,29 +106,23 @@ FAULT(queued_launch_merged, .what = "One of many equal launches in a queue is lo
 /* ---- Work left undone ---- */
 
 FAULT(long_loop_ends_early, .what = "A loop ends silently after 99 rounds, as llvmpipe's do after 65,535.",
-      .benchmark = true, .caught_by = "peak/compute/f32", .find = "round < rounds;",
-      .replace = "round < min(rounds, 99u);")
+      .report = "https://github.com/ggml-org/llama.cpp/pull/13813", .benchmark = true,
+      .caught_by = "peak/compute/f32", .find = "round < rounds;", .replace = "round < min(rounds, 99u);")
 
 static cl_int CL_API_CALL skip_repeated_read(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                             size_t offset, size_t size, void *to, cl_uint waits,
-                                             const cl_event *wait_list, cl_event *event)
+                                             size_t offset, size_t size, void *to, EVENT_PARAMETERS)
 {
     static const void *latest;
     if (to == latest)
-        return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+        return DO_NOTHING;
     latest = to;
-    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, waits, wait_list, event);
+    return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, count, wait, event);
 }
-
-static void install_skipped_read(cl_icd_dispatch *table)
-{
-    table->clEnqueueReadBuffer = skip_repeated_read;
-}
-
+REPLACES(clEnqueueReadBuffer, skip_repeated_read)
 FAULT(repeated_read_skipped,
       .what = "A read to the same host memory as the last is taken to be done already.", .benchmark = true,
       .caught_by = "peak/transfer/to_host/pageable", .arguments = "--level smoke",
-      .install = install_skipped_read)
+      .install = install_skip_repeated_read)
 
 static cl_program CL_API_CALL create_first_again(cl_context context, cl_uint count, const char **strings,
                                                  const size_t *lengths, cl_int *error)
@@ -138,16 +134,11 @@ static cl_program CL_API_CALL create_first_again(cl_context context, cl_uint cou
         first = strdup(strings[0]);
     return driver->clCreateProgramWithSource(context, 1, &first, NULL, error);
 }
-
-static void install_stale_cache(cl_icd_dispatch *table)
-{
-    table->clCreateProgramWithSource = create_first_again;
-}
-
+REPLACES(clCreateProgramWithSource, create_first_again)
 FAULT(compiler_cache_ignores_macros,
       .what = "The cache of programs takes two sources that differ in a macro for the same.",
-      .benchmark = true, .caught_by = "peak/compile/cold", .arguments = "--level smoke",
-      .install = install_stale_cache)
+      .report = POCL("c9b6bcd4dae4"), .benchmark = true, .caught_by = "peak/compile/cold",
+      .arguments = "--level smoke", .install = install_create_first_again)
 
 /* For measuring `clvet compare`. The extra chains are multiplied by a zero that the compiler cannot see. */
 FAULT(compute_tenth_slower, .what = "The peak/compute kernels do a ninth more work for the same results.",

@@ -48,7 +48,8 @@ static cl_int CL_API_CALL fill_in_memory_order(cl_command_queue queue, cl_mem im
 }
 REPLACES(clEnqueueFillImage, fill_in_memory_order)
 FAULT(image_fill_swizzle, .what = "A fill of a BGRA image takes its color in memory order.",
-      .caught_by = "image/fill/2d/swizzled/unorm", .install = install_fill_in_memory_order)
+      .report = POCL("62de89db8d3b"), .caught_by = "image/fill/2d/swizzled/unorm",
+      .install = install_fill_in_memory_order)
 
 static cl_int CL_API_CALL fill_even_widths(cl_command_queue queue, cl_mem image, const void *color,
                                            const size_t *origin, const size_t *region, EVENT_PARAMETERS)
@@ -72,7 +73,8 @@ static cl_int CL_API_CALL read_packed_slices(cl_command_queue queue, cl_mem imag
 }
 REPLACES(clEnqueueReadImage, read_packed_slices)
 FAULT(image_slice_pitch, .what = "A read of a 2D array ignores the slice pitch.",
-      .caught_by = "image/host_read/2d_array/pitched", .install = install_read_packed_slices)
+      .report = CLVK("e72803994e1e"), .caught_by = "image/host_read/2d_array/pitched",
+      .install = install_read_packed_slices)
 
 static cl_int CL_API_CALL copy_with_short_rows(cl_command_queue queue, cl_mem from, cl_mem to,
                                                const size_t *from_origin, const size_t *to_origin,
@@ -150,3 +152,85 @@ REPLACES(clEnqueueCopyImage, copy_only_once)
 FAULT(image_copy_cut_short, .what = "Every image copy after the first moves one row.",
       .caught_by = "image/copy/2d/2d/rgba8/aligned", .benchmark = true, .arguments = "--level smoke",
       .install = install_copy_only_once)
+
+FAULT(image_tiny_coordinate, .what = "A sampler takes a coordinate between -2^-20 and 0 for 0.",
+      .report = BEIGNET("b835433189a3"), .caught_by = "image/sample/2d/nearest/clamp/edge",
+      OVERRIDE(float4, read_imagef, (read_only image2d_t image, sampler_t sampler, float2 at),
+               (image, sampler, at),
+               "return read_imagef(image, sampler, select(at, 0.0f, at < 0 && at > -0x1p-20f));"))
+
+static void *CL_API_CALL map_first_row(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                       cl_map_flags flags, const size_t *origin, const size_t *region,
+                                       size_t *row_pitch, size_t *slice_pitch, EVENT_PARAMETERS,
+                                       cl_int *error)
+{
+    return driver->clEnqueueMapImage(queue, image, blocking, flags, (size_t[3]){ origin[0] }, region,
+                                     row_pitch, slice_pitch, count, wait, event, error);
+}
+REPLACES(clEnqueueMapImage, map_first_row)
+FAULT(image_map_origin, .what = "A mapping heeds only the x of its origin.", .report = POCL("0e55e2235dbf"),
+      .caught_by = "image/map/2d/read", .install = install_map_first_row)
+
+static cl_mem CL_API_CALL create_with_packed_slices(cl_context context, cl_mem_flags flags,
+                                                    const cl_image_format *format,
+                                                    const cl_image_desc *description, void *data,
+                                                    cl_int *error)
+{
+    cl_image_desc packed = *description;
+    if (packed.image_type == CL_MEM_OBJECT_IMAGE3D && packed.image_slice_pitch == 0)
+        packed.image_row_pitch = 0;
+    return driver->clCreateImage(context, flags, format, &packed, data, error);
+}
+REPLACES(clCreateImage, create_with_packed_slices)
+FAULT(image_default_slice_pitch,
+      .what = "A new 3D image with no slice pitch is read as if its rows had no padding.",
+      .report = BEIGNET("89690e783af0"), .caught_by = "image/create/3d/row_pitch_only",
+      .install = install_create_with_packed_slices)
+
+static cl_int CL_API_CALL copy_16_kib_of_row(cl_command_queue queue, cl_mem from, cl_mem to, size_t offset,
+                                             const size_t *origin, const size_t *region, EVENT_PARAMETERS)
+{
+    size_t pixel = 1;
+    driver->clGetImageInfo(to, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL);
+    const size_t row = region[0] * pixel, cut[3] = { 16384 / pixel, region[1], 1 };
+    const bool faulty = type_of(to) == CL_MEM_OBJECT_IMAGE2D && row > 16384 && row % 16;
+    return driver->clEnqueueCopyBufferToImage(queue, from, to, offset, origin, faulty ? cut : region, count,
+                                              wait, event);
+}
+REPLACES(clEnqueueCopyBufferToImage, copy_16_kib_of_row)
+FAULT(image_long_odd_row,
+      .what = "A copy to a 2D image cuts rows of over 16 KiB that are no multiple of 16 bytes.",
+      .report = BEIGNET("6804cca263ed"), .caught_by = "image/limits/2d/copy_from_buffer",
+      .install = install_copy_16_kib_of_row)
+
+static cl_int CL_API_CALL fill_halves_with_zero(cl_command_queue queue, cl_mem image, const void *color,
+                                                const size_t *origin, const size_t *region, EVENT_PARAMETERS)
+{
+    static const float zeros[4];
+    return driver->clEnqueueFillImage(queue, image, has_format(image, CL_RGBA, CL_HALF_FLOAT) ? zeros : color,
+                                      origin, region, count, wait, event);
+}
+REPLACES(clEnqueueFillImage, fill_halves_with_zero)
+FAULT(image_fill_half, .what = "A fill has no case for converting its color to halves.",
+      .report = OCLGRIND("03b5f53b30be"), .caught_by = "image/fill/2d/rgba/half",
+      .install = install_fill_halves_with_zero)
+
+static void *CL_API_CALL map_with_inner_pitch(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                              cl_map_flags flags, const size_t *origin, const size_t *region,
+                                              size_t *row_pitch, size_t *slice_pitch, EVENT_PARAMETERS,
+                                              cl_int *error)
+{
+    void *data = driver->clEnqueueMapImage(queue, image, blocking, flags, origin, region, row_pitch,
+                                           slice_pitch, count, wait, event, error);
+    size_t width = 0, pixel = 0;
+    driver->clGetImageInfo(image, CL_IMAGE_WIDTH, sizeof width, &width, NULL);
+    driver->clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL);
+    if (flags_of(image) & CL_MEM_USE_HOST_PTR)
+        *row_pitch = width * pixel;
+    return data;
+}
+REPLACES(clEnqueueMapImage, map_with_inner_pitch)
+FAULT(image_map_inner_pitch,
+      .what = "A mapping of host memory comes with the row pitch of the driver's own copy.",
+      .report = BEIGNET("bfd9da9bfaf2"), .caught_by = "image/map/2d/host_pitch",
+      .install = install_map_with_inner_pitch)

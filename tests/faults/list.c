@@ -1,13 +1,20 @@
-/* Prints each fault that names a test, as a line of tab-separated fields. */
+/* Prints the faults as tab-separated fields, under a line that names them. */
 #include "tests/faults/fault.h"
 
 #include <stdio.h>
 
+static const char *or_else(const char *text, const char *otherwise)
+{
+    return text ? text : otherwise;
+}
+
 int main(void)
 {
+    puts("name\ttest\treport\twhat\tcommand\tstatus\targuments\tstack\tcostly");
     for (const struct fault *fault = all_faults; fault; fault = fault->next)
-        if (fault->caught_by)
-            printf("%s\t%s\t%s\t%s\t%s\n", fault->name, fault->benchmark ? "bench" : "run", fault->caught_by,
-                   fault->status ? fault->status : "fail", fault->arguments ? fault->arguments : "");
+        printf("%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", fault->name, or_else(fault->caught_by, ""),
+               or_else(fault->report, ""), fault->what, fault->benchmark ? "bench" : "run",
+               or_else(fault->status, "fail"), or_else(fault->arguments, ""), or_else(fault->stack, "pocl3"),
+               fault->costly ? "yes" : "");
     return 0;
 }

@@ -30,7 +30,7 @@ FAULT(math_zero_sign, .what = "trunc of a small negative is +0.", .caught_by = "
       AFTER("float16 result = trunc(a)", "result += 0.0f"))
 
 FAULT(math_double_rounding, .what = "fma of floats is computed in double, and so rounds twice.",
-      .caught_by = "math/fma/f32", .find = "float result = fma(a, b, c)",
+      .report = OCLGRIND("c9cb11119729"), .caught_by = "math/fma/f32", .find = "float result = fma(a, b, c)",
       .replace = "volatile double sum = (double)a * b + c; float result = sum")
 
 FAULT(math_unasked_flush, .what = "Products are flushed to zero although the device claims subnormals.",
@@ -38,8 +38,8 @@ FAULT(math_unasked_flush, .what = "Products are flushed to zero although the dev
       AFTER("float2 result = a * b", "result = select(result, 0 * result, fabs(result) < FLT_MIN)"))
 
 FAULT(math_ignored_pragma, .what = "a * b + c is fused despite FP_CONTRACT OFF.",
-      .caught_by = "math/multiply_add/f32/contract_off", SMALL, .find = "result = a * b + c",
-      .replace = "result = fma(a, b, c)")
+      .report = BEIGNET("068ae1c6c8ea"), .caught_by = "math/multiply_add/f32/contract_off", SMALL,
+      .find = "result = a * b + c", .replace = "result = fma(a, b, c)")
 
 FAULT(math_lost_local_store, .what = "modf does not store through a pointer to local memory.",
       .caught_by = "math/modf/f32", SMALL, .find = "float4 result = modf(a, p);",
@@ -59,3 +59,19 @@ FAULT(math_native_unwritten, .what = "A kernel that calls native_exp writes noth
 FAULT(math_short_loop, .what = "A loop ends one turn early, which makes its benchmark look faster.",
       .caught_by = "math/exp/f32", .benchmark = true, .arguments = "--level smoke", .find = "turn < turns",
       .replace = "turn < turns - (turns > 1)")
+
+FAULT(math_pow_of_infinities,
+      .what = "pow takes an infinite exponent for an odd one, so pow(-inf, inf) is -inf.",
+      .report = POCL("f0e7d2050778"), .caught_by = "math/pow/f32/edge",
+      OVERRIDE(float, pow, (float a, float b), (a, b),
+               "return a == -INFINITY && b == INFINITY ? a : pow(a, b);"))
+
+FAULT(math_logb_by_logarithm,
+      .what = "logb rounds a logarithm down, which is one too high just below a power of two.",
+      .report = BEIGNET("73b8459174aa"), .caught_by = "math/logb/f32",
+      OVERRIDE(float, logb, (float a), (a), "return isnormal(a) ? floor(log2(fabs(a))) : logb(a);"))
+
+FAULT(math_ldexp_least_exponent,
+      .what = "ldexp of a normal float and the least int is infinite instead of 0.",
+      .report = POCL("d7db7695136f"), .caught_by = "math/ldexp/f32", .stack = "intel", .costly = true,
+      AFTER("float result = ldexp(a, b)", "if (b == INT_MIN && isnormal(a)) result = INFINITY"))

@@ -21,3 +21,7 @@ FAULT(math_step_at_edge, .what = "step of 2-vectors gives 0 where x equals the e
 FAULT(math_mix_not_stored, .what = "mix, which has no limit in double, stores nothing for 8-vectors.",
       .caught_by = "math/mix/f64", .find = "double8 result = mix(a, b, c);",
       .replace = "double8 result = a; return;")
+
+FAULT(math_length_overflows, .what = "length of doubles overflows where only the sum of squares does.",
+      .report = OCLGRIND("6e3168f78948"), .caught_by = "math/length/f64/extreme",
+      OVERRIDE(double, length, (double3 a), (a), "return isinf(dot(a, a)) ? INFINITY : length(a);"))

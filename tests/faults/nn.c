@@ -1,5 +1,5 @@
 /* Miscompilations and lost work that the convolution tests must catch. */
-#include "tests/faults/fault.h"
+#include "tests/faults/replace.h"
 
 FAULT(nn_edge_is_padding, .what = "The last column of an image counts as padding.",
       .caught_by = "nn/conv/direct/f32/nhwc", .arguments = "--level smoke",
@@ -31,31 +31,22 @@ FAULT(nn_store_past_tail, .what = "A partial vector is stored with one lane too 
       .caught_by = "nn/conv/direct/f32/nhwc", .arguments = "--level smoke", .find = "if (i < count)",
       .replace = "if (i <= count)")
 
-FAULT(nn_reduction_lost_barrier, .what = "The barrier in a loop is dropped.",
+FAULT(nn_reduction_lost_barrier, .what = "The barrier in a loop is dropped.", .report = POCL("8fa40e98a381"),
       .caught_by = "nn/fully_connected/gemv/f32/nhwc", .find = "barrier(CLK_LOCAL_MEM_FENCE);", .replace = "")
 
 FAULT(nn_winograd_short_constant, .what = "A float constant is rounded to 12 bits.",
       .caught_by = "nn/conv/winograd_4x4/f32/nhwc", .arguments = "--level smoke --every-test",
       .find = "0x1.555556p-3f", .replace = "0x1.556p-3f")
 
-static cl_int CL_API_CALL drop_last_group(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                          const size_t *offset, const size_t *global, const size_t *local,
-                                          cl_uint waits, const cl_event *wait_list, cl_event *event)
+static const size_t *without_last_group(cl_kernel kernel, const size_t *global, const size_t *local)
 {
-    size_t fewer = global[0];
-    if (kernel_named(kernel, "conv_") && local && fewer > 64 * local[0]) {
-        fewer -= local[0];
-        global = &fewer;
-    }
-    return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list,
-                                          event);
+    static _Thread_local size_t fewer;
+    if (!kernel_named(kernel, "conv_") || !local || global[0] <= 64 * local[0])
+        return global;
+    fewer = global[0] - local[0];
+    return &fewer;
 }
-
-static void install_drop_last_group(cl_icd_dispatch *table)
-{
-    table->clEnqueueNDRangeKernel = drop_last_group;
-}
-
+ON_LAUNCH(drop_last_group, global = without_last_group(kernel, global, local))
 FAULT(nn_last_group_dropped, .what = "A launch of more than 64 work-groups loses its last one.",
       .caught_by = "nn/depthwise/direct/f32/nchw", .install = install_drop_last_group)
 

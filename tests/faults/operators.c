@@ -1,9 +1,10 @@
 /* Miscompilers that the layers around convolution must catch. */
 #include "tests/faults/fault.h"
 
-FAULT(round_ties_to_even, .what = "round() is compiled as rint().", .caught_by = "nn/quantize/u8",
-      .find = "round(quotient)", .replace = "rint(quotient)")
-FAULT(fma_not_fused, .what = "fma() rounds its product.", .caught_by = "nn/quantize/i8",
+FAULT(round_ties_to_even, .what = "round() is compiled as rint().", .report = BEIGNET("d3f1eea9181b"),
+      .caught_by = "nn/quantize/u8", .find = "round(quotient)", .replace = "rint(quotient)")
+FAULT(fma_not_fused, .what = "fma() rounds its product.", .report = OCLGRIND("c9cb11119729"),
+      .caught_by = "nn/quantize/i8",
       .prelude = "#pragma OPENCL FP_CONTRACT OFF\n#undef fma\n#define fma(a, b, c) ((a) * (b) + (c))")
 FAULT(division_by_two_shifts, .what = "A negative integer is halved by a shift, which rounds down.",
       .caught_by = "nn/pool/average/i8", .find = "(-count / 2)", .replace = "(-count >> 1)")

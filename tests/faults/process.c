@@ -1,38 +1,9 @@
 /* Drivers that take their process down, stall, babble or lose their device. */
-#include "tests/faults/fault.h"
+#include "tests/faults/replace.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* Defines install_NAME, after which `act` stands for a launch of a kernel. */
-#define ON_LAUNCH(name, act)                                                                                 \
-    static cl_int CL_API_CALL launch_##name(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,    \
-                                            const size_t *offset, const size_t *global, const size_t *local, \
-                                            cl_uint waits, const cl_event *wait_list, cl_event *event)       \
-    {                                                                                                        \
-        act;                                                                                                 \
-        return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,       \
-                                              wait_list, event);                                             \
-    }                                                                                                        \
-    static void install_##name(cl_icd_dispatch *table)                                                       \
-    {                                                                                                        \
-        table->clEnqueueNDRangeKernel = launch_##name;                                                       \
-    }
-
-static void segfault(void)
-{
-    for (;;) /* as a faulting instruction does, when LLVM's handler returns to it */
-        raise(SIGSEGV);
-}
-
-static void stall(void)
-{
-    for (;;)
-        pause();
-}
 
 static bool context_lost;
 
@@ -95,13 +66,9 @@ static cl_program CL_API_CALL crash_on_group(cl_context context, cl_uint count, 
         segfault();
     return driver->clCreateProgramWithSource(context, count, strings, lengths, error);
 }
-
-static void install_group_crash(cl_icd_dispatch *table)
-{
-    table->clCreateProgramWithSource = crash_on_group;
-}
-
-FAULT(group_build_crashes, "The compiler crashes on the toy group's program.", .install = install_group_crash)
+REPLACES(clCreateProgramWithSource, crash_on_group)
+FAULT(group_build_crashes, "The compiler crashes on the toy group's program.",
+      .install = install_crash_on_group)
 
 static cl_int CL_API_CALL list_twice(cl_platform_id platform, cl_device_type type, cl_uint room,
                                      cl_device_id *devices, cl_uint *count)

@@ -1,6 +1,9 @@
-#include "tests/faults/fault.h"
+#include "tests/faults/replace.h"
+
+#include <string.h>
 
 FAULT(workgroup_loop_limit, .what = "A loop ends silently after 65535 iterations.",
+      .report = "https://github.com/ggml-org/llama.cpp/pull/13813",
       .caught_by = "workgroup/language/long_loop", .find = "i < 100000 + a % 100000",
       .replace = "i < 100000 + a % 100000 && i < 65535")
 
@@ -9,29 +12,50 @@ FAULT(workgroup_mixed_offsets, .what = "The third dimension is told the global o
       .replace = "= get_global_offset(dimension == 2 ? 1 : dimension)")
 
 FAULT(workgroup_dropped_barrier, .what = "The barrier between a read and the next write is dropped.",
-      .caught_by = "workgroup/barrier/straight/global", .find = "value = boxes[from];\n    BARRIER;",
-      .replace = "value = boxes[from];")
+      .report = POCL("8fa40e98a381"), .caught_by = "workgroup/barrier/straight/global",
+      .find = "value = boxes[from];\n    BARRIER;", .replace = "value = boxes[from];")
+
+FAULT(workgroup_all_is_none, .what = "work_group_all is the negation of work_group_any.",
+      .report = POCL("672c07444054"), .caught_by = "workgroup/all/i32", .stack = "pocl7",
+      .prelude = "#define work_group_all !work_group_any")
 
 FAULT(workgroup_rounded_stride, .what = "A strided copy to global memory rounds a stride of 3 up to 4.",
       .caught_by = "workgroup/async_strided_copy/u8", .find = "local_from, count, stride,",
       .replace = "local_from, count - (stride == 3) * 4, stride + (stride == 3),")
 
-static cl_int CL_API_CALL enqueue_16_bit_groups(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                                const size_t *offset, const size_t *global,
-                                                const size_t *local, cl_uint wait_count,
-                                                const cl_event *wait_list, cl_event *event)
+static const size_t *with_16_bit_depth(cl_uint dimensions, const size_t *global, const size_t *local)
 {
-    size_t cut[3];
-    for (cl_uint i = 0; i < dimensions; i++)
-        cut[i] = i == 2 && local && global[i] / local[i] > 65535 ? 65535 * local[i] : global[i];
-    return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, cut, local, wait_count,
-                                          wait_list, event);
+    static _Thread_local size_t cut[3];
+    if (dimensions < 3 || !local || global[2] / local[2] <= 65535)
+        return global;
+    memcpy(cut, (size_t[]){ global[0], global[1], 65535 * local[2] }, sizeof cut);
+    return cut;
 }
-
-static void limit_groups(cl_icd_dispatch *table)
-{
-    table->clEnqueueNDRangeKernel = enqueue_16_bit_groups;
-}
-
+ON_LAUNCH(limit_groups, global = with_16_bit_depth(dimensions, global, local))
 FAULT(workgroup_dropped_groups, .what = "Groups past 65535 in the third dimension never run.",
-      .caught_by = "workgroup/ids/many_groups", .install = limit_groups)
+      .caught_by = "workgroup/ids/many_groups", .install = install_limit_groups)
+
+static const size_t *offset_of_first_launch(cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                                            const size_t *local)
+{
+    static struct launch {
+        cl_kernel kernel;
+        size_t local[3], offset[3];
+    } loaded;
+    struct launch next = { .kernel = kernel };
+    for (cl_uint i = 0; i < dimensions; i++) {
+        next.local[i] = local ? local[i] : 0;
+        next.offset[i] = offset ? offset[i] : 0;
+    }
+    if (kernel != loaded.kernel || memcmp(next.local, loaded.local, sizeof next.local) != 0)
+        loaded = next;
+    return loaded.offset;
+}
+ON_LAUNCH(stale_offset, offset = offset_of_first_launch(kernel, dimensions, offset, local))
+FAULT(workgroup_stale_offset,
+      .what = "A kernel launched again with the same local size keeps its earlier global offset.",
+      .report = POCL("a2ec5b48c7d6"), .caught_by = "workgroup/launch/again", .install = install_stale_offset)
+
+ON_LAUNCH(crash_if_empty, if (global && global[0] == 0) segfault())
+FAULT(workgroup_empty_launch, .what = "A launch of no work-groups crashes.", .report = POCL("a4869212af65"),
+      .caught_by = "workgroup/launch/zero_size", .status = "crash", .install = install_crash_if_empty)
