@@ -24,24 +24,39 @@ static char *c_double(double value)
                           : format_text("%a", value);
 }
 
+static void append_range(char **code, double low, double high)
+{
+    char *low_text = c_double(low), *high_text = c_double(high);
+    append_text(code, ", %s, %s", low_text, high_text);
+    free(low_text);
+    free(high_text);
+}
+
 static void check_value(const struct traced *region, const struct evidence *evidence)
 {
+    char *address = host_address(region, evidence->at), *code = NULL;
+    char *value = format_text("%s(*(cl_%s *)(%s))", evidence->type == F16 ? "from_half" : "(double)",
+                              scalars[evidence->type].opencl, address);
+    for (size_t i = 0; i < evidence->other_count; i++) {
+        append_text(&code, "also_allow(%s", value);
+        append_range(&code, evidence->others[i].low, evidence->others[i].high);
+        append_text(&code, ");\n");
+    }
+    if (evidence->bytes) {
+        char *literal = c_bytes(evidence->bytes, evidence->size);
+        append_text(&code, "return check_bytes(%s, %s, %zu);", address, literal, evidence->size);
+        free(literal);
+    } else {
+        append_text(&code, "return check_range(%s", value);
+        append_range(&code, evidence->low, evidence->high);
+        append_text(&code, ", %s);", evidence->nan ? "true" : "false");
+    }
     cJSON *step = step_new();
     step_mention(step, region, false);
     json_set_number(step, "check", (double)region->settled_after);
-    char *address = host_address(region, evidence->at);
-    if (evidence->bytes) {
-        char *literal = c_bytes(evidence->bytes, evidence->size);
-        step_write(step, "return check_bytes(%s, %s, %zu);", address, literal, evidence->size);
-        free(literal);
-    } else {
-        char *low = c_double(evidence->low), *high = c_double(evidence->high);
-        step_write(step, "return check_range(%s(*(cl_%s *)(%s)), %s, %s, %s);",
-                   evidence->type == F16 ? "from_half" : "(double)", scalars[evidence->type].opencl, address,
-                   low, high, evidence->nan ? "true" : "false");
-        free(low);
-        free(high);
-    }
+    step_write(step, "%s", code);
+    free(code);
+    free(value);
     free(address);
 }
 

@@ -1,4 +1,5 @@
-/* What a test does on the host between its calls: pauses, threads and files. */
+/* What a test does on the host between its calls: requirements, pauses, threads and files. */
+#include "harness/base/text.h"
 #include "harness/repro/step.h"
 
 #include <stdlib.h>
@@ -24,6 +25,23 @@ void trace_statement(const void *object, const char *format, ...)
     step_write(ordering_step(variable), "%.*s%s%s", before, code, variable ? variable->name : "",
                code[before] ? code + before + 1 : "");
     free(code);
+}
+
+void trace_need(const char *need)
+{
+    if (!tracing())
+        return;
+    char *words = format_text("%s", need), *rest = words, *condition = NULL;
+    bool listable = true; /* versions and the like are left for a call to refuse */
+    for (const char *word; (word = strsep(&rest, " "));)
+        if (strcmp(word, "or") != 0) {
+            listable &= starts_with(word, "cl_") || starts_with(word, "__opencl_c_");
+            append_text(&condition, "%s!device_lists(\"%s\")", condition ? " && " : "", word);
+        }
+    if (listable)
+        trace_statement(NULL, "if (%s)\n    give_up(\"the device lacks\", \"%s\");", condition, need);
+    free(condition);
+    free(words);
 }
 
 void trace_refusal(cl_int error, cl_int other)

@@ -210,6 +210,25 @@ static inline void begin(int argc, char **argv, const char *usual_device, unsign
         give_up("cannot create", "a context");
 }
 
+/* An extension, or a feature of OpenCL C. A device from before OpenCL 3.0 lists no features. */
+static inline bool device_lists(const char *name)
+{
+    static char extensions[1 << 16];
+    static cl_name_version features[256];
+    bool listed = false;
+    if (name[0] != '_') {
+        clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions, NULL);
+        for (const char *word = strtok(extensions, " "); word; word = strtok(NULL, " "))
+            listed |= strcmp(word, name) == 0;
+        return listed;
+    }
+    if (clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, sizeof features, features, NULL) != CL_SUCCESS)
+        return true;
+    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
+        listed |= strcmp(features[i].name, name) == 0;
+    return listed;
+}
+
 static inline void print_bytes(const char *label, const void *bytes, size_t size)
 {
     fprintf(stderr, "%-9s", label);
@@ -245,6 +264,14 @@ static inline int check_range(double got, double low, double high, bool nan_is_r
     fprintf(stderr, "got:      %a (%.17g)\nexpected: from %a to %a%s\n", got, got, low, high,
             nan_is_right ? ", or NaN" : "");
     return verdict(isnan(got) ? nan_is_right : got >= low && got <= high);
+}
+
+/* For the other results that a rule allows, as where a subnormal may be flushed. A NaN `low` allows NaNs. */
+static inline void also_allow(double got, double low, double high)
+{
+    fprintf(stderr, "allowed:  also from %a to %a\n", low, high);
+    if (isnan(low) ? isnan(got) : got >= low && got <= high)
+        verdict(true);
 }
 
 static inline const char *read_printed(void)

@@ -21,6 +21,11 @@
 #define TRACE_STEPS "trace.jsonl"
 #define TRACE_DATA "trace.bin"
 
+/* From `low` to `high`, or any NaN if both are NaN. */
+struct value_range {
+    double low, high;
+};
+
 /* Where the wrong value is and what was allowed there, in a form that can be written as C. */
 struct evidence {
     /* Points into host memory that an OpenCL read, map or query of this test filled. There must be ... */
@@ -32,6 +37,9 @@ struct evidence {
     enum scalar type;
     double low, high;
     bool nan;
+    /* In both cases, values of `type` that are right too. */
+    const struct value_range *others;
+    size_t other_count;
 
     /* Without `at`: text that the last kernel must have printed. */
     const char *printed;
@@ -53,6 +61,8 @@ void trace_search(bool begins);
 
 /* C for what the host does between calls. It is kept if the OpenCL object `$`, which may be NULL, is. */
 void trace_statement(const void *object, const char *format, ...) PRINTF_LIKE(2);
+/* What the test needs of a device: one entry of test_case.needs. */
+void trace_need(const char *need);
 /* Before a call that a right driver refuses with that error, or with `other` unless it is 0. */
 void trace_refusal(cl_int error, cl_int other);
 /* A folder from mkdtemp(), which later calls name in their options, and the one file in it. */

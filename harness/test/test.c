@@ -107,9 +107,13 @@ void test_error(struct test *t, const char *format, ...)
 void test_require(struct test *t, const char *needs)
 {
     char *rest = test_format(t, "%s", needs ? needs : "");
-    for (const char *need; (need = strsep(&rest, ","));)
-        if (*(need += strspn(need, " ")) && !device_has(test_device(t), need))
+    for (const char *need; (need = strsep(&rest, ","));) {
+        if (!*(need += strspn(need, " ")))
+            continue;
+        if (!device_has(test_device(t), need))
             test_skip(t, "needs %s", need);
+        trace_need(need);
+    }
 }
 
 void test_doing(struct test *t, const char *format, ...)

@@ -236,11 +236,12 @@ static double last_right(const struct question *q, double toward)
                          float_last_rank(type, float_rank(type, q->value.rounded), beyond, is_right, q));
 }
 
-struct math_allowed math_allowed(const struct math_rule *rule, const double x[])
+static struct math_allowed allowed_for(const struct math_rule *rule, const struct math_function *function,
+                                       const double x[])
 {
     struct math_rule unflushed = *rule; /* a flushed zero lies apart from the run */
     unflushed.flushes = false;
-    const struct question q = { &unflushed, x, math_evaluate(rule, rule->function, x) };
+    const struct question q = { &unflushed, x, math_evaluate(rule, function, x) };
     const double value = q.value.rounded;
     struct math_allowed allowed = { value, value, value, is_prescribed(rule, x, &q.value) };
     if (!rule->function->gives_int && isfinite(q.value.base)) {
@@ -248,4 +249,24 @@ struct math_allowed math_allowed(const struct math_rule *rule, const double x[])
         allowed.high = last_right(&q, INFINITY);
     }
     return allowed;
+}
+
+struct math_allowed math_allowed(const struct math_rule *rule, const double x[])
+{
+    return allowed_for(rule, rule->function, x);
+}
+
+size_t math_also_allowed(const struct math_rule *rule, const double x[], struct math_allowed out[],
+                         size_t room)
+{
+    size_t count = 0;
+    if (room && rule->flushes && math_judge_exactly(rule, x, 0).outcome == MATH_RIGHT)
+        out[count++] = (struct math_allowed){ 0 };
+    for (const struct math_function *f = rule->function; f; f = math_next_function(rule, f))
+        for (unsigned way = f == rule->function; way < math_operand_ways(rule) && count < room; way++) {
+            double seen[MATH_MAX_ARGUMENTS] = { 0 };
+            if (math_operands_as_seen(rule, x, way, seen))
+                out[count++] = allowed_for(rule, f, seen);
+        }
+    return count;
 }

@@ -32,3 +32,6 @@ struct math_allowed {
 };
 
 struct math_allowed math_allowed(const struct math_rule *rule, const double x[]);
+/* What it allows besides, where an operand or the result is flushed, or another function may stand in. */
+size_t math_also_allowed(const struct math_rule *rule, const double x[], struct math_allowed out[],
+                         size_t room);

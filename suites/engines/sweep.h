@@ -122,6 +122,8 @@ struct sweep_verdict {
     uint64_t bits;
     bool is_range, nan;
     double low, high;
+    struct value_range others[20]; /* and these too */
+    size_t other_count;
 };
 
 struct sweep {

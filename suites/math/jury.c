@@ -109,6 +109,15 @@ static char *describe(const struct math_sample *sample, const struct math_allowe
     return text;
 }
 
+static void add_other_results(const struct math_sample *sample, struct sweep_verdict *verdict)
+{
+    struct math_allowed others[COUNT_OF(verdict->others)];
+    const size_t count = math_also_allowed(sample->rule, sample->x, others, COUNT_OF(others));
+    for (size_t i = 0; i < count; i++) /* a range cannot tell a wrong zero from the right one */
+        if (!(sample->got >= others[i].low && sample->got <= others[i].high))
+            verdict->others[verdict->other_count++] = (struct value_range){ others[i].low, others[i].high };
+}
+
 static void explain_sample(const struct math_sample *sample, struct sweep_verdict *verdict)
 {
     const struct math_allowed allowed = math_allowed(sample->rule, sample->x);
@@ -121,6 +130,7 @@ static void explain_sample(const struct math_sample *sample, struct sweep_verdic
         verdict->nan || allowed.low != allowed.high || (allowed.value == 0 && !sample->rule->edges);
     verdict->low = verdict->nan ? INFINITY : allowed.low;
     verdict->high = verdict->nan ? -INFINITY : allowed.high;
+    add_other_results(sample, verdict);
 }
 
 void jury_explain(void *context, const struct sweep_batch *batch, size_t index, struct sweep_verdict *verdict)

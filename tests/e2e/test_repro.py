@@ -71,6 +71,7 @@ def test_results_file_chooses_no_program_to_run(toy):
         ("image/map/1d/use_host_ptr", "rusticl", "pocl3"),  # an address from a map
         ("printf/text/pointer", "pocl7", "intel"),  # output of an open form
         ("workgroup/language/uniform_branches", "pocl7", "pocl3"),  # an abort behind LLVM's handlers
+        ("math/logb/f32/ftz", "pocl3", "intel"),  # a rule that allows a second result
     ],
 )
 def test_real_defects_are_told_from_a_stack_without_them(clvet, test, faulty, good):
@@ -78,3 +79,9 @@ def test_real_defects_are_told_from_a_stack_without_them(clvet, test, faulty, go
     reproducer = clvet.reproducer(test, stack=faulty)
     shown, clean = reproducer(stack=faulty), reproducer(stack=good)
     assert (shown.code, clean.code) == (1, 0), shown.stderr + clean.stderr
+
+
+def test_device_without_the_feature_is_not_called_wrong(clvet):
+    clvet.run("math/length/f16", "--exact", "--no-rerun", "--level", "smoke", stack="intel")
+    without_halves = clvet.reproducer("math/length/f16", stack="intel")(stack="pocl3")
+    assert without_halves.code == 2 and "lacks cl_khr_fp16" in without_halves.stderr

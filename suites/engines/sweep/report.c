@@ -131,11 +131,15 @@ static const struct sweep_verdict *ask_for_verdict(struct test *t, const struct 
 
 static struct evidence evidence_at(const void *at, enum scalar type, const struct sweep_verdict *verdict)
 {
-    if (verdict->is_range)
-        return (struct evidence){
-            .at = at, .type = type, .low = verdict->low, .high = verdict->high, .nan = verdict->nan
-        };
-    return (struct evidence){ .at = at, .bytes = &verdict->bits, .size = scalars[type].size };
+    return (struct evidence){ .at = at,
+                              .bytes = verdict->is_range ? NULL : &verdict->bits,
+                              .size = scalars[type].size,
+                              .type = type,
+                              .low = verdict->low,
+                              .high = verdict->high,
+                              .nan = verdict->nan,
+                              .others = verdict->others,
+                              .other_count = verdict->other_count };
 }
 
 static struct finding wrong_result(struct test *t, const struct plan *plan,
