@@ -84,6 +84,19 @@ static char *pointer_text(cJSON *step, const void *pointer)
     return host_address(variable, pointer);
 }
 
+void trace_mapped_at(const void *mapped, const void *base, size_t offset)
+{
+    if (!tracing())
+        return;
+    const struct traced *mapping = host_region(mapped, 1), *host = host_under_mappings(base);
+    cJSON *step = step_new();
+    step_mention(step, mapping, false);
+    step_mention(step, host, false);
+    char *address = host_address(host, base);
+    write_check(step, format_text("return check_address(%s, %s + %zu);", mapping->name, address, offset));
+    free(address);
+}
+
 static void check_by_code(const struct evidence *evidence)
 {
     cJSON *step = step_new();

@@ -89,12 +89,20 @@ struct traced *host_region(const void *pointer, size_t size)
     return span ? region_of(span) : host_declare(pointer, size);
 }
 
+struct traced *host_under_mappings(const void *pointer)
+{
+    for (struct span *span = spans; span < spans + span_count; span++)
+        if (span->lasting && !span->gone && holds(span, pointer))
+            return region_of(span);
+    return host_declare(pointer, 1);
+}
+
 struct traced *host_results_at(const void *pointer)
 {
     struct traced *latest = NULL;
     for (const struct span *span = spans; span < spans + span_count; span++)
         if (span->region && holds(span, pointer) &&
-            span->region->settled_after > (latest ? latest->settled_after : 0))
+            span->region->settled_after >= (latest ? latest->settled_after : 1))
             latest = span->region;
     return latest;
 }

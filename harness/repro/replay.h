@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -166,13 +167,20 @@ static inline void *load(const char *name)
     return data;
 }
 
-/* Zeroed, and as far into a page as the test's memory was: some faults depend on alignment. */
+/*
+ * Zeroed, and as far into a page as the test's memory was: some faults depend on alignment. The page after it
+ * is unreadable, for those that read too far.
+ */
 static inline unsigned char *host_memory(size_t size, size_t offset_in_page)
 {
-    unsigned char *memory = calloc(size + 8192, 1);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE),
+                 whole = (offset_in_page + size + page - 1) / page * page;
+    unsigned char *memory = calloc(whole + 2 * page, 1);
     if (!memory)
         give_up("out of", "memory");
-    return memory + (4096 - (uintptr_t)memory % 4096) + offset_in_page;
+    memory += page - (uintptr_t)memory % page;
+    mprotect(memory + whole, page, PROT_NONE);
+    return memory + offset_in_page;
 }
 
 /* The first device with `part` in its name or in its platform's. */

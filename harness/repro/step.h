@@ -52,7 +52,9 @@ struct traced *host_declare(const void *pointer, size_t size);
 void host_adopt(struct traced *region, const void *pointer, size_t size);
 /* Takes the region's bytes as the device's results. */
 void host_settle_region(struct traced *region);
-/* The host memory in which the device last left results at this address, or NULL. */
+/* The allocation itself, where a mapping may lie over it. */
+struct traced *host_under_mappings(const void *pointer);
+/* The host memory in which the device last left results at this address, a mapping first; or NULL. */
 struct traced *host_results_at(const void *pointer);
 /* Writes down what the host has changed in it. With `device_writes`, it is then pending. */
 void host_update(struct traced *region, bool device_writes);

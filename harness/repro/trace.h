@@ -70,6 +70,8 @@ void trace_folder(const char *path);
 void trace_file(const char *name, const char *text);
 
 void trace_evidence(const struct evidence *evidence);
+/* For a map that did not return `offset` bytes into the host memory at `base`. */
+void trace_mapped_at(const void *mapped, const void *base, size_t offset);
 /* For a number that a query gave. */
 void trace_number(int64_t got, int64_t expected);
 /* The test ends because the latest call was not refused with the error that trace_refusal() named. */

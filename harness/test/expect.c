@@ -98,14 +98,12 @@ void expect_number(struct test *t, const char *what, int64_t got, int64_t expect
 void expect_mapped_at(struct test *t, const void *mapped, const void *base, size_t offset)
 {
     test_checked(t, 1);
-    if (mapped != (const char *)base + offset)
-        test_report(t,
-                    (struct finding){
-                        .input = "the mapped pointer's offset from host_ptr",
-                        .got = test_format(t, "%" PRIdPTR, (intptr_t)mapped - (intptr_t)base),
-                        .allowed = test_format(t, "%zu", offset),
-                        .evidence = { .code = test_format(t, "return check_address($0, $1 + %zu);", offset),
-                                      .arrays = { mapped, base } } });
+    if (mapped == (const char *)base + offset)
+        return;
+    trace_mapped_at(mapped, base, offset);
+    test_report(t, (struct finding){ .input = "the mapped pointer's offset from host_ptr",
+                                     .got = test_format(t, "%" PRIdPTR, (intptr_t)mapped - (intptr_t)base),
+                                     .allowed = test_format(t, "%zu", offset) });
 }
 
 void expect_refusal(struct test *t, const char *what, cl_int got, cl_int expected)

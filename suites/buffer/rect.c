@@ -8,7 +8,7 @@ static const struct layout {
     const char *name;
     size_t unit; /* of widths, pitches and origins */
     enum storage storage;
-    bool default_pitches;
+    bool default_pitches, default_slice_pitch;
     bool exact_end; /* the memory ends with the region's last byte, in the middle of a row */
     bool wrapped;   /* origins lie beyond the pitches, which is odd but defined: they only give an offset */
 } layouts[] = {
@@ -16,11 +16,17 @@ static const struct layout {
     { "align4", 4, .storage = STORAGE_BUFFER },
     { "align1", 1, .storage = STORAGE_BUFFER },
     { "packed", 1, STORAGE_BUFFER, .default_pitches = true },
+    { "row_pitch_only", 1, STORAGE_BUFFER, .default_slice_pitch = true },
     { "exact_end", 1, STORAGE_BUFFER, .exact_end = true },
     { "wrapped", 1, STORAGE_BUFFER, .wrapped = true },
     { "sub_buffer", 1, .storage = STORAGE_SUB_BUFFER },
     { "use_host_ptr", 1, .storage = STORAGE_USE_HOST_PTR },
 };
+
+static bool has_slice_pitch(const struct layout *layout)
+{
+    return !layout->default_pitches && !layout->default_slice_pitch;
+}
 
 /* One end of a transfer. */
 struct side {
@@ -47,7 +53,7 @@ static struct side make_side(struct test *t, const size_t region[3], bool host)
 {
     const struct layout *layout = test_case(t)->row;
     const size_t spare_bytes = layout->default_pitches ? 0 : layout->unit * up_to(t, 9);
-    const size_t spare_rows = layout->default_pitches ? 0 : up_to(t, 3);
+    const size_t spare_rows = has_slice_pitch(layout) ? up_to(t, 3) : 0;
     struct side side = { .row_pitch = region[0] + spare_bytes };
     side.slice_pitch = side.row_pitch * (region[1] + spare_rows);
     side.origin[0] = layout->unit * up_to(t, spare_bytes / layout->unit);
@@ -80,9 +86,9 @@ static void enqueue_rect(struct test *t, const struct side *from, const struct s
                          const size_t region[3])
 {
     const struct layout *layout = test_case(t)->row;
-    const size_t given = !layout->default_pitches;
-    const size_t from_row = given * from->row_pitch, from_slice = given * from->slice_pitch;
-    const size_t to_row = given * to->row_pitch, to_slice = given * to->slice_pitch;
+    const size_t given = !layout->default_pitches, slice_given = has_slice_pitch(layout);
+    const size_t from_row = given * from->row_pitch, from_slice = slice_given * from->slice_pitch;
+    const size_t to_row = given * to->row_pitch, to_slice = slice_given * to->slice_pitch;
     const bool blocking = up_to(t, 1);
     test_doing(t,
                "%zux%zux%zu bytes from (%zu, %zu, %zu) at pitches %zu and %zu to (%zu, %zu, %zu) at pitches "
@@ -135,7 +141,7 @@ TESTS(buffer_rects)
     static const char *const names[RECT_COMMAND_COUNT] = { "read", "write", "copy", "copy_within" };
     for (enum rect_command command = 0; command < RECT_COMMAND_COUNT; command++)
         for (const struct layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
-            if (command != RECT_COPY_WITHIN || !layout->default_pitches)
+            if (command != RECT_COPY_WITHIN || has_slice_pitch(layout))
                 catalog_add(
                     (struct test_case){
                         .run = transfer_rects,

@@ -158,6 +158,26 @@ static void add_specials_beside_samples(struct test *t, struct aimed *aimed, con
     }
 }
 
+/* Each special value of one argument beside every binade of the other: for double, beside every seventh. */
+static void add_specials_beside_binades(struct test *t, struct aimed *aimed, unsigned special, unsigned other)
+{
+    const struct math_rule *rule = aimed->rule;
+    const struct float_format *format = float_format(rule->type);
+    const struct specials specials = specials_of(math_argument_type(rule, special), rule->type, 6);
+    struct random *random = test_random(t);
+    const int stride = rule->type == F64 ? 7 : 1;
+    for (size_t i = 0; i < specials.count; i++) {
+        for (int exponent = format->max_exponent - (int)(i % stride); exponent >= ilogb(format->least);
+             exponent -= stride) {
+            const double size = ldexp(1 + (double)random_below(random, 1024) / 1024, exponent);
+            uint64_t bits[MATH_MAX_ARGUMENTS] = { 0 };
+            bits[special] = specials.bits[i];
+            bits[other] = value_bits(rule->type, random_below(random, 2) ? size : -size);
+            add_bits(aimed, bits);
+        }
+    }
+}
+
 static void fill(const void *context, uint64_t first, size_t count, void *const arguments[])
 {
     const struct aimed *aimed = context;
@@ -177,6 +197,9 @@ struct sweep_part aimed_inputs(struct test *t, const struct builtin *builtin, co
         add_specials_beside_samples(t, aimed, builtin);
     }
     const bool smoke = test_level(t) == LEVEL_SMOKE;
+    for (unsigned k = 0; k < 2 && math_arity(rule->function) == 2 && !smoke; k++)
+        if (math_argument_type(rule, k) == rule->type)
+            add_specials_beside_binades(t, aimed, 1 - k, k);
     const size_t count = smoke && !rule->edges ? MIN(aimed->count, SMOKE_INPUTS) : aimed->count;
     return (struct sweep_part){ .count = count, .fill = fill, .context = aimed, .every_lane = !smoke };
 }

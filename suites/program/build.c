@@ -143,7 +143,7 @@ static cl_program program_with_kernels(struct test *t, const char *options)
     return built_program(t, test_kernel_text(t, "program/kernels.cl"), options);
 }
 
-static void expect_kernel_names(struct test *t, const char *what, const char *list)
+static void expect_kernel_names(struct test *t, const char *what, const char *list, struct evidence evidence)
 {
     static const char *const names[] = { ";plain;", ";sized;", ";described;" };
     const char *enclosed = test_format(t, ";%s;", list);
@@ -151,7 +151,8 @@ static void expect_kernel_names(struct test *t, const char *what, const char *li
         if (!strstr(enclosed, names[i]) || strlen(list) != strlen("plain;sized;described"))
             test_report(t, (struct finding){ .input = what,
                                              .got = list,
-                                             .allowed = "plain;sized;described, in any order" });
+                                             .allowed = "plain;sized;described, in any order",
+                                             .evidence = evidence });
     test_checked(t, COUNT_OF(names));
 }
 
@@ -161,7 +162,15 @@ static void kernels_are_listed(struct test *t)
     size_t count = 0;
     CHECK_CL(t, clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
     expect_number(t, "CL_PROGRAM_NUM_KERNELS", (int64_t)count, 3);
-    expect_kernel_names(t, "CL_PROGRAM_KERNEL_NAMES", program_text(t, program, CL_PROGRAM_KERNEL_NAMES));
+    static const char same_check[] =
+        "char list[256];\n"
+        "int length = snprintf(list, sizeof list, \";%s;\", (char *)$0);\n"
+        "fprintf(stderr, \"got:      %s\\nexpected: plain;sized;described, in any order\\n\", (char *)$0);\n"
+        "return verdict(length == sizeof \";plain;sized;described;\" - 1 && strstr(list, \";plain;\") &&\n"
+        "               strstr(list, \";sized;\") && strstr(list, \";described;\"));";
+    const char *list = program_text(t, program, CL_PROGRAM_KERNEL_NAMES);
+    expect_kernel_names(t, "CL_PROGRAM_KERNEL_NAMES", list,
+                        (struct evidence){ .code = same_check, .arrays = { list } });
 
     cl_kernel kernels[3];
     cl_uint made = 0;
@@ -174,7 +183,7 @@ static void kernels_are_listed(struct test *t)
         CHECK_CL(t, clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL));
         test_append(t, &names, "%s%s", i ? ";" : "", name);
     }
-    expect_kernel_names(t, "the kernels from clCreateKernelsInProgram", names.data);
+    expect_kernel_names(t, "the kernels from clCreateKernelsInProgram", names.data, (struct evidence){ 0 });
 
     EXPECT_REFUSAL(t, "clCreateKernel of a plain function", kernel_error(t, program, "not_a_kernel"),
                    CL_INVALID_KERNEL_NAME);

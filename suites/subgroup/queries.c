@@ -1,5 +1,4 @@
-/* subgroup/queries/...: how a work-group divides is the driver's choice, but all answers must tell of one
- * division. */
+/* subgroup/queries/...: the driver chooses how a work-group divides, but all answers must agree on it. */
 #include "harness/test/expect.h"
 #include "suites/engines/groups.h"
 #include "suites/subgroup/offered.h"
@@ -35,6 +34,33 @@ static void expect_answer(struct test *t, const char *function, const cl_uint *g
         expect_values(t, function, U32, got, &expected, 1);
 }
 
+/* No single answer is wrong here, so a reproducer judges the division as a whole. */
+static void report_division(struct test *t, const struct answers *group, size_t items, const char *got)
+{
+    static const char check[] =
+        "const struct { cl_uint id, lane, size, max_size, count, enqueued_count; } *item = (void *)$0;\n"
+        "size_t width = 0;\n"
+        "for (size_t i = 0; i < items; i++) {\n"
+        "    fprintf(stderr, \"work-item %zu: lane %u of sub-group %u, of size %u\\n\", i, item[i].lane, "
+        "item[i].id,\n"
+        "            item[i].size);\n"
+        "    width = item[i].id == 0 ? item[i].size : width;\n"
+        "}\n"
+        "bool right = width > 0 && width <= item->max_size && width <= items, *taken = calloc(items, 1);\n"
+        "for (size_t i = 0; right && i < items; i++) {\n"
+        "    uint64_t place = (uint64_t)item[i].id * width + item[i].lane;\n"
+        "    if ((right = item[i].lane < width && place < items && !taken[place]))\n"
+        "        taken[place] = true;\n"
+        "}\n"
+        "return verdict(right);";
+    test_report(t, (struct finding){
+                       .input = test_format(t, "the sub-groups of a work-group of %zu", items),
+                       .got = got,
+                       .allowed = "sub-groups of one size but for the last, with each work-item in one lane",
+                       .evidence = { .code = test_format(t, "const size_t items = %zu;\n%s", items, check),
+                                     .arrays = { group } } });
+}
+
 /* All sub-groups have one size, but for the last, which may be smaller. */
 static void expect_division(struct test *t, const struct answers *group, size_t items, cl_uint max_size)
 {
@@ -42,9 +68,9 @@ static void expect_division(struct test *t, const struct answers *group, size_t 
     for (size_t i = 0; i < items; i++)
         width = group[i].id == 0 ? group[i].size : width;
     if (width == 0 || width > max_size || width > items)
-        test_fail(t,
-                  "sub-group 0 has the size %u, in a work-group of %zu where get_max_sub_group_size() is %u",
-                  width, items, max_size);
+        report_division(
+            t, group, items,
+            test_format(t, "a first one of %u, where get_max_sub_group_size() is %u", width, max_size));
 
     const cl_uint count = DIVIDE_UP(items, width);
     bool *taken = test_alloc(t, items);
@@ -55,10 +81,11 @@ static void expect_division(struct test *t, const struct answers *group, size_t 
         expect_answer(t, "get_max_sub_group_size()", &item->max_size, max_size);
         const uint64_t place = (uint64_t)item->id * width + item->lane;
         if (item->lane >= width || place >= items || taken[place])
-            test_fail(t,
-                      "work-item %zu of %zu is lane %u of sub-group %u, which is taken or does not exist in "
-                      "sub-groups of %u",
-                      i, items, item->lane, item->id, width);
+            report_division(t, group, items,
+                            test_format(t,
+                                        "work-item %zu in lane %u of sub-group %u, which is taken or does "
+                                        "not exist in sub-groups of %u",
+                                        i, item->lane, item->id, width));
         taken[place] = true;
         expect_answer(t, "get_sub_group_size()", &item->size, MIN(width, items - item->id * width));
     }

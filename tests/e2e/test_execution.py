@@ -1,24 +1,5 @@
 """The atomic, workgroup, subgroup and vector suites, beyond the faults that PoCL 3.1 can show."""
 
-import pytest
-
-
-@pytest.mark.parametrize(
-    ("fault", "test"),
-    [
-        ("subgroup_zero_identity", "subgroup/scan_exclusive_min/i32"),
-        ("subgroup_narrow_shuffle", "subgroup/intel_shuffle/u64"),
-        ("subgroup_narrow_predicate", "subgroup/any/i32"),
-        ("subgroup_repeated_lane", "subgroup/queries/one_dimension"),
-    ],
-)
-def test_sub_group_fault_is_caught(clvet, fault, test):
-    arguments = (test, "--exact", "--no-rerun")
-    assert clvet.run(*arguments, stack="intel").statuses == {test: "pass"}
-    record = clvet.run(*arguments, stack="intel", fault=fault).records[test]
-    assert record["status"] == "fail"
-    assert "error:" not in record["message"], "the fault broke the build instead of a result"
-
 
 def test_litmus_counts_every_instance(clvet):
     name = "atomic/litmus/message_passing/acq_rel/global"

@@ -20,13 +20,6 @@ PACKAGE_FAULTS = [fault for fault in FAULTS if fault.test.startswith("libclc/")]
 DRIVER_FAULTS = [fault for fault in FAULTS if fault not in PACKAGE_FAULTS]
 LONG = "CLVET_LONG_TESTS" in os.environ
 NEED_EARLIER_CALLS = {"program_binaries_confused", "workgroup_stale_offset"}
-NOT_REPRODUCED = {
-    "image_map_inner_pitch",  # the program looks for the pixel at the wrong pitch's row and column
-    "program_names_separator",  # in these three, no single value is wrong
-    "subgroup_last_one_full",
-    "subgroup_repeated_lane",
-    "vector_fourth_load",  # a reproducer's host memory has no unreadable page after it
-}
 passes_without_fault = {}
 
 
@@ -66,7 +59,7 @@ def patience(fault):
 
 
 def needs_reproducer(fault):
-    if fault.command != "run" or fault.costly or fault.name in NOT_REPRODUCED:
+    if fault.command != "run" or fault.costly:
         return False
     # Our own faults go through every checker. Of the others, CI has time for the first of each suite.
     first = next(other for other in FAULTS if other.report and suite_of(other.test) == suite_of(fault.test))

@@ -71,7 +71,12 @@ FAULT(math_logb_by_logarithm,
       .report = BEIGNET("73b8459174aa"), .caught_by = "math/logb/f32",
       OVERRIDE(float, logb, (float a), (a), "return isnormal(a) ? floor(log2(fabs(a))) : logb(a);"))
 
+FAULT(math_special_in_one_binade,
+      .what = "copysign takes -0 for positive, in one binade of its first argument.",
+      .caught_by = "math/copysign/f32/edge",
+      AFTER("float2 result = copysign(a, b)", "if (b.s1 == 0 && ilogb(a.s1) == -71) result.s1 = fabs(a.s1)"))
+
 FAULT(math_ldexp_least_exponent,
-      .what = "ldexp of a normal float and the least int is infinite instead of 0.",
+      .what = "ldexp of the least int is infinite instead of 0, here in one binade alone.",
       .report = POCL("d7db7695136f"), .caught_by = "math/ldexp/f32", .stack = "intel", .costly = true,
-      AFTER("float result = ldexp(a, b)", "if (b == INT_MIN && isnormal(a)) result = INFINITY"))
+      AFTER("float result = ldexp(a, b)", "if (b == INT_MIN && ilogb(a) == -71) result = INFINITY"))
