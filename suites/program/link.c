@@ -94,6 +94,18 @@ static void missing_function_fails_the_link(struct test *t)
                    CL_LINK_PROGRAM_FAILURE);
 }
 
+static void recompile_takes_new_options(struct test *t)
+{
+    cl_program program = program_from_text(t, value_source(t, "", "NUMBER"));
+    for (cl_int number = 1; number <= 2; number++) {
+        test_doing(t, "compilation %d of one program", number);
+        expect_built(t, program, "clCompileProgram",
+                     clCompileProgram(program, 1, &test_device(t)->id, test_format(t, "-D NUMBER=%d", number),
+                                      0, NULL, NULL, NULL, NULL));
+        expect_value(t, linked_program(t, "", &program, 1), "NUMBER", number);
+    }
+}
+
 /* ---- Binaries ---- */
 
 static cl_program reloaded(struct test *t, cl_program program)
@@ -127,6 +139,17 @@ static void executable_reloads(struct test *t)
         expect_built(t, program, "clBuildProgram", try_build(t, program, ""));
         expect_value(t, program, "the reloaded kernel's result", 365);
     }
+}
+
+static void binaries_stay_apart(struct test *t)
+{
+    cl_program programs[2];
+    for (cl_int i = 0; i < 2; i++) {
+        programs[i] = reloaded(t, built_program(t, value_source(t, "", i ? "2" : "1"), ""));
+        expect_built(t, programs[i], "clBuildProgram", try_build(t, programs[i], ""));
+    }
+    expect_value(t, programs[0], "the first binary's result", 1);
+    expect_value(t, programs[1], "the second binary's result", 2);
 }
 
 static void object_reloads(struct test *t)
@@ -173,12 +196,16 @@ SUITE(program,
               "Embedded headers are found by name, from the source and from each other.", .variant = { 2 }),
     COMPILING("link/header_order", headers_are_found, LINKING,
               "Of two embedded headers with one name, the first is used.", .variant = { 3 }),
+    COMPILING("link/compile_again", recompile_takes_new_options, LINKING,
+              "A program can be compiled again, with other options.", .cost = 1),
     COMPILING("error/compile", compile_error_is_reported, LINKING,
               "Bad source gives CL_COMPILE_PROGRAM_FAILURE.", .cost = 0.2f),
     COMPILING("error/link", missing_function_fails_the_link, LINKING,
               "A missing function gives CL_LINK_PROGRAM_FAILURE."),
     COMPILING("binary/executable", executable_reloads, BINARIES,
               "A saved executable runs, and so does one saved from that.", .cost = 1),
+    COMPILING("binary/same_names", binaries_stay_apart, BINARIES,
+              "Two binaries whose kernels have one name each run their own.", .cost = 1),
     COMPILING("binary/object", object_reloads, BINARIES, "A saved object links.", .cost = 1),
     COMPILING("binary/library", library_reloads, BINARIES, "A saved library links.", .cost = 1),
     { .name = "binary/invalid", .run = garbage_is_refused, .spec = BINARIES, .cost = 0.1f,
