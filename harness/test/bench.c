@@ -235,6 +235,26 @@ static void run_benchmark(struct test *t)
     publish(&m, overhead);
 }
 
+void bench_join_run(cJSON *record, const cJSON *earlier_record)
+{
+    cJSON *metrics = json_member(record, "metrics");
+    const cJSON *earlier = json_member(earlier_record, "metrics");
+    if (!json_member(metrics, "value") || !json_member(earlier, "value"))
+        return;
+    const bool rate = strcmp(json_text(metrics, "unit"), unit_names[SECONDS]) != 0;
+    const double samples = json_number(metrics, "samples") + json_number(earlier, "samples");
+    const double low = fmin(json_number(metrics, "low"), json_number(earlier, "low"));
+    const double high = fmax(json_number(metrics, "high"), json_number(earlier, "high"));
+    /* A disturbance only ever slows a run, so the fastest is nearest to the truth. */
+    if ((json_number(earlier, "value") > json_number(metrics, "value")) == rate)
+        json_set(record, "metrics", metrics = cJSON_Duplicate(earlier, true));
+    json_set_number(metrics, "samples", samples);
+    json_set_number(metrics, "low", low);
+    json_set_number(metrics, "high", high);
+    const struct interval joined = { json_number(metrics, "value"), low, high };
+    json_set(metrics, "noisy", cJSON_CreateBool(interval_spread(joined) > noisy_spread));
+}
+
 void bench_add(struct test_case about, enum unit unit, bench_setup *setup, bench_check *check,
                const char *name_format, ...)
 {

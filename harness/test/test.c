@@ -184,8 +184,11 @@ cJSON *session_run(struct session *session, const struct test_case *test_case, u
     cJSON *record = NULL;
     unsigned runs = 0;
     do {
-        cJSON_Delete(record);
+        cJSON *earlier = record;
         record = run_once(session, test_case, threads);
+        if (test_case->benchmark)
+            bench_join_run(record, earlier);
+        cJSON_Delete(earlier);
         checked += json_number(record, "checked");
         session->on_progress(-1);
     } while (++runs < session->settings->repeat && record_status(record) == STATUS_PASS);

@@ -52,9 +52,9 @@ uint add_lanes(VECTOR vector)
 }
 
 /* Each group adds up `rows` rows of a table of `mask` + 1, from its own first row and by its own step. */
-#define READ_ARGUMENTS uint rows, uint spacing, uint scatter, uint mask
+#define READ_ARGUMENTS uint rows, uint spacing, uint scatter, uint mask, uint stride
 #define ADD_ROWS(load)                                                                                       \
-    uint group = get_group_id(0), step = group * scatter | 1;                                                \
+    uint group = get_group_id(0), step = (group * scatter + stride) | 1;                                     \
     VECTOR sum = 0;                                                                                          \
     FOR_VECTORS(0, rows, row = (group * spacing + row * step) & mask; sum += load)                           \
     out[get_global_id(0)] = add_lanes(sum)

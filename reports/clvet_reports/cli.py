@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TextIO
 
 from . import gnuplot
-from .compare import ALLOWANCES, DEVICE_THRESHOLD, HOST_THRESHOLD, compare
+from .compare import ALLOWANCES, compare
 from .compare_output import DEFAULT_ROWS, WRITERS
 from .csv_output import write_csv
 from .errors import EXIT_INCOMPLETE, EXIT_OK, EXIT_REGRESSION, CommandError, InputError, ToolError
@@ -22,6 +22,7 @@ from .matching import match_devices, select_devices
 from .plots import make_galleries
 from .reader import read_results
 from .stacks import join_files
+from .speed_rule import DEVICE_THRESHOLD, HOST_THRESHOLD
 
 COMPARE_EXAMPLES = """examples:
   clvet compare before.json after.json
@@ -61,7 +62,7 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PERCENT",
         type=percentage,
         help=f"the least change of speed that counts (default {DEVICE_THRESHOLD * 100:g}, "
-        f"or {HOST_THRESHOLD * 100:g} for what the host times)",
+        f"or {HOST_THRESHOLD * 100:g} for what the host times or runs)",
     )
     add(
         "--allow",

@@ -9,10 +9,8 @@ from .errors import InputError
 from .formats import counted, speed_text, summary, ulp
 from .matching import Matching
 from .results import DeviceRun, Result, ResultsFile, Run, Speed
+from .speed_rule import SpeedRule
 
-DEVICE_THRESHOLD = 0.05
-# Transfers and compilations move from process to process by more than any one interval shows.
-HOST_THRESHOLD = 0.15
 ULP_TOLERANCE = 0.01  # hosts may differ in the last digits of a measured error
 
 
@@ -103,34 +101,19 @@ def output_change(old: Result, new: Result) -> Change | None:
     return None
 
 
-def speed_range(speed: Speed) -> tuple[float, float]:
-    """The interval, as rates: the slowest end first."""
-    return (
-        (speed.low, speed.high)
-        if speed.is_rate
-        else (1 / speed.high, 1 / speed.low if speed.low else math.inf)
-    )
-
-
-def speed_change(test: str, old: Speed, new: Speed, threshold: float | None) -> Change | None:
-    """A change counts only if the gap between the two intervals is wider than the threshold."""
+def speed_change(test: str, old: Speed, new: Speed, rule: SpeedRule) -> Change | None:
     if old.unit != new.unit:
         return Change(Kind.LOST_FIGURE, test, f"the unit changed from {old.unit} to {new.unit}")
-    if threshold is None:
-        threshold = HOST_THRESHOLD if old.host_timed or new.host_timed else DEVICE_THRESHOLD
-    (old_slowest, old_fastest), (new_slowest, new_fastest) = speed_range(old), speed_range(new)
-    if new_fastest < old_slowest * (1 - threshold):
+    if rule.is_slower(new, than=old):
         kind = Kind.SLOWER
-    elif old_fastest < new_slowest * (1 - threshold):
+    elif rule.is_slower(old, than=new):
         kind = Kind.FASTER
     else:
         return None
     return Change(kind, test, f"{new.value / old.value - 1:+.1%}: {speed_text(old)} -> {speed_text(new)}")
 
 
-def result_changes(
-    old: Result | None, new: Result, same_inputs: bool, threshold: float | None
-) -> Iterator[Change]:
+def result_changes(old: Result | None, new: Result, same_inputs: bool, rule: SpeedRule) -> Iterator[Change]:
     if kind := status_change(old, new):
         statuses = f"{old.status} -> {new.status}" if old else new.status
         detail = summary(new) if new.status != "pass" else ""
@@ -144,7 +127,7 @@ def result_changes(
             yield change
         if old.speed and not new.speed:
             yield Change(Kind.LOST_FIGURE, new.test, summary(new))
-        if old.speed and new.speed and (change := speed_change(new.test, old.speed, new.speed, threshold)):
+        if old.speed and new.speed and (change := speed_change(new.test, old.speed, new.speed, rule)):
             yield change
 
 
@@ -162,10 +145,11 @@ def differences(old: Run, new: Run, settings: tuple[str, ...]) -> list[str]:
 
 def compare_device(old: DeviceRun, new: DeviceRun, threshold: float | None) -> Section:
     same_inputs = not input_differences(old.run, new.run)
+    rule = SpeedRule(threshold, on_cpu=old.device.is_cpu or new.device.is_cpu)
     changes: list[Change] = []
     for test in sorted(old.results.keys() | new.results.keys()):
         if test in new.results:
-            changes += result_changes(old.results.get(test), new.results[test], same_inputs, threshold)
+            changes += result_changes(old.results.get(test), new.results[test], same_inputs, rule)
         else:
             changes.append(Change(Kind.VANISHED, test, f"was {old.results[test].status}"))
     titles = dict.fromkeys((old.device.title, new.device.title))

@@ -120,6 +120,7 @@ def read_speed(metrics: Fields) -> Speed | None:
         samples=metrics.count("samples"),
         noisy=metrics.get("noisy", bool, False),
         host_timed=metrics.text("clock") == "host",
+        launch_seconds=metrics.amount("launch_seconds"),
         working_set=metrics.amount("working_set"),
         flops_per_byte=flops / traffic if flops and traffic else None,
     )
@@ -174,6 +175,7 @@ def read_device(fields: Fields) -> Device:
         name=fields.get("name", str),
         driver=fields.get("driver", str),
         build_id=fields.text("build_id"),
+        is_cpu=fields.text("type") == "cpu",
         files=tuple(fields.text(name).rpartition("/")[2] for name in ("icd", "library")),
         facts=tuple((name, fields.text(name)) for name in DEVICE_FACTS if fields.text(name)),
     )

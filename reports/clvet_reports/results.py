@@ -22,6 +22,7 @@ class Speed:
     samples: int | None = None
     noisy: bool = False
     host_timed: bool = False
+    launch_seconds: float | None = None
     working_set: float | None = None
     flops_per_byte: float | None = None
 
@@ -86,6 +87,7 @@ class Device:
     name: str
     driver: str
     build_id: str = ""
+    is_cpu: bool = False
     files: tuple[str, ...] = ()  # its driver's .icd file and library, without their folders
     facts: tuple[tuple[str, str], ...] = ()  # the other fields that a bug report needs
 

@@ -24,6 +24,7 @@ struct reading {
     cl_mem in, out;
     cl_uint rows;             /* of each group */
     cl_uint spacing, scatter; /* times a group's number: its first row, and its step */
+    cl_uint stride;           /* added to every group's step */
     size_t least_groups, most_groups;
     struct shape shape;
 };
@@ -48,9 +49,9 @@ static struct work shaped_reading(struct test *t, const struct shape *shape, voi
         return (struct work){ 0 };
 
     TEST_ARGS(t, kernel, ARG(reading->out), ARG(reading->in), ARG(reading->rows), ARG(reading->spacing),
-              ARG(reading->scatter), ARG_VALUE(cl_uint, reading->table->rows - 1));
+              ARG(reading->scatter), ARG_VALUE(cl_uint, reading->table->rows - 1), ARG(reading->stride));
     if (reading->space == LOCAL)
-        CHECK_CL(t, clSetKernelArg(kernel, 6, reading->table->rows * ROW_SIZE, NULL));
+        CHECK_CL(t, clSetKernelArg(kernel, 7, reading->table->rows * ROW_SIZE, NULL));
     return (struct work){ .state = reading,
                           .kernel = kernel,
                           .outputs = { reading->out },
@@ -65,16 +66,21 @@ static struct work fastest_reading(struct test *t, struct reading reading)
     return fastest_shape(t, shaped_reading, &reading);
 }
 
-/* Reads each row once. */
+/*
+ * Reads as many rows as the table has. A CPU takes its groups in order, so there a group's rows lie far
+ * apart, and each goes on from one of the previous group's: prefetchers then follow several long streams.
+ */
 static struct work sweep(struct test *t, enum space space, const struct table *table, cl_mem in)
 {
     cl_uint rows = MIN(table->rows, (size_t)SWEEP_ROWS);
     size_t groups = table->rows / rows;
+    bool far_apart = test_device(t)->type & CL_DEVICE_TYPE_CPU;
     return fastest_reading(t, (struct reading){ .space = space,
                                                 .table = table,
                                                 .in = in,
                                                 .rows = rows,
-                                                .spacing = rows,
+                                                .spacing = far_apart ? 1 : rows,
+                                                .stride = far_apart ? groups : 0,
                                                 .least_groups = groups,
                                                 .most_groups = groups });
 }
@@ -170,7 +176,8 @@ static void check_reading(struct test *t, const struct work *work)
     for (cl_uint g = 0; g < items / group; g++) {
         cl_uint row_sum = 0;
         for (cl_uint i = 0; i < reading->rows; i++)
-            row_sum += row_value((g * reading->spacing + i * (g * reading->scatter | 1)) & mask);
+            row_sum +=
+                row_value((g * reading->spacing + i * ((g * reading->scatter + reading->stride) | 1)) & mask);
         for (size_t item = 0; item < group; item++)
             expected[g * group + item] =
                 row_sum * (cl_uint)(ROW_WORDS / group) + column_sums[item] * reading->rows;

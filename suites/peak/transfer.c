@@ -2,6 +2,11 @@
 #include "harness/test/bench.h"
 #include "harness/test/expect.h"
 
+enum {
+    CPU_SIZE = 256 << 20,
+    HALF_PAGE =
+        2048, /* a copy between addresses that are alike within their pages can be three times as slow */
+};
 enum route { PAGEABLE, PINNED, MAPPED, ROUTE_COUNT };
 
 static const struct {
@@ -48,18 +53,31 @@ static void pin_host_memory(struct test *t, struct transfer *transfer)
     test_defer(t, unmap_pinned, transfer);
 }
 
+static size_t transfer_size(struct test *t, enum route route)
+{
+    const struct device *device = test_device(t);
+    size_t size = bench_size_beyond_cache(t);
+    if (route == PINNED)
+        return size;
+    if (!(device->type & CL_DEVICE_TYPE_CPU))
+        return size / 2; /* these are slow, and a GPU's caches play no part */
+    /* A CPU's transfer is a memcpy, and glibc's is fastest above a threshold that can be 192 MiB. */
+    while (test_level(t) != LEVEL_SMOKE && size < CPU_SIZE && size < device->max_allocation / 2 &&
+           size <= device->global_memory / 16)
+        size *= 2;
+    return size;
+}
+
 static struct transfer *create_transfer(struct test *t)
 {
     struct transfer *transfer = test_alloc(t, sizeof *transfer);
     transfer->route = test_case(t)->variant[0];
-    transfer->size = bench_size_beyond_cache(t);
-    if (transfer->route != PINNED && !(test_device(t)->type & CL_DEVICE_TYPE_CPU))
-        transfer->size /= 2; /* these are slow, and a GPU's caches play no part */
+    transfer->size = transfer_size(t, transfer->route);
     transfer->buffer = test_buffer(t, transfer->size);
     if (transfer->route == PINNED)
         pin_host_memory(t, transfer);
     else
-        transfer->host = test_alloc(t, transfer->size);
+        transfer->host = (char *)test_alloc(t, transfer->size + HALF_PAGE) + HALF_PAGE;
     return transfer;
 }
 

@@ -24,6 +24,13 @@ def test_each_kind_of_peak_gives_a_checked_figure_with_an_interval(clvet):
     assert outcome.records["peak/transfer/to_host/mapped"]["metrics"]["clock"] == "host"
 
 
+def test_repeated_runs_make_one_figure(clvet):
+    for name, record in bench(clvet, COMPUTE, "peak/launch/round_trip", "--repeat", 3).records.items():
+        metrics = record["metrics"]
+        assert record["runs"] == 3 and metrics["samples"] >= 18, name
+        assert metrics["low"] <= metrics["value"] <= metrics["high"], name
+
+
 def test_true_timestamps_are_used(clvet):
     assert "value" in bench(clvet, LATENCY).records[LATENCY]["metrics"]
 

@@ -135,9 +135,29 @@ def test_speed_must_pass_both_the_noise_and_the_threshold(compare):
 
 def test_what_the_host_times_has_a_wider_threshold(compare):
     old = [benchmark(test, 100, "B/s", clock="host") for test in ("a/drifts", "a/slower")]
-    new = [benchmark("a/drifts", 88, "B/s", clock="host"), benchmark("a/slower", 80, "B/s", clock="host")]
+    new = [benchmark("a/drifts", 75, "B/s", clock="host"), benchmark("a/slower", 60, "B/s", clock="host")]
     assert list(changes(compare(old, new))) == ["a/slower"]
     assert len(changes(compare(old, new, "--threshold", "5"))) == 2
+
+
+def test_a_cpu_has_the_hosts_threshold(compare):
+    cpu = {"devices": [device(type="cpu")]}
+    old, new = (
+        [benchmark("a/drifts", 100), benchmark("a/slower", 100)],
+        [benchmark("a/drifts", 75), benchmark("a/slower", 60)],
+    )
+    assert list(changes(compare(old, new, old_run=cpu, new_run=cpu))) == ["a/slower"]
+    assert len(changes(compare(old, new))) == 2
+
+
+def test_a_few_microseconds_a_launch_are_no_change(compare):
+    launches = {"a/short": (20e-6, 85), "a/short_halved": (2e-6, 50), "a/long": (200e-6, 85)}
+    old = [benchmark(test, 100, launch_seconds=seconds) for test, (seconds, _) in launches.items()]
+    new = [
+        benchmark(test, value, launch_seconds=seconds * 100 / value)
+        for test, (seconds, value) in launches.items()
+    ]
+    assert set(changes(compare(old, new))) == {"a/short_halved", "a/long"}
 
 
 def test_a_lost_figure_is_a_regression(compare):

@@ -1,0 +1,54 @@
+/* How --repeat joins the runs of a benchmark. */
+#include "harness/base/json.h"
+#include "harness/test/state.h"
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+static cJSON *record_of(const char *unit, double value)
+{
+    char *text = format_text("{ \"metrics\": { \"unit\": \"%s\", \"value\": %g, \"low\": %g, \"high\": %g, "
+                             "\"samples\": 10, \"noisy\": false, \"width\": %g } }",
+                             unit, value, value - 1, value + 1, value);
+    cJSON *record = cJSON_Parse(text);
+    free(text);
+    return record;
+}
+
+static void the_faster_run_gives_the_value_and_both_the_interval(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *unit;
+        int earlier, later, faster;
+    } cases[] = {
+        { "B/s", 100, 200, 200 }, { "B/s", 200, 100, 200 }, { "s", 100, 200, 100 }, { "s", 200, 100, 100 }
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cJSON *earlier = record_of(cases[i].unit, cases[i].earlier),
+              *record = record_of(cases[i].unit, cases[i].later);
+        bench_join_run(record, earlier);
+        const cJSON *metrics = json_member(record, "metrics");
+        assert_int_equal(json_number(metrics, "value"), cases[i].faster);
+        assert_int_equal(json_number(metrics, "width"), cases[i].faster);
+        assert_int_equal(json_number(metrics, "low"), 99);
+        assert_int_equal(json_number(metrics, "high"), 201);
+        assert_int_equal(json_number(metrics, "samples"), 20);
+        assert_true(json_flag(metrics, "noisy"));
+        cJSON_Delete(earlier);
+        cJSON_Delete(record);
+    }
+}
+
+static void a_failed_run_takes_no_figure_from_an_earlier_one(void **state)
+{
+    (void)state;
+    cJSON *earlier = record_of("B/s", 100), *failed = cJSON_CreateObject();
+    bench_join_run(failed, earlier);
+    assert_null(json_member(failed, "metrics"));
+    cJSON_Delete(earlier);
+    cJSON_Delete(failed);
+}
+
+UNIT_TESTS(cmocka_unit_test(the_faster_run_gives_the_value_and_both_the_interval),
+           cmocka_unit_test(a_failed_run_takes_no_figure_from_an_earlier_one))
