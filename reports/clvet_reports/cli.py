@@ -21,8 +21,8 @@ from .formats import one_line
 from .matching import match_devices, select_devices
 from .plots import make_galleries
 from .reader import read_results
-from .stacks import join_files
 from .speed_rule import DEVICE_THRESHOLD, HOST_THRESHOLD
+from .stacks import join_files
 
 COMPARE_EXAMPLES = """examples:
   clvet compare before.json after.json
