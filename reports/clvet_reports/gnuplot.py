@@ -26,7 +26,7 @@ STYLES = {
 APPEARANCE = """
 set border 3 linecolor rgb "#8c959f"
 set tics nomirror out scale 0.5,0 textcolor rgb "#57606a"
-set key below center horizontal Left reverse samplen 1.5 width -2 height 0.5 textcolor rgb "#24292f"
+set key below center horizontal Left reverse samplen 1.5 width 1 height 0.5 textcolor rgb "#24292f"
 set xtics offset 0,0.3
 set xlabel offset 0,0.7
 set title offset 0,-0.5

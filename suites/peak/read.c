@@ -105,13 +105,14 @@ static struct work circle(struct test *t, enum space space, const struct table *
                                                 .most_groups = MAX(least, most) });
 }
 
-/* A large GPU is through a smaller table so soon that starting and stopping would show. */
+/* A device is through a smaller table so soon that starting and stopping would show. */
 static struct work setup_global(struct test *t)
 {
     const struct device *device = test_device(t);
     size_t size = bench_size_beyond_cache(t);
-    if (!(device->type & CL_DEVICE_TYPE_CPU) && test_level(t) != LEVEL_SMOKE)
-        while (size <= 1 << 30 && size < device->max_allocation / 2 && size <= device->global_memory / 32)
+    const size_t wanted = device->type & CL_DEVICE_TYPE_CPU ? 512 << 20 : (size_t)2 << 30;
+    if (test_level(t) != LEVEL_SMOKE)
+        while (size < wanted && size < device->max_allocation / 2 && size <= device->global_memory / 32)
             size *= 2;
     const struct table *table = table_create(t, size);
     return sweep(t, GLOBAL, table, table->buffer);

@@ -2,6 +2,8 @@
 
 #include "suites/peak/peak.h"
 
+#include <string.h>
+
 enum { SHAPE_COUNT = 4 };
 
 /*
@@ -28,11 +30,13 @@ cl_kernel shaped_kernel(struct test *t, const struct shape *shape, const char *n
     struct text prelude = { 0 };
     test_append(t, &prelude, "#define ROW_WORDS %d\n#define GROUP %u\n#define WIDTH %u\n#define STREAMS %u\n",
                 ROW_WORDS, shape->group, shape->width, shape->streams);
-    if (device_has(test_device(t), "images"))
+    /* Only where it is needed, so that a driver's trouble with images costs no other figure. */
+    const bool reads_image = strstr(name, "image");
+    if (reads_image)
         test_append(t, &prelude, "#define IMAGE_ROWS %d\n", IMAGE_ROWS);
 
-    cl_program program =
-        test_program(t, (struct source){ .prelude = prelude.data, .files = { "peak/rows.cl" } });
+    cl_program program = test_program(
+        t, (struct source){ .prelude = prelude.data, .files = { "peak/rows.cl" }, .modern = reads_image });
     cl_kernel kernel = test_kernel(t, program, name);
     return test_group_size(t, kernel, shape->group) == shape->group ? kernel : NULL;
 }

@@ -77,8 +77,22 @@ static struct transfer *create_transfer(struct test *t)
     if (transfer->route == PINNED)
         pin_host_memory(t, transfer);
     else
-        transfer->host = (char *)test_alloc(t, transfer->size + HALF_PAGE) + HALF_PAGE;
+        transfer->host = test_alloc(t, transfer->size + HALF_PAGE);
     return transfer;
+}
+
+/* A CPU's copy can be three times as fast, or as slow, between addresses that are alike within their pages.
+ */
+static void place_host_memory(struct test *t, const struct work *work)
+{
+    struct transfer *transfer = work->state;
+    if (transfer->route == PINNED || !(test_device(t)->type & CL_DEVICE_TYPE_CPU))
+        return;
+    char *page = memset(transfer->host, 1, transfer->size + HALF_PAGE); /* or all its pages would be one */
+    const double aligned = bench_estimate(t, work);
+    transfer->host = page + HALF_PAGE;
+    if (aligned < bench_estimate(t, work))
+        transfer->host = page;
 }
 
 static void send_bytes(struct test *t, const struct work *work, struct launch *launch)
@@ -98,13 +112,15 @@ static void send_bytes(struct test *t, const struct work *work, struct launch *l
 static struct work setup_send(struct test *t)
 {
     struct transfer *transfer = create_transfer(t);
+    const struct work work = { .amount = (double)transfer->size,
+                               .state = transfer,
+                               .enqueue = send_bytes,
+                               .outputs = { transfer->buffer },
+                               .host_clock = true };
+    place_host_memory(t, &work);
     random_fill(test_random(t), transfer->host, transfer->size);
     transfer->data = transfer->host;
-    return (struct work){ .amount = (double)transfer->size,
-                          .state = transfer,
-                          .enqueue = send_bytes,
-                          .outputs = { transfer->buffer },
-                          .host_clock = true };
+    return work;
 }
 
 static void check_sent(struct test *t, const struct work *work)
@@ -146,11 +162,14 @@ static struct work setup_fetch(struct test *t)
     struct transfer *transfer = create_transfer(t);
     transfer->data = test_random_bytes(t, transfer->size);
     test_write(t, transfer->buffer, 0, transfer->data, transfer->size);
-    return (struct work){ .amount = (double)transfer->size,
-                          .state = transfer,
-                          .enqueue = fetch_bytes,
-                          .reset = forget_fetched,
-                          .host_clock = true };
+    const struct work work = { .amount = (double)transfer->size,
+                               .state = transfer,
+                               .enqueue = fetch_bytes,
+                               .reset = forget_fetched,
+                               .host_clock = true };
+    place_host_memory(t, &work);
+    memset(transfer->host, 0, transfer->size); /* which has fetched the bytes already */
+    return work;
 }
 
 static void check_fetched(struct test *t, const struct work *work)
