@@ -34,8 +34,10 @@ typedef bool integer_domain(const struct integer_call *call);
 integer_domain integer_sum_fits, integer_difference_fits, integer_product_fits, integer_quotient_fits,
     integer_negation_fits, integer_increment_fits, integer_decrement_fits;
 
-/* The dot product of the four bytes of `a` and of `b`, plus `accumulator`, saturated. It is signed if either
- * is. */
+/*
+ * The dot product of the four bytes of `a` and of `b`, plus `accumulator`, saturated. It is signed if
+ * either is.
+ */
 uint32_t integer_dot(uint32_t a, bool a_is_signed, uint32_t b, bool b_is_signed, uint32_t accumulator);
 
 /* The low bits of `bits` as a value of the type, in the form that a call holds. */

@@ -93,8 +93,7 @@ static enum exit_code write_out(struct request *request, cJSON *record, const cJ
     return problem ? EXIT_INCOMPLETE : EXIT_OK;
 }
 
-/* The file may come with a stranger's bug report, so it may choose the test's inputs but no program to run.
- */
+/* The file may be a stranger's, so it may choose the test's inputs but no program to run. */
 static void keep_input_options(cJSON *run)
 {
     const cJSON *recorded = json_member(run, "options");

@@ -62,8 +62,10 @@ void host_settle(void);
 /* The address as a C expression. The caller frees it. */
 char *host_address(const struct traced *region, const void *pointer);
 
-/* Text as a C expression, which names the reproducer's own folder in place of the test's. The caller frees
- * it. */
+/*
+ * Text as a C expression, which names the reproducer's own folder in place of the test's. The caller
+ * frees it.
+ */
 char *host_text(cJSON *step, const char *text);
 
 /* Whether the C of a check reads what kernels printed. */

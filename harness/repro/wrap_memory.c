@@ -139,7 +139,9 @@ WRAP_CALL(clEnqueueSVMUnmap, (cl_command_queue queue, void *memory, EVENT_PARAME
           OBJECT(queue), HOST_OUT(memory, 1), EVENTS)
 /* clang-format on */
 
-/* Coarse-grained memory is read here while unmapped too, which only drivers that keep it on the host allow.
+/*
+ * Coarse-grained memory is read here while unmapped too, which only drivers that keep it on the host
+ * allow.
  */
 WRAP(clSVMAlloc, void *, (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment))
 {

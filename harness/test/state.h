@@ -46,6 +46,8 @@ cl_int test_unwind(struct test *t, size_t mark);
 void session_release_slots(struct session *session);
 void session_release_programs(struct session *session);
 
-/* For --repeat: keeps the faster of a benchmark's two records in `record`, with an interval that spans both.
+/*
+ * For --repeat: keeps the faster of a benchmark's two records in `record`, with an interval that spans
+ * both.
  */
 void bench_join_run(cJSON *record, const cJSON *earlier);

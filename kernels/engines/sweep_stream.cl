@@ -1,5 +1,7 @@
-/* What keeps a large sweep off the bus. Offsets and sizes count uint4s unless they say otherwise.
- * Unrolling is limited because a test waits longer for these kernels to compile than to run. */
+/*
+ * What keeps a large sweep off the bus. Offsets and sizes count uint4s unless they say otherwise.
+ * Unrolling is limited because a test waits longer for these kernels to compile than to run.
+ */
 
 /* Writes `count` inputs from `first` on, the last repeated up to `padded`. `at` is in bytes. */
 kernel void count_out(global uchar *memory, uint at, uint size, uint shift, uint first, uint count,

@@ -1,5 +1,7 @@
-/* Branches and loops that are the same for all work-items, which a CPU driver moves outside its loop over
- * them. */
+/*
+ * Branches and loops that are the same for all work-items, which a CPU driver moves outside its loop
+ * over them.
+ */
 kernel void guarded_loops(global uint *words, uint staged, uint step)
 {
     global uint *own = words + get_global_id(0) * 64;

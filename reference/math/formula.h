@@ -1,4 +1,6 @@
-/* The builtins that are defined by a short formula and a tolerance: the geometric ones, mix and smoothstep.
+/*
+ * The builtins that are defined by a short formula and a tolerance: the geometric ones, mix and
+ * smoothstep.
  */
 #pragma once
 

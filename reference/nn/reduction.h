@@ -14,8 +14,10 @@ struct fold {
 
 /* `count` elements, from `first` on and `step` apart. */
 struct fold fold_run(enum scalar type, const void *input, size_t first, size_t step, int32_t count);
-/* The window of one output of a pooling layer over NHWC images, where row = image * y.out + y. Padding is
- * left out. */
+/*
+ * The window of one output of a pooling layer over NHWC images, where row = image * y.out + y. Padding
+ * is left out.
+ */
 struct fold fold_window(enum scalar type, const void *input, const struct convolution *window, size_t row,
                         int32_t x, int32_t channel);
 

@@ -73,8 +73,10 @@ static bool must_be_sequential(const struct experiment *experiment, enum scope s
 struct instances {
     size_t count;
     const cl_uint *seen, *memory;
-    /* For each instance, where its values are: 1 + an index into `seen`, or 0 for none; an index into
-     * `memory`. */
+    /*
+     * For each instance, where its values are: 1 + an index into `seen`, or 0 for none; an index into
+     * `memory`.
+     */
     const struct outcome *places;
 };
 

@@ -1,5 +1,7 @@
-/* vload_half, vstore_half and their aligned forms: each address space, offset and alignment, and the bytes
- * around. */
+/*
+ * vload_half, vstore_half and their aligned forms: each address space, offset and alignment, and the
+ * bytes around.
+ */
 #include "suites/convert/convert.h"
 
 enum variant { FUNCTION, SPACE, TYPE };

@@ -70,8 +70,10 @@ static void fill_samples(const void *context, uint64_t first, size_t count, void
         store_input(subject, arguments, i, integer_sample, random_for_input(subject->seed, first + i));
 }
 
-/* A row shares its scalar arguments, which never include `a`: so `a` runs through whole rows before they
- * change. */
+/*
+ * A row shares its scalar arguments, which never include `a`: so `a` runs through whole rows before
+ * they change.
+ */
 static uint64_t values_of_first(const struct sweep_form *form)
 {
     const uint64_t values = UINT64_C(1) << argument_bits(form, 0);
@@ -172,8 +174,10 @@ static void check_at_level(struct test *t, enum level level, struct sweep_progra
                              .fill = fill_samples,
                              .context = &subject };
 
-    /* The engine judges a vector's result only where it differs from the scalar's. That needs one rule for
-     * both. */
+    /*
+     * The engine judges a vector's result only where it differs from the scalar's. That needs one rule
+     * for both.
+     */
     struct sweep sweeps[] = { sweep, sweep };
     if (rule->scalars_differ) {
         sweeps[0].widths = WIDTH(1);

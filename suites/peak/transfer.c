@@ -2,11 +2,7 @@
 #include "harness/test/bench.h"
 #include "harness/test/expect.h"
 
-enum {
-    CPU_SIZE = 256 << 20,
-    HALF_PAGE =
-        2048, /* a copy between addresses that are alike within their pages can be three times as slow */
-};
+enum { CPU_SIZE = 256 << 20, HALF_PAGE = 2048 };
 enum route { PAGEABLE, PINNED, MAPPED, ROUTE_COUNT };
 
 static const struct {
@@ -81,14 +77,13 @@ static struct transfer *create_transfer(struct test *t)
     return transfer;
 }
 
-/* A CPU's copy can be three times as fast, or as slow, between addresses that are alike within their pages.
- */
+/* A CPU's copy can be faster, or far slower, between addresses that are alike within their pages. */
 static void place_host_memory(struct test *t, const struct work *work)
 {
     struct transfer *transfer = work->state;
     if (transfer->route == PINNED || !(test_device(t)->type & CL_DEVICE_TYPE_CPU))
         return;
-    char *page = memset(transfer->host, 1, transfer->size + HALF_PAGE); /* or all its pages would be one */
+    char *page = memset(transfer->host, 1, transfer->size + HALF_PAGE); /* unwritten pages are all one */
     const double aligned = bench_estimate(t, work);
     transfer->host = page + HALF_PAGE;
     if (aligned < bench_estimate(t, work))
@@ -168,7 +163,7 @@ static struct work setup_fetch(struct test *t)
                                .reset = forget_fetched,
                                .host_clock = true };
     place_host_memory(t, &work);
-    memset(transfer->host, 0, transfer->size); /* which has fetched the bytes already */
+    memset(transfer->host, 0, transfer->size); /* placing it has fetched the bytes */
     return work;
 }
 

@@ -29,8 +29,10 @@ static struct coordinate source_coordinate(const struct resampling *r, int axis,
     return (struct coordinate){ across + down + m[4], fabs(across) + fabs(down) + fabsf(m[4]) };
 }
 
-/* The interpolant is continuous and changes by at most 255 a pixel, which bounds what a rounded coordinate
- * does. */
+/*
+ * The interpolant is continuous and changes by at most 255 a pixel, which bounds what a rounded
+ * coordinate does.
+ */
 static void expect_resampled(const void *context, size_t row, unsigned thread, double *values, double *radii)
 {
     (void)thread;

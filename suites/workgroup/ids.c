@@ -2,8 +2,10 @@
 #include "harness/test/expect.h"
 #include "suites/engines/groups.h"
 
-/* A record: the overall answers; then for dimensions 0 to 3 as constants, and again as variables, those of
- * each. */
+/*
+ * A record: the overall answers; then for dimensions 0 to 3 as constants, and again as variables,
+ * those of each.
+ */
 enum { WORK_DIM, GLOBAL_LINEAR_ID, LOCAL_LINEAR_ID, OVERALL_COUNT };
 enum {
     GLOBAL_SIZE,

@@ -1,4 +1,6 @@
-/* Python calls these references directly. Naming one from each file makes the linker put them in this module.
+/*
+ * Python calls these references directly. Naming one from each file makes the linker put them in this
+ * module.
  */
 #include "reference/nn/permute.h"
 #include "reference/nn/reduction.h"

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* ---- Timers. These cost no verdict, only the use of the device's clock: see tests/e2e/test_bench.py. ----
- */
+/* ---- Timers. These cost only the use of the device's clock: see tests/e2e/test_bench.py. ---- */
 
 static cl_ulong (*false_time)(cl_event event, cl_profiling_info moment);
 
@@ -54,8 +53,7 @@ static cl_ulong timer_is_a_stub(cl_event event, cl_profiling_info moment)
 }
 TIMER_FAULT(timer_is_a_stub, "Every command is queued, submitted, started and ended at 0, 1, 2 and 3 ns.")
 
-/* ---- One bad launch among the timed ones, after a good one has been checked and before the last check ----
- */
+/* ---- One bad launch among the timed ones, between the two full checks ---- */
 
 /* Only a launch that follows a read counts: nothing is read between those of the warm-up. */
 static bool just_read, cut_short;

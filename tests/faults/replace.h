@@ -15,7 +15,9 @@
         table->entry = function;                                                                             \
     }
 
-/* Defines install_NAME, after which a launch of a kernel begins with `act`, which may change its arguments.
+/*
+ * Defines install_NAME, after which a launch of a kernel begins with `act`, which may change its
+ * arguments.
  */
 #define ON_LAUNCH(name, act)                                                                                 \
     static cl_int CL_API_CALL launch_##name(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,    \

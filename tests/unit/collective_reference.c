@@ -9,7 +9,9 @@ static uint64_t a[4 * MOST], b[4 * MOST], results[4 * MOST];
 static uint32_t indices[MOST];
 static bool active[MOST], defined[MOST];
 
-/* Eight lanes with the values of the specification's example. `expected` has NONE where nothing is defined.
+/*
+ * Eight lanes with the values of the specification's example. `expected` has NONE where nothing is
+ * defined.
  */
 static void expect_lanes(struct collective_rule rule, unsigned mask, uint32_t index,
                          const uint64_t expected[8])

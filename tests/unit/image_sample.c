@@ -1,4 +1,6 @@
-/* The sampler, which wraps whole indices, against an oracle that wraps coordinates as the specification does.
+/*
+ * The sampler, which wraps whole indices, against an oracle that wraps coordinates as the
+ * specification does.
  */
 #include "reference/image_sample.h"
 #include "tests/unit/unit.h"

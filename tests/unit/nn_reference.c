@@ -1,5 +1,7 @@
-/* What TensorFlow Lite cannot vouch for: the corners of requantization, explicit padding and Winograd's
- * bound. */
+/*
+ * What TensorFlow Lite cannot vouch for: the corners of requantization, explicit padding and
+ * Winograd's bound.
+ */
 #include "reference/nn/quantize.h"
 #include "reference/nn/winograd.h"
 #include "reference/random.h"

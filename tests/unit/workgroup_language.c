@@ -1,4 +1,6 @@
-/* Under the sanitizers this shows that the functions have no undefined behaviour for a device to differ on.
+/*
+ * Under the sanitizers this shows that the functions have no undefined behaviour for a device to
+ * differ on.
  */
 #include "reference/ordinary.h"
 #include "suites/workgroup/shared_source.h"

@@ -80,8 +80,10 @@ static struct source source_of(const struct call_list *list)
                             .modern = true };
 }
 
-/* A round size, and an odd one that leaves a sub-group, and the last work-group where it may be, partly
- * filled. */
+/*
+ * A round size, and an odd one that leaves a sub-group, and the last work-group where it may be,
+ * partly filled.
+ */
 static void run_function(struct test *t, cl_kernel kernel, const struct call_list *list,
                          const struct collective *function)
 {

@@ -148,7 +148,9 @@ static void build(struct test *t, const struct sweep *sweep, bool with_helpers,
                   struct compiled_form *compiled)
 {
     const struct sweep_program *program = &sweep->program;
-    /* Sharing pays only where most of the other forms will run too, and compiling is much of a test's time.
+    /*
+     * Sharing pays only where most of the other forms will run too, and compiling is much of a test's
+     * time.
      */
     const bool pays =
         test_level(t) == LEVEL_STANDARD || (test_level(t) == LEVEL_SMOKE && !test_case(t)->smoke);

@@ -37,8 +37,10 @@ struct algorithm {
     struct pipeline (*plan)(struct test *t, const struct request *request);
     const struct tile *tiles; /* a tile of zeros ends the list */
 
-    /* The layers that it takes. With `most_stride`: equal strides up to that, and no dilation, groups or
-     * multiplier. */
+    /*
+     * The layers that it takes. With `most_stride`: equal strides up to that, and no dilation, groups
+     * or multiplier.
+     */
     int kernel_size, most_stride;
     int winograd_tile; /* which also means floats only */
 

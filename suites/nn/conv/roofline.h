@@ -1,4 +1,6 @@
-/* The device's own ceilings, so that a layer's speed can be given as a share of them without the peak suite.
+/*
+ * The device's own ceilings, so that a layer's speed can be given as a share of them without the peak
+ * suite.
  */
 #pragma once
 
