@@ -19,7 +19,7 @@ enum { PLAIN_TESTS = 60, GROUPED_TESTS = 4, ITEMS = 8 };
 static bool ordered(struct test *t, const char *act)
 {
     const char *orders = test_format(t, " %s ", getenv("TOY") ? getenv("TOY") : "");
-    const char *name = test_case(t)->name;
+    const char *name = test_definition(t)->name;
     if (strstr(orders, test_format(t, " %s=%s ", name, act)))
         return true;
     return strstr(orders, test_format(t, " %s=%s-once ", name, act)) &&
@@ -94,12 +94,12 @@ static struct source source_with(struct test *t, const char *body)
 
 static void planted(struct test *t)
 {
-    run_kernel(t, test_program(t, source_with(t, test_case(t)->row)));
+    run_kernel(t, test_program(t, source_with(t, test_definition(t)->row)));
 }
 
 static void grouped(struct test *t)
 {
-    cl_program program = test_group_program(t, source_with(t, "out[i] = i; /* whole group */"));
+    cl_program program = test_shared_program(t, source_with(t, "out[i] = i; /* whole group */"));
     test_metric(t, "with_group", program != NULL);
     run_kernel(t, program ? program : test_program(t, source_with(t, "out[i] = i;")));
 }
@@ -116,15 +116,15 @@ TESTS(toy)
         { "option", "out[i] = i * FACTOR;" },
     };
     for (int i = 0; i < PLAIN_TESTS; i++)
-        catalog_add((struct test_case){ .run = round_trip,
-                                        .why = "Bytes come back as they went.",
-                                        .spec = "Toy, 1",
-                                        .smoke = i < 2,
-                                        .cost = 1 + (float)(i % 7) },
+        catalog_add((struct test_definition){ .run = round_trip,
+                                              .why = "Bytes come back as they went.",
+                                              .spec = "Toy, 1",
+                                              .smoke = i < 2,
+                                              .cost = 1 + (float)(i % 7) },
                     "toy/plain/%02d", i);
     for (size_t i = 0; i < COUNT_OF(kernels); i++)
-        catalog_add((struct test_case){ .run = planted, .row = kernels[i][1] }, "toy/kernel/%s",
+        catalog_add((struct test_definition){ .run = planted, .row = kernels[i][1] }, "toy/kernel/%s",
                     kernels[i][0]);
     for (int i = 0; i < GROUPED_TESTS; i++)
-        catalog_add((struct test_case){ .run = grouped, .group = "toy" }, "toy/grouped/%d", i);
+        catalog_add((struct test_definition){ .run = grouped, .group = "toy" }, "toy/grouped/%d", i);
 }

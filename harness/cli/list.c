@@ -8,8 +8,8 @@
 
 static int compare_names(const void *left, const void *right)
 {
-    return strcmp((*(const struct test_case *const *)left)->name,
-                  (*(const struct test_case *const *)right)->name);
+    return strcmp((*(const struct test_definition *const *)left)->name,
+                  (*(const struct test_definition *const *)right)->name);
 }
 
 static int list_command(int argc, char **argv)

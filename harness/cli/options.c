@@ -138,7 +138,7 @@ void run_options_free(struct run_options *options)
 struct plan run_options_plan(const struct run_options *options)
 {
     size_t count;
-    const struct test_case *cases = catalog_cases(&count);
+    const struct test_definition *cases = catalog_tests(&count);
     struct plan plan;
     const char *pattern = plan_make(&plan, &options->selection, cases, count);
     if (pattern)

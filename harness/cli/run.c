@@ -89,7 +89,7 @@ static bool choose_devices(struct sitting *s)
 }
 
 /* Makes the record of anything but a plain pass or skip a bug report. */
-static void add_report_fields(const struct sitting *s, cJSON *record, const struct test_case *test)
+static void add_report_fields(const struct sitting *s, cJSON *record, const struct test_definition *test)
 {
     if (test->why)
         json_set_text(record, "why", "%s", test->why);
@@ -109,7 +109,7 @@ static void add_report_fields(const struct sitting *s, cJSON *record, const stru
     words_free(&command);
 }
 
-static void on_record(void *context, cJSON *record, const struct test_case *test,
+static void on_record(void *context, cJSON *record, const struct test_definition *test,
                       const struct progress *progress)
 {
     const struct sitting *s = context;

@@ -61,7 +61,7 @@ void trace_search(bool begins);
 
 /* C for what the host does between calls. It is kept if the OpenCL object `$`, which may be NULL, is. */
 void trace_statement(const void *object, const char *format, ...) PRINTF_LIKE(2);
-/* What the test needs of a device: one entry of test_case.needs. */
+/* What the test needs of a device: one entry of test_definition.needs. */
 void trace_need(const char *need);
 /* Before a call that a right driver refuses with that error, or with `other` unless it is 0. */
 void trace_refusal(cl_int error, cl_int other);

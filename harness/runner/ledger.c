@@ -149,7 +149,7 @@ static void take_over_records(struct ledger *ledger)
 {
     const struct plan *plan = ledger->run->plan;
     size_t case_count;
-    const struct test_case *cases = catalog_cases(&case_count);
+    const struct test_definition *cases = catalog_tests(&case_count);
     struct task **by_case = allocate(case_count, sizeof *by_case);
     for (size_t i = 0; i < plan->count; i++)
         by_case[plan->tests[i] - cases] = &ledger->tasks[i];
@@ -157,7 +157,7 @@ static void take_over_records(struct ledger *ledger)
     cJSON *records = json_member(ledger->run->results, "results");
     for (cJSON *record = records->child, *next; record; record = next) {
         next = record->next;
-        const struct test_case *test =
+        const struct test_definition *test =
             plan->count ? catalog_find(json_text(record, "test"), plan->tests[0]->benchmark) : NULL;
         struct task *task = test ? by_case[test - cases] : NULL;
         if (task)

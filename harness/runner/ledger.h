@@ -10,7 +10,7 @@
 /* One test on one device. */
 struct task {
     size_t device;
-    const struct test_case *test;
+    const struct test_definition *test;
     bool done;
     bool alone;           /* its next attempt has the machine to itself */
     bool has_company;     /* its latest attempt began beside others */

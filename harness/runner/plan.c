@@ -16,29 +16,29 @@ bool pattern_selects(const char *pattern, const char *name, bool exact)
     return selected;
 }
 
-double expected_cost(const struct test_case *test, enum level level)
+double expected_cost(const struct test_definition *test, enum level level)
 {
     return level == LEVEL_EXHAUSTIVE && test->exhaustive_cost ? test->exhaustive_cost : test->cost;
 }
 
-bool same_group(const struct test_case *a, const struct test_case *b)
+bool same_group(const struct test_definition *a, const struct test_definition *b)
 {
     return a->group && b->group && strcmp(a->group, b->group) == 0;
 }
 
-static bool is_edge_test(const struct test_case *test)
+static bool is_edge_test(const struct test_definition *test)
 {
     return strcmp(strrchr(test->name, '/'), "/edge") == 0;
 }
 
 /* At the smoke level, a pattern that names none of its few tests gets those that it does name, kept small. */
 static bool mark_selected(bool *selected, const char *pattern, const struct selection *selection,
-                          const struct test_case *cases, size_t count)
+                          const struct test_definition *cases, size_t count)
 {
     bool few = selection->level == LEVEL_SMOKE && !selection->every_test, any = false;
     for (int attempt = 0; attempt <= few && !any; attempt++) {
         for (size_t i = 0; i < count; i++) {
-            const struct test_case *test = &cases[i];
+            const struct test_definition *test = &cases[i];
             bool in_level = !few || (attempt == 0 ? test->smoke : !is_edge_test(test));
             if (test->benchmark == selection->benchmark && in_level &&
                 (!pattern || pattern_selects(pattern, test->name, selection->exact)))
@@ -50,15 +50,15 @@ static bool mark_selected(bool *selected, const char *pattern, const struct sele
 
 /* Tests that go to one worker, and so to one shard. */
 struct batch {
-    const struct test_case **tests;
+    const struct test_definition **tests;
     size_t count;
     uint64_t milliseconds; /* whole numbers add up alike on every host */
 };
 
 static int compare_by_group(const void *left, const void *right)
 {
-    const struct test_case *a = *(const struct test_case *const *)left,
-                           *b = *(const struct test_case *const *)right;
+    const struct test_definition *a = *(const struct test_definition *const *)left,
+                                 *b = *(const struct test_definition *const *)right;
     int order = strcmp(a->group ? a->group : "", b->group ? b->group : "");
     return order ? order : strcmp(a->name, b->name);
 }
@@ -71,7 +71,7 @@ static int compare_by_cost(const void *left, const void *right)
     return strcmp(a->tests[0]->name, b->tests[0]->name);
 }
 
-static size_t make_batches(struct batch *batches, const struct test_case **tests, size_t count,
+static size_t make_batches(struct batch *batches, const struct test_definition **tests, size_t count,
                            enum level level)
 {
     qsort(tests, count, sizeof *tests, compare_by_group);
@@ -105,8 +105,8 @@ static void keep_own_shard(struct plan *plan, const struct batch *batches, size_
     free(loads);
 }
 
-const char *plan_make(struct plan *plan, const struct selection *selection, const struct test_case *cases,
-                      size_t count)
+const char *plan_make(struct plan *plan, const struct selection *selection,
+                      const struct test_definition *cases, size_t count)
 {
     *plan = (struct plan){ .tests = allocate(count, sizeof *plan->tests) };
     const char *empty_pattern = NULL;
@@ -117,7 +117,7 @@ const char *plan_make(struct plan *plan, const struct selection *selection, cons
         if (!mark_selected(selected, selection->patterns[i], selection, cases, count))
             empty_pattern = selection->patterns[i];
 
-    const struct test_case **tests = allocate(count, sizeof *tests);
+    const struct test_definition **tests = allocate(count, sizeof *tests);
     size_t chosen = 0;
     for (size_t i = 0; i < count; i++)
         if (selected[i])

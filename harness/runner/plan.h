@@ -14,14 +14,14 @@ struct selection {
 
 /* The costliest first, with the tests of a group side by side. */
 struct plan {
-    const struct test_case **tests;
+    const struct test_definition **tests;
     size_t count;
 };
 
 /* Returns a pattern that selects nothing, or NULL. The caller frees plan->tests either way. */
-const char *plan_make(struct plan *plan, const struct selection *selection, const struct test_case *cases,
-                      size_t count);
+const char *plan_make(struct plan *plan, const struct selection *selection,
+                      const struct test_definition *cases, size_t count);
 
 bool pattern_selects(const char *pattern, const char *name, bool exact);
-double expected_cost(const struct test_case *test, enum level level);
-bool same_group(const struct test_case *a, const struct test_case *b);
+double expected_cost(const struct test_definition *test, enum level level);
+bool same_group(const struct test_definition *a, const struct test_definition *b);

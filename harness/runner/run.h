@@ -27,7 +27,7 @@ struct run {
     cJSON *results; /* gets the records; tests that already have one are not run */
 
     /* A record is judged, then shown to on_record(), which may add to it, then journalled. */
-    void (*on_record)(void *context, cJSON *record, const struct test_case *test,
+    void (*on_record)(void *context, cJSON *record, const struct test_definition *test,
                       const struct progress *progress);
     void (*on_tick)(void *context, const struct progress *progress);
     void *context;

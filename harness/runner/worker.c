@@ -128,9 +128,9 @@ static void serve(struct session *session, const cJSON *request)
 {
     const char *name = json_text(request, "test");
     session->with_group = json_flag(request, "with_group");
-    const struct test_case *test_case = catalog_find(name, session->settings->benchmark);
-    cJSON *record = test_case ? session_run(session, test_case, (unsigned)json_number(request, "threads"))
-                              : record_new(name, STATUS_ERROR, "the worker has no such test");
+    const struct test_definition *definition = catalog_find(name, session->settings->benchmark);
+    cJSON *record = definition ? session_run(session, definition, (unsigned)json_number(request, "threads"))
+                               : record_new(name, STATUS_ERROR, "the worker has no such test");
     cJSON *message = cJSON_CreateObject();
     if (record_status(record) > STATUS_SKIP && device_check_health(&session->device) != CL_SUCCESS)
         cJSON_AddTrueToObject(message, "context_lost");

@@ -214,7 +214,7 @@ static void publish(const struct measurement *m, double overhead)
 static void run_benchmark(struct test *t)
 {
     struct measurement m = { .test = t, .benchmark = benchmarks, .pace = &paces[test_level(t)] };
-    while (strcmp(m.benchmark->name, test_case(t)->name) != 0)
+    while (strcmp(m.benchmark->name, test_definition(t)->name) != 0)
         m.benchmark = m.benchmark->next;
 
     m.work = m.benchmark->setup(t);
@@ -255,7 +255,7 @@ void bench_join_run(cJSON *record, const cJSON *earlier_record)
     json_set(metrics, "noisy", cJSON_CreateBool(interval_spread(joined) > noisy_spread));
 }
 
-void bench_add(struct test_case about, enum unit unit, bench_setup *setup, bench_check *check,
+void bench_add(struct test_definition about, enum unit unit, bench_setup *setup, bench_check *check,
                const char *name_format, ...)
 {
     va_list arguments;

@@ -71,14 +71,14 @@ typedef void bench_check(struct test *t, const struct work *work);
  * Registers a benchmark from a TESTS function. `about` gives why, needs, row, variant, smoke, cost and
  * group, as for a test. Setup and check may record metrics of their own with test_metric().
  */
-void bench_add(struct test_case about, enum unit unit, bench_setup *setup, bench_check *check,
+void bench_add(struct test_definition about, enum unit unit, bench_setup *setup, bench_check *check,
                const char *name_format, ...) PRINTF_LIKE(5);
 
 /* BENCH("peak/launch/rate", ITEMS_PER_SECOND, rate_setup, rate_check, .why = "...") */
 #define BENCH(name, unit, setup, check, ...)                                                                 \
     TESTS(bench_##setup)                                                                                     \
     {                                                                                                        \
-        bench_add((struct test_case){ __VA_ARGS__ }, unit, setup, check, "%s", name);                        \
+        bench_add((struct test_definition){ __VA_ARGS__ }, unit, setup, check, "%s", name);                  \
     }
 
 /*

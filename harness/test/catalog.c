@@ -10,7 +10,7 @@ static struct {
     size_t adder_count;
     const struct suite_option **options;
     size_t option_count;
-    struct test_case *cases;
+    struct test_definition *cases;
     size_t count, capacity;
     bool built;
 } catalog;
@@ -33,6 +33,18 @@ const struct suite_option *const *suite_options(size_t *count)
     return catalog.options;
 }
 
+struct parameters parameters_copy(const char *type, const void *value, size_t size)
+{
+    static struct copy {
+        struct copy *older; /* keeps every copy within a leak checker's reach */
+        max_align_t value[];
+    } * newest;
+    struct copy *copy = allocate(1, sizeof *copy + size);
+    copy->older = newest;
+    newest = copy;
+    return (struct parameters){ type, memcpy(copy->value, value, size) };
+}
+
 static bool is_valid_name(const char *name)
 {
     size_t length = strlen(name);
@@ -45,36 +57,36 @@ static const char *copy(const char *text)
     return text ? format_text("%s", text) : NULL;
 }
 
-void catalog_add(struct test_case test_case, const char *name_format, ...)
+void catalog_add(struct test_definition definition, const char *name_format, ...)
 {
     va_list arguments;
     va_start(arguments, name_format);
-    test_case.name = format_text_list(name_format, arguments);
+    definition.name = format_text_list(name_format, arguments);
     va_end(arguments);
-    if (!is_valid_name(test_case.name))
-        die(EXIT_INCOMPLETE, "the test name \"%s\" is malformed", test_case.name);
-    test_case.why = copy(test_case.why);
-    test_case.spec = copy(test_case.spec);
-    test_case.needs = copy(test_case.needs);
-    test_case.group = copy(test_case.group);
-    if (test_case.cost == 0)
-        test_case.cost = default_cost;
+    if (!is_valid_name(definition.name))
+        die(EXIT_INCOMPLETE, "the test name \"%s\" is malformed", definition.name);
+    definition.why = copy(definition.why);
+    definition.spec = copy(definition.spec);
+    definition.needs = copy(definition.needs);
+    definition.group = copy(definition.group);
+    if (definition.cost == 0)
+        definition.cost = default_cost;
 
     if (catalog.count == catalog.capacity) {
         catalog.capacity = 2 * catalog.capacity + 1024;
         catalog.cases = reallocate(catalog.cases, catalog.capacity, sizeof *catalog.cases);
     }
-    catalog.cases[catalog.count++] = test_case;
+    catalog.cases[catalog.count++] = definition;
 }
 
 static int compare_cases(const void *left, const void *right)
 {
-    const struct test_case *a = left, *b = right;
+    const struct test_definition *a = left, *b = right;
     int order = strcmp(a->name, b->name);
     return order ? order : a->benchmark - b->benchmark;
 }
 
-const struct test_case *catalog_cases(size_t *count)
+const struct test_definition *catalog_tests(size_t *count)
 {
     if (!catalog.built) {
         catalog.built = true;
@@ -90,9 +102,10 @@ const struct test_case *catalog_cases(size_t *count)
     return catalog.cases;
 }
 
-const struct test_case *catalog_find(const char *name, bool benchmark)
+const struct test_definition *catalog_find(const char *name, bool benchmark)
 {
     size_t count;
-    const struct test_case *cases = catalog_cases(&count), key = { .name = name, .benchmark = benchmark };
+    const struct test_definition *cases = catalog_tests(&count),
+                                 key = { .name = name, .benchmark = benchmark };
     return bsearch(&key, cases, count, sizeof *cases, compare_cases);
 }

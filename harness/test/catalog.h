@@ -5,7 +5,16 @@
 
 struct test;
 
-struct test_case {
+/* What tells apart the tests that share a function: .parameters = PARAMETERS(struct fill, .size = 4) */
+struct parameters {
+    const char *type;
+    const void *value;
+};
+#define PARAMETERS(type, ...) parameters_copy(#type, &(const type){ __VA_ARGS__ }, sizeof(type))
+/* The copy lasts as long as the program. */
+struct parameters parameters_copy(const char *type, const void *value, size_t size);
+
+struct test_definition {
     const char *name; /* set by catalog_add() */
     void (*run)(struct test *t);
     const char *why;   /* one sentence: what must be true */
@@ -15,6 +24,10 @@ struct test_case {
     const void *row; /* for `run`: the table row that this test comes from */
     int variant[4];  /* for `run`: which type, mode or format of that row */
 
+    struct parameters parameters;
+
+    /* What fails, and how often, depends on the order in which work-items or commands happen to run. */
+    bool races;
     bool smoke;     /* one of the few that the smoke level runs */
     bool benchmark; /* for `clvet bench`; only the benchmark engine sets it */
     /*
@@ -22,7 +35,10 @@ struct test_case {
      * means 0.5. The exhaustive level takes `exhaustive_cost` where that is set.
      */
     float cost, exhaustive_cost;
-    /* Tests with the same group share a program (see test_program), so one worker gets them all. */
+    /*
+     * Tests with the same group share a program (see test_shared_program), so one worker gets them all. Users
+     * see it in the name driver/shared_program/GROUP, so it is a lower-case path too.
+     */
     const char *group;
 };
 
@@ -30,11 +46,11 @@ struct test_case {
  * Copies the case and its texts. Names are lower-case paths, suite/subject/..., with no comma or space;
  * a malformed or doubled name ends the program.
  */
-void catalog_add(struct test_case test_case, const char *name_format, ...) PRINTF_LIKE(2);
+void catalog_add(struct test_definition definition, const char *name_format, ...) PRINTF_LIKE(2);
 
 /* Every test and benchmark, sorted by name. */
-const struct test_case *catalog_cases(size_t *count);
-const struct test_case *catalog_find(const char *name, bool benchmark);
+const struct test_definition *catalog_tests(size_t *count);
+const struct test_definition *catalog_find(const char *name, bool benchmark);
 
 void catalog_register(void (*add_tests)(void));
 
@@ -51,7 +67,7 @@ void catalog_register(void (*add_tests)(void));
 #define SUITE(suite, ...)                                                                                    \
     TESTS(suite##_list)                                                                                      \
     {                                                                                                        \
-        static const struct test_case cases[] = { __VA_ARGS__ };                                             \
+        static const struct test_definition cases[] = { __VA_ARGS__ };                                       \
         for (size_t i = 0; i < COUNT_OF(cases); i++)                                                         \
             catalog_add(cases[i], #suite "/%s", cases[i].name);                                              \
     }

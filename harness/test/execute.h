@@ -31,5 +31,5 @@ struct session {
 };
 
 /* Returns the test's record. */
-cJSON *session_run(struct session *session, const struct test_case *test_case, unsigned threads);
+cJSON *session_run(struct session *session, const struct test_definition *definition, unsigned threads);
 void session_close(struct session *session);

@@ -6,11 +6,13 @@
 #include "reference/scalar.h"
 
 struct finding {
-    const char *input;   /* the call or place: "lane 0 of sin((float4)(0x1p-20, ...))", "pixel (3, 5)" */
-    const char *got;     /* floats in hexadecimal, as scalar_format() writes them */
-    const char *allowed; /* "0x1p-20, within 4 ULP" */
-    uint64_t wrong;      /* how many results were found wrong, where they were counted */
-    const char *spec;    /* where a clause other than the test's own applies */
+    const char *input;     /* the call or place: "lane 0 of sin((float4)(0x1p-20, ...))", "pixel (3, 5)" */
+    const char *got;       /* floats in hexadecimal, as scalar_format() writes them */
+    const char *allowed;   /* "0x1p-20, within 4 ULP" */
+    uint64_t wrong;        /* how many results were found wrong, where they were counted */
+    enum steadiness count; /* how steady that number is */
+    enum failure_kind kind;
+    const char *spec; /* where a clause other than the test's own applies */
     struct evidence evidence;
 };
 

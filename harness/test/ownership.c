@@ -112,7 +112,7 @@ void test_release_to(struct test *t, size_t mark)
     test_alive(t);
 }
 
-void **test_worker_slot(struct test *t, const void *key, void (*release)(void *object))
+void **test_worker_cache(struct test *t, const void *key, void (*release)(void *object))
 {
     struct worker_slot *slot = t->session->slots;
     while (slot && slot->key != key)

@@ -101,7 +101,7 @@ static cl_program share(struct test *t, cl_program program)
     return test_own_program(t, program);
 }
 
-cl_program test_group_program(struct test *t, struct source source)
+cl_program test_shared_program(struct test *t, struct source source)
 {
     if (!t->session->with_group)
         return NULL;

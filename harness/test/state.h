@@ -14,7 +14,7 @@ struct owned {
 };
 
 struct test {
-    const struct test_case *test_case;
+    const struct test_definition *definition;
     struct session *session;
     unsigned threads;
     uint64_t seed;
@@ -22,6 +22,8 @@ struct test {
     atomic_uint_least64_t checked;
 
     jmp_buf end;
+    bool in_case, stopped;
+    char *skipped;
     cJSON *record;
     char *doing;
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct test_case *test_case(const struct test *t)
+const struct test_definition *test_definition(const struct test *t)
 {
-    return t->test_case;
+    return t->definition;
 }
 
 const struct device *test_device(const struct test *t)
@@ -78,6 +78,13 @@ cJSON *test_section(struct test *t, const char *name)
 
 void test_end(struct test *t, enum status status, char *message)
 {
+    if (t->in_case && (status == STATUS_SKIP || record_status(t->record) != STATUS_PASS)) {
+        if (status == STATUS_SKIP)
+            t->skipped = message;
+        else
+            json_set_text(test_section(t, "cases"), t->doing, "%s", message);
+        longjmp(t->end, 1);
+    }
     record_set_status(t->record, status);
     json_set_text(t->record, "message", "%s", message);
     free(message);
@@ -90,6 +97,82 @@ void test_fail(struct test *t, const char *format, ...)
 {
     FORMAT_ARGUMENTS(message, format);
     test_end(t, STATUS_FAIL, message);
+}
+
+void test_fail_as(struct test *t, enum failure_kind kind, const char *format, ...)
+{
+    (void)kind;
+    FORMAT_ARGUMENTS(message, format);
+    test_end(t, STATUS_FAIL, message);
+}
+
+static bool run_case(struct test *t, void (*run)(struct test *, void *), void *context, char *name, bool step)
+{
+    if (t->in_case || t->definition->benchmark) {
+        run(t, context);
+        free(name);
+        return true;
+    }
+    if (json_member(test_section(t, "case_names"), name))
+        test_error(t, "two cases are named %s", name);
+    json_set_number(test_section(t, "case_names"), name, 1);
+    jmp_buf outer;
+    memcpy(outer, t->end, sizeof outer);
+    const uint64_t seed = t->seed;
+    const struct random random = t->random;
+    const size_t mark = test_mark(t);
+    t->seed = t->random.state = hash_bytes(seed, name, strlen(name));
+    test_doing(t, "%s", name);
+    free(name);
+    t->in_case = t->stopped = true;
+    if (!setjmp(t->end)) {
+        run(t, context);
+        t->stopped = false;
+    }
+    if (!step)
+        test_unwind(t, mark);
+    t->in_case = false;
+    t->seed = seed;
+    t->random = random;
+    memcpy(t->end, outer, sizeof outer);
+    return !t->stopped;
+}
+
+void test_case(struct test *t, case_function *run, const void *context, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(name, format);
+    run_case(t, (void (*)(struct test *, void *))run, (void *)context, name, false);
+}
+
+bool test_step(struct test *t, void (*run)(struct test *, void *), void *context, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(name, format);
+    return run_case(t, run, context, name, true);
+}
+
+bool test_case_selected(struct test *t, const char *name)
+{
+    return t && name;
+}
+
+const void *test_parameters(const struct test *t, const char *type)
+{
+    const struct parameters *given = &t->definition->parameters;
+    if (!given->type || strcmp(given->type, type) != 0)
+        die(EXIT_INCOMPLETE, "%s has no parameters of the type %s", t->definition->name, type);
+    return given->value;
+}
+
+void test_summary(struct test *t, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(text, format);
+    json_set_text(t->record, "summary", "%s", text);
+    free(text);
+}
+
+void test_only_measures(struct test *t)
+{
+    json_set(t->record, "measurement", cJSON_CreateTrue());
 }
 
 void test_skip(struct test *t, const char *format, ...)
@@ -155,18 +238,20 @@ static void run_to_end(struct test *t)
 {
     if (setjmp(t->end))
         return;
-    test_require(t, t->test_case->needs);
-    t->test_case->run(t);
+    test_require(t, t->definition->needs);
+    t->definition->run(t);
     test_release_to(t, 0);
-    if (!atomic_load(&t->checked))
+    if (!atomic_load(&t->checked) && t->skipped && record_status(t->record) == STATUS_PASS)
+        test_skip(t, "%s", t->skipped);
+    if (!atomic_load(&t->checked) && record_status(t->record) == STATUS_PASS)
         test_error(t, "the test judged nothing");
 }
 
-static cJSON *run_once(struct session *session, const struct test_case *test_case, unsigned threads)
+static cJSON *run_once(struct session *session, const struct test_definition *definition, unsigned threads)
 {
-    struct test t = { .test_case = test_case, .session = session, .threads = threads };
-    t.seed = t.random.state = hash_bytes(session->settings->seed, test_case->name, strlen(test_case->name));
-    t.record = record_new(test_case->name, STATUS_PASS, NULL);
+    struct test t = { .definition = definition, .session = session, .threads = threads };
+    t.seed = t.random.state = hash_bytes(session->settings->seed, definition->name, strlen(definition->name));
+    t.record = record_new(definition->name, STATUS_PASS, NULL);
     restore_arithmetic();
     run_to_end(&t);
     test_unwind(&t, 0);
@@ -178,15 +263,15 @@ static cJSON *run_once(struct session *session, const struct test_case *test_cas
     return t.record;
 }
 
-cJSON *session_run(struct session *session, const struct test_case *test_case, unsigned threads)
+cJSON *session_run(struct session *session, const struct test_definition *definition, unsigned threads)
 {
     double start = monotonic_seconds(), checked = 0;
     cJSON *record = NULL;
     unsigned runs = 0;
     do {
         cJSON *earlier = record;
-        record = run_once(session, test_case, threads);
-        if (test_case->benchmark)
+        record = run_once(session, definition, threads);
+        if (definition->benchmark)
             bench_join_run(record, earlier);
         cJSON_Delete(earlier);
         checked += json_number(record, "checked");

@@ -1,11 +1,12 @@
 /*
- * What a running test sees. `t` owns all that it hands out and releases it when the test ends. A call that
- * fails ends the test, so nothing here returns an error. Only functions marked "any thread" may be called
+ * What a running test sees. `t` owns all that it hands out and releases it when the case ends. A call that
+ * fails ends the case, so nothing here returns an error. Only functions marked "any thread" may be called
  * from a task of test_parallel().
  */
 #pragma once
 
 #include "harness/base/conditions.h"
+#include "harness/base/kind.h"
 #include "harness/device/device.h"
 #include "harness/test/catalog.h"
 #include "reference/random.h"
@@ -14,12 +15,15 @@
 
 /* ---- The test itself (any thread) ---- */
 
-const struct test_case *test_case(const struct test *t);
+const struct test_definition *test_definition(const struct test *t);
+/* Its parameters, which must have been given with this type: TEST_PARAMETERS(t, struct fill)->size */
+#define TEST_PARAMETERS(t, type) ((const type *)test_parameters(t, #type))
+const void *test_parameters(const struct test *t, const char *type) __attribute__((returns_nonnull));
 const struct device *test_device(const struct test *t);
 enum level test_level(const struct test *t);
 /* The one of three sizes that goes with the level. */
 uint64_t test_size(const struct test *t, uint64_t smoke, uint64_t standard, uint64_t exhaustive);
-/* Made from --seed and the test's name. */
+/* Made from --seed, the test's name and the case's. */
 uint64_t test_seed(const struct test *t);
 /* The user's --build-options, or "". test_program() adds them itself. */
 const char *test_build_options(const struct test *t);
@@ -31,18 +35,45 @@ void test_checked(struct test *t, uint64_t count);
 /* Tells the supervisor that the test is alive, and how far it is (0 to 1). Builds and reads do so too. */
 void test_progress(struct test *t, double fraction);
 
-/* ---- Ending a test ---- */
+/* ---- Cases ---- */
 
-_Noreturn void test_fail(struct test *t, const char *format, ...) PRINTF_LIKE(2);  /* the driver is wrong */
-_Noreturn void test_skip(struct test *t, const char *format, ...) PRINTF_LIKE(2);  /* "needs ..." */
-_Noreturn void test_error(struct test *t, const char *format, ...) PRINTF_LIKE(2); /* clvet cannot go on */
-/* Skips unless the device has the capabilities, written as for test_case.needs. */
-void test_require(struct test *t, const char *needs);
+/*
+ * Runs run(t, context) as the case TEST:NAME, with its own seed, objects and result. A failure or a skip ends
+ * only the case. What runs outside any case is the case "main", whose failure ends the test.
+ *
+ * A case may be passed over: when the user names another, or when a new worker goes on after a crash. So a
+ * case uses nothing that another case made or changed, and the code around the cases does not depend on
+ * whether they ran. Users keep names in baselines: a name is unique in its test, and the same on every host.
+ * It is put in lower case, with '_' for any run of characters other than letters, digits and ".+-/".
+ *
+ * Inside a case or a benchmark, this is a plain call of `run`.
+ */
+typedef void case_function(struct test *t, const void *context);
+void test_case(struct test *t, case_function *run, const void *context, const char *name_format, ...)
+    PRINTF_LIKE(4);
+/*
+ * A case whose work later cases use. It always runs, unless it has already killed a worker, and what it
+ * allocates lasts for the rest of the test. Returns whether it ran to its end.
+ */
+bool test_step(struct test *t, void (*run)(struct test *t, void *context), void *context,
+               const char *name_format, ...) PRINTF_LIKE(4);
+/* Whether the user's patterns select the case of that name, for work that several cases share. */
+bool test_case_selected(struct test *t, const char *name);
 
-/* Names the case in hand, such as a format and offset. A failure, crash or timeout then reports it. */
+/* Says what the case is doing, such as the offset that it has reached. A failure, crash or hang reports it.
+ */
 void test_doing(struct test *t, const char *format, ...) PRINTF_LIKE(2);
 
-/* Fails the test with the call's name, place and error unless it returns CL_SUCCESS. */
+/* ---- Ending a case ---- */
+
+_Noreturn void test_fail(struct test *t, const char *format, ...) PRINTF_LIKE(2); /* with a wrong result */
+_Noreturn void test_fail_as(struct test *t, enum failure_kind kind, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void test_skip(struct test *t, const char *format, ...) PRINTF_LIKE(2);  /* "needs ..." */
+_Noreturn void test_error(struct test *t, const char *format, ...) PRINTF_LIKE(2); /* clvet cannot go on */
+/* Skips unless the device has the capabilities, written as for test_definition.needs. */
+void test_require(struct test *t, const char *needs);
+
+/* Fails the case with the call's name, place and error unless it returns CL_SUCCESS. */
 #define CHECK_CL(t, call) test_check_call(t, call, #call, __FILE__, __LINE__)
 /* For a call that gives its error through a pointer. */
 #define CHECK_CREATED(t, call_name, error) test_check_call(t, error, call_name, __FILE__, __LINE__)
@@ -53,6 +84,10 @@ void test_check_call(struct test *t, cl_int error, const char *call, const char 
 void test_metric(struct test *t, const char *name, double value);
 void test_metric_text(struct test *t, const char *name, const char *format, ...) PRINTF_LIKE(3);
 void test_metric_json(struct test *t, const char *name, cJSON *value); /* takes `value` over */
+/* A few words for the test's line on the terminal, like "worst 1.5 ULP". */
+void test_summary(struct test *t, const char *format, ...) PRINTF_LIKE(2);
+/* Says that no result could be wrong here. Unless it fails, the test then counts as a measurement. */
+void test_only_measures(struct test *t);
 
 /* ---- Host memory ---- */
 
@@ -78,14 +113,14 @@ cl_event test_own_event(struct test *t, cl_event object);
 cl_sampler test_own_sampler(struct test *t, cl_sampler object);
 cl_program test_own_program(struct test *t, cl_program object);
 cl_kernel test_own_kernel(struct test *t, cl_kernel object);
-/* In a loop over cases: test_release_to(t, mark) frees all that `t` came to own since test_mark(). */
+/* In a loop: test_release_to(t, mark) frees all that `t` came to own since test_mark(). */
 size_t test_mark(struct test *t);
 void test_release_to(struct test *t, size_t mark);
 /*
  * A pointer, at first NULL, that outlives the test, for what is costly to make (pinned memory). `key` is
  * the address of a static. release(pointer) runs when the context goes.
  */
-void **test_worker_slot(struct test *t, const void *key, void (*release)(void *object));
+void **test_worker_cache(struct test *t, const void *key, void (*release)(void *object));
 
 /* ---- Queues and queries ---- */
 
@@ -131,9 +166,10 @@ struct source {
 cl_program test_program(struct test *t, struct source source);
 /*
  * For the program of a whole group. NULL means that the test is to build its own part alone: because no other
- * test of the group runs, or because the compiler refused this program, crashed on it or hung.
+ * test of the group runs, or because the compiler refused this program, crashed on it or hung. That is a
+ * failure of driver/shared_program/GROUP, so the source must be valid on this device.
  */
-cl_program test_group_program(struct test *t, struct source source);
+cl_program test_shared_program(struct test *t, struct source source);
 /* The text of a file under kernels/, for a test that calls the compiler itself. */
 const char *test_kernel_text(struct test *t, const char *file);
 cl_kernel test_kernel(struct test *t, cl_program program, const char *name);

@@ -277,7 +277,7 @@ struct performer build_performer(struct test *t, struct target target, const str
     require_target(t, &target);
     const struct performer alone = list_calls(t, target, wanted);
     struct performer performer = list_calls(t, target, NULL);
-    cl_program program = test_group_program(t, performer_source(t, &performer));
+    cl_program program = test_shared_program(t, performer_source(t, &performer));
     if (!program) {
         performer = alone;
         program = test_program(t, performer_source(t, &performer));

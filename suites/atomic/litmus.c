@@ -231,7 +231,7 @@ static void record_counts(struct test *t, const struct experiment *experiment)
 
 static void test_litmus(struct test *t)
 {
-    const struct test_case *about = test_case(t);
+    const struct test_definition *about = test_definition(t);
     struct experiment *experiment = test_alloc(t, sizeof *experiment);
     experiment->shape = about->row;
     experiment->mode = &litmus_modes[about->variant[0]];
@@ -257,17 +257,18 @@ static void add_shapes(int mode, enum placement placement)
 {
     char *group = format_text("atomic/litmus/%s/%s", litmus_modes[mode].name, placement_space(placement));
     for (size_t shape = 0; shape < LITMUS_SHAPE_COUNT; shape++)
-        catalog_add((struct test_case){ .run = test_litmus,
-                                        .why = "No instance sees an outcome that the memory model forbids.",
-                                        .spec = "API, Memory Ordering Rules",
-                                        .needs = litmus_modes[mode].needs,
-                                        .row = &litmus_shapes[shape],
-                                        .variant = { mode, placement },
-                                        .cost = 0.1f,
-                                        .exhaustive_cost = 3,
-                                        .group = group },
-                    "atomic/litmus/%s/%s/%s", litmus_shapes[shape].name, litmus_modes[mode].name,
-                    placement_names[placement]);
+        catalog_add(
+            (struct test_definition){ .run = test_litmus,
+                                      .why = "No instance sees an outcome that the memory model forbids.",
+                                      .spec = "API, Memory Ordering Rules",
+                                      .needs = litmus_modes[mode].needs,
+                                      .row = &litmus_shapes[shape],
+                                      .variant = { mode, placement },
+                                      .cost = 0.1f,
+                                      .exhaustive_cost = 3,
+                                      .group = group },
+            "atomic/litmus/%s/%s/%s", litmus_shapes[shape].name, litmus_modes[mode].name,
+            placement_names[placement]);
     free(group);
 }
 

@@ -84,8 +84,8 @@ static size_t judge_lock(struct test *t, const struct lock *lock)
 
 static void test_lock(struct test *t)
 {
-    const enum placement placement = test_case(t)->variant[0];
-    cl_kernel kernel = lock_kernel(t, test_case(t)->row, placement);
+    const enum placement placement = test_definition(t)->variant[0];
+    cl_kernel kernel = lock_kernel(t, test_definition(t)->row, placement);
     const size_t group_size = test_group_size(t, kernel, 128), groups = test_size(t, 2, 256, 4096);
     const size_t locks = placement == CROSS_GROUP ? 1 : groups, attempts = groups * group_size * ROUNDS;
     const size_t memory_size = locks * LOCK_WORDS * sizeof(cl_uint);
@@ -108,11 +108,11 @@ TESTS(atomic_locks)
 {
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++)
-            catalog_add((struct test_case){ .run = test_lock,
-                                            .why = "Who takes a lock sees what its last holder wrote.",
-                                            .spec = "API, Memory Ordering Rules",
-                                            .needs = memory_orders[modes[i].taking].needs,
-                                            .row = &modes[i],
-                                            .variant = { placement } },
+            catalog_add((struct test_definition){ .run = test_lock,
+                                                  .why = "Who takes a lock sees what its last holder wrote.",
+                                                  .spec = "API, Memory Ordering Rules",
+                                                  .needs = memory_orders[modes[i].taking].needs,
+                                                  .row = &modes[i],
+                                                  .variant = { placement } },
                         "atomic/lock/%s/%s", modes[i].name, placement_names[placement]);
 }

@@ -22,7 +22,7 @@ enum { VARIANT_DIALECT, VARIANT_TYPE, VARIANT_PLACEMENT, VARIANT_NANS };
 
 static struct target target_of(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     const struct cell_type *type = &cell_types[variant[VARIANT_TYPE]];
     struct target target = { variant[VARIANT_DIALECT], type, type->scalar, variant[VARIANT_PLACEMENT] };
     if (type->set == POINTER_SIZED && test_device(t)->address_bits == 64)
@@ -43,7 +43,7 @@ static size_t contending_items(struct test *t, enum dialect dialect)
 
 static void test_operation(struct test *t)
 {
-    const struct operation *operation = test_case(t)->row;
+    const struct operation *operation = test_definition(t)->row;
     const struct performer performer = build_performer(t, target_of(t), operation);
     struct matches matches = { 0 };
     for (unsigned i = 0; i < performer.call_count; i++) {
@@ -51,7 +51,7 @@ static void test_operation(struct test *t)
         if (call->operation != operation || !call_suits(t, &performer, call))
             continue;
         struct trial trial = { &performer, &i, 1, test_size(t, 128, 512, 1 << 16),
-                               .with_nans = test_case(t)->variant[VARIANT_NANS] };
+                               .with_nans = test_definition(t)->variant[VARIANT_NANS] };
         test_doing(t, "%s", call->text);
         if (call->style != UNIFORM_ADDRESS && call->scope != SCOPE_SUB_GROUP)
             run_trial(t, &trial, &matches);
@@ -101,7 +101,7 @@ static void test_mixture(struct test *t)
 
 /* ---- The list ---- */
 
-static void add_test(struct test_case about, const char *subject, const char *suffix)
+static void add_test(struct test_definition about, const char *subject, const char *suffix)
 {
     const enum dialect dialect = about.variant[VARIANT_DIALECT];
     const struct cell_type *type = &cell_types[about.variant[VARIANT_TYPE]];
@@ -119,7 +119,7 @@ static void add_test(struct test_case about, const char *subject, const char *su
 static void add_operation(const struct operation *operation, int type, enum placement placement)
 {
     const struct cell_type *cell = &cell_types[type];
-    struct test_case about = {
+    struct test_definition about = {
         .run = test_operation,
         .why = "Under contention the returned values and the final one fit one serial order.",
         .row = operation,
@@ -149,12 +149,13 @@ static void add_mixtures(int type, enum placement placement)
         const bool exists = cell->set == INTEGERS ? dialect != LEGACY_ATOM || scalars[cell->scalar].size == 4
                                                   : cell->set == POINTER_SIZED && dialect == C11;
         if (exists)
-            add_test((struct test_case){ .run = test_mixture,
-                                         .why = "Different operations on one cell fit one serial order.",
-                                         .variant = { dialect, type, placement },
-                                         .cost = 0.3f,
-                                         .exhaustive_cost = 2 },
-                     subjects[dialect], "");
+            add_test(
+                (struct test_definition){ .run = test_mixture,
+                                          .why = "Different operations on one cell fit one serial order.",
+                                          .variant = { dialect, type, placement },
+                                          .cost = 0.3f,
+                                          .exhaustive_cost = 2 },
+                subjects[dialect], "");
     }
 }
 

@@ -17,7 +17,7 @@ struct counting {
 /* A size is in groups: more of them until the device is full, and from there on more rounds. */
 static void resize(struct test *t, struct work *work, size_t size)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     struct counting *state = work->state;
     state->items = MIN(size * state->group_size, state->most_items);
     state->rounds = size * state->group_size / state->items * LEAST_ROUNDS;
@@ -40,7 +40,7 @@ static void reset(struct test *t, const struct work *work)
 
 static struct work set_up(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     struct counting *state = test_alloc(t, sizeof *state);
     state->type = variant[VARIANT_TYPE];
     const char *prelude = test_format(t, "#define VALUE %s\n#define ADD %s\n%s", scalars[state->type].opencl,
@@ -99,10 +99,10 @@ TESTS(atomic_throughput)
     for (int i = 0; i < 8; i++) {
         const enum scalar type = i & 4 ? U64 : U32;
         const bool local = i & 2, contended = i & 1;
-        bench_add((struct test_case){ .why = "Atomic additions a second, with their results in use.",
-                                      .needs = type == U64 ? "int64, cl_khr_int64_base_atomics" : NULL,
-                                      .variant = { type, local, contended },
-                                      .smoke = type == U32 && !local },
+        bench_add((struct test_definition){ .why = "Atomic additions a second, with their results in use.",
+                                            .needs = type == U64 ? "int64, cl_khr_int64_base_atomics" : NULL,
+                                            .variant = { type, local, contended },
+                                            .smoke = type == U32 && !local },
                   OPERATIONS_PER_SECOND, set_up, check, "atomic/add/%s/%s/%s", scalars[type].name,
                   local ? "local" : "global", contended ? "contended" : "uncontended");
     }

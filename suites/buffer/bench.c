@@ -35,7 +35,7 @@ struct operands {
 
 static void enqueue_movement(struct test *t, const struct work *work, struct launch *launch)
 {
-    const struct movement *m = test_case(t)->row;
+    const struct movement *m = test_definition(t)->row;
     const struct operands *o = work->state;
     cl_command_queue queue = launch_queue(launch);
     cl_mem target = work->outputs[0];
@@ -53,7 +53,7 @@ static void enqueue_movement(struct test *t, const struct work *work, struct lau
 
 static struct work setup_movement(struct test *t)
 {
-    const struct movement *m = test_case(t)->row;
+    const struct movement *m = test_definition(t)->row;
     struct operands *o = test_alloc(t, sizeof *o);
     const size_t size = MIN(bench_size_beyond_cache(t), (size_t)256 << 20),
                  rows = m->command == COPY_RECT ? size / ROW : 1;
@@ -72,7 +72,7 @@ static struct work setup_movement(struct test *t)
 
 static void check_movement(struct test *t, const struct work *work)
 {
-    const struct movement *m = test_case(t)->row;
+    const struct movement *m = test_definition(t)->row;
     const struct operands *o = work->state;
     uint8_t *expected = memset(test_alloc(t, o->size + SLACK), POISON_BYTE, o->size + SLACK);
     if (m->command == FILL)
@@ -87,7 +87,7 @@ TESTS(buffer_benchmarks)
 {
     for (const struct movement *m = movements; m < movements + COUNT_OF(movements); m++)
         bench_add(
-            (struct test_case){
+            (struct test_definition){
                 .why = "Bytes written in a second by one copy or fill that is larger than the caches.",
                 .row = m,
                 .smoke = m->smoke,

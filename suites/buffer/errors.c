@@ -66,7 +66,7 @@ static cl_int attempt(struct test *t, const struct refusal *r, cl_mem buffer)
 
 static void refuse(struct test *t)
 {
-    const struct refusal *refusal = test_case(t)->row;
+    const struct refusal *refusal = test_definition(t)->row;
     uint8_t *bytes = test_random_bytes(t, SIZE);
     cl_mem buffer = create_buffer(t, refusal->flags | CL_MEM_COPY_HOST_PTR, SIZE, bytes);
     EXPECT_REFUSAL(t, "the error code", attempt(t, refusal, buffer), refusal->error);
@@ -80,10 +80,11 @@ static void refuse(struct test *t)
 TESTS(buffer_errors)
 {
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        catalog_add((struct test_case){ .run = refuse,
-                                        .why = "An invalid command returns its error and changes nothing.",
-                                        .spec = "API, Buffer Objects",
-                                        .row = &refusals[i],
-                                        .cost = 0.01f },
-                    "buffer/error/%s", refusals[i].name);
+        catalog_add(
+            (struct test_definition){ .run = refuse,
+                                      .why = "An invalid command returns its error and changes nothing.",
+                                      .spec = "API, Buffer Objects",
+                                      .row = &refusals[i],
+                                      .cost = 0.01f },
+            "buffer/error/%s", refusals[i].name);
 }

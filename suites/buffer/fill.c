@@ -40,7 +40,7 @@ static void fill_at_offsets(struct test *t, enum storage storage, size_t pattern
 
 static void fill_with_pattern(struct test *t)
 {
-    const size_t pattern_size = test_case(t)->variant[0], offsets = MAX(16 / pattern_size, 2);
+    const size_t pattern_size = test_definition(t)->variant[0], offsets = MAX(16 / pattern_size, 2);
     for (size_t repeats = 1; repeats <= test_size(t, 3, 35, 300); repeats++)
         fill_at_offsets(t, STORAGE_BUFFER, pattern_size, repeats, offsets);
     for (size_t power = 1024; power <= test_size(t, 1 << 12, 1 << 20, 1 << 24); power *= 4)
@@ -51,23 +51,26 @@ static void fill_with_pattern(struct test *t)
 static void fill_storage(struct test *t)
 {
     for (size_t pattern_size = 1; pattern_size <= GREATEST_PATTERN; pattern_size *= 2)
-        fill_at_offsets(t, test_case(t)->variant[0], pattern_size, 1 + random_below(test_random(t), 300), 2);
+        fill_at_offsets(t, test_definition(t)->variant[0], pattern_size,
+                        1 + random_below(test_random(t), 300), 2);
 }
 
-static struct test_case fill_case(void (*run)(struct test *t), int variant)
+static struct test_definition fill_case(void (*run)(struct test *t), int variant)
 {
-    return (struct test_case){ .run = run,
-                               .why = "A fill repeats its pattern over its region and changes no other byte.",
-                               .spec = "API, Filling Buffer Objects",
-                               .variant = { variant },
-                               .cost = 0.05f,
-                               .exhaustive_cost = 1 };
+    return (struct test_definition){
+        .run = run,
+        .why = "A fill repeats its pattern over its region and changes no other byte.",
+        .spec = "API, Filling Buffer Objects",
+        .variant = { variant },
+        .cost = 0.05f,
+        .exhaustive_cost = 1
+    };
 }
 
 TESTS(buffer_fills)
 {
     for (int pattern_size = 1; pattern_size <= GREATEST_PATTERN; pattern_size *= 2) {
-        struct test_case fill = fill_case(fill_with_pattern, pattern_size);
+        struct test_definition fill = fill_case(fill_with_pattern, pattern_size);
         fill.smoke = pattern_size == 4;
         catalog_add(fill, "buffer/fill/pattern%d", pattern_size);
     }

@@ -161,7 +161,7 @@ enum reach { LARGE_SIZE, LARGE_OFFSET };
 
 static void run_large(struct test *t)
 {
-    const struct large_command *command = test_case(t)->row;
+    const struct large_command *command = test_definition(t)->row;
     const struct device *device = test_device(t);
     /* Two buffers must fit, with room to spare, on the device and in the host's address space. */
     const uint64_t room = MIN(device->max_allocation, MIN(device->global_memory / 3, SIZE_MAX / 8));
@@ -169,7 +169,7 @@ static void run_large(struct test *t)
     struct job job = { .total = MIN(wanted, room) };
     job.old.seed = random_next(test_random(t));
     job.fresh.seed = random_next(test_random(t));
-    job.size = test_case(t)->variant[0] == LARGE_SIZE ? job.total - MARGIN : MARGIN - 1;
+    job.size = test_definition(t)->variant[0] == LARGE_SIZE ? job.total - MARGIN : MARGIN - 1;
     job.from = job.total - job.size - 1 - random_below(test_random(t), MARGIN / 2);
     job.to = job.total - job.size - 1 - random_below(test_random(t), MARGIN / 2);
 
@@ -183,14 +183,15 @@ TESTS(buffer_large)
 {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         for (enum reach reach = LARGE_SIZE; reach <= LARGE_OFFSET; reach++)
-            catalog_add((struct test_case){ .run = run_large,
-                                            .why = "A command keeps every bit of a large size or offset.",
-                                            .spec = "API, Buffer Objects",
-                                            .row = &commands[i],
-                                            .variant = { reach },
-                                            .cost = 0.2f,
-                                            .exhaustive_cost = 15,
-                                            /* One at a time, for the sake of the host's memory. */
-                                            .group = "buffer/large" },
-                        "buffer/large/%s/%s", commands[i].name, reach == LARGE_SIZE ? "size" : "offset");
+            catalog_add(
+                (struct test_definition){ .run = run_large,
+                                          .why = "A command keeps every bit of a large size or offset.",
+                                          .spec = "API, Buffer Objects",
+                                          .row = &commands[i],
+                                          .variant = { reach },
+                                          .cost = 0.2f,
+                                          .exhaustive_cost = 15,
+                                          /* One at a time, for the sake of the host's memory. */
+                                          .group = "buffer/large" },
+                "buffer/large/%s/%s", commands[i].name, reach == LARGE_SIZE ? "size" : "offset");
 }

@@ -90,7 +90,7 @@ static void migrate(struct test *t)
 static void map_several(struct test *t)
 {
     enum { MAPS = 4, STRIDE = 201 };
-    const cl_map_flags flags = test_case(t)->variant[0];
+    const cl_map_flags flags = test_definition(t)->variant[0];
     const size_t size = flags == CL_MAP_READ ? 2 * STRIDE : STRIDE;
     const struct store store = random_store(t, STORAGE_BUFFER, SIZE);
     uint8_t *mapped[MAPS];
@@ -137,7 +137,7 @@ static void expect_address(struct test *t, cl_mem memory, cl_mem_info query, con
 static void query_buffers(struct test *t)
 {
     for (enum storage storage = STORAGE_BUFFER; storage < STORAGE_BUFFER_OVER_SVM; storage++) {
-        if (storages[storage].sub_buffer != test_case(t)->variant[0])
+        if (storages[storage].sub_buffer != test_definition(t)->variant[0])
             continue;
         test_doing(t, "a buffer like those of buffer/%s", storages[storage].name);
         const struct store store = random_store(t, storage, SIZE);

@@ -105,7 +105,7 @@ static cl_int enqueue_action(struct step *step, cl_uint count, const cl_event *e
 
 static void enqueue_linked(struct test *t, struct step *step, cl_uint count, const cl_event *events)
 {
-    const struct scheme *scheme = test_case(t)->row;
+    const struct scheme *scheme = test_definition(t)->row;
     cl_event marker;
     if (count && scheme->link == BY_BARRIER) {
         CHECK_CL(t, clEnqueueBarrierWithWaitList(step->queue, count, events, NULL));
@@ -124,7 +124,7 @@ static void enqueue_linked(struct test *t, struct step *step, cl_uint count, con
 
 static void enqueue_steps(struct test *t, struct step *steps, cl_event gate)
 {
-    const struct scheme *scheme = test_case(t)->row;
+    const struct scheme *scheme = test_definition(t)->row;
     for (struct step *step = steps; step < steps + STEPS; step++) {
         cl_event events[STEPS] = { gate };
         cl_uint count = step == steps;
@@ -161,7 +161,7 @@ static void expect_held_back(struct test *t, const struct step *steps, const str
 
 static void run_program(struct test *t, const cl_command_queue *queues)
 {
-    const struct scheme *scheme = test_case(t)->row;
+    const struct scheme *scheme = test_definition(t)->row;
     struct store buffers[BUFFERS];
     struct step steps[STEPS] = { { 0 } };
     for (size_t i = 0; i < BUFFERS; i++)
@@ -188,7 +188,7 @@ static void run_program(struct test *t, const cl_command_queue *queues)
 
 static void keep_order(struct test *t)
 {
-    const struct scheme *scheme = test_case(t)->row;
+    const struct scheme *scheme = test_definition(t)->row;
     const cl_command_queue_properties properties =
         scheme->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
     if (properties & ~TEST_QUERY(t, cl_command_queue_properties, CL_DEVICE_QUEUE_PROPERTIES))
@@ -210,7 +210,7 @@ enum wait { FINISH, FLUSH_AND_FINISH, WAIT_FOR_EVENT, BLOCKING_READ, WAIT_COUNT 
 /* Nobody opens this gate but its keeper, so a call that does not wait returns while it is shut. */
 static void wait_on_host(struct test *t)
 {
-    const enum wait wait = test_case(t)->variant[0];
+    const enum wait wait = test_definition(t)->variant[0];
     const struct store buffer = random_store(t, STORAGE_BUFFER, SIZE);
     uint8_t *got = test_alloc(t, SIZE);
     cl_command_queue queue = test_queue(t);
@@ -243,21 +243,21 @@ TESTS(buffer_order)
     static const char *const waits[WAIT_COUNT] = { "finish", "flush_and_finish", "event", "blocking_read" };
     for (enum wait wait = 0; wait < WAIT_COUNT; wait++)
         catalog_add(
-            (struct test_case){ .run = wait_on_host,
-                                .why = "A call that waits returns only when its commands are complete.",
-                                .spec = "API, Flush and Finish; Event Objects",
-                                .variant = { wait },
-                                .cost = 0.1f },
+            (struct test_definition){ .run = wait_on_host,
+                                      .why = "A call that waits returns only when its commands are complete.",
+                                      .spec = "API, Flush and Finish; Event Objects",
+                                      .variant = { wait },
+                                      .cost = 0.1f },
             "buffer/order/wait/%s", waits[wait]);
     for (size_t i = 0; i < COUNT_OF(schemes); i++)
         catalog_add(
-            (struct test_case){ .run = keep_order,
-                                .why =
-                                    "A command starts after, and sees the results of, all that it waits for.",
-                                .spec = "API, Event Objects; Markers, Barriers and Waiting for Events",
-                                .row = &schemes[i],
-                                .cost = 0.15f,
-                                .exhaustive_cost = 5,
-                                .group = "buffer/copy" },
+            (struct test_definition){
+                .run = keep_order,
+                .why = "A command starts after, and sees the results of, all that it waits for.",
+                .spec = "API, Event Objects; Markers, Barriers and Waiting for Events",
+                .row = &schemes[i],
+                .cost = 0.15f,
+                .exhaustive_cost = 5,
+                .group = "buffer/copy" },
             "buffer/order/%s", schemes[i].name);
 }

@@ -51,7 +51,7 @@ static struct view side_model(const struct side *side)
 
 static struct side make_side(struct test *t, const size_t region[3], bool host)
 {
-    const struct layout *layout = test_case(t)->row;
+    const struct layout *layout = test_definition(t)->row;
     const size_t spare_bytes = layout->default_pitches ? 0 : layout->unit * up_to(t, 9);
     const size_t spare_rows = has_slice_pitch(layout) ? up_to(t, 3) : 0;
     struct side side = { .row_pitch = region[0] + spare_bytes };
@@ -85,7 +85,7 @@ static void make_neighbours(struct test *t, const size_t region[3], struct side 
 static void enqueue_rect(struct test *t, const struct side *from, const struct side *to,
                          const size_t region[3])
 {
-    const struct layout *layout = test_case(t)->row;
+    const struct layout *layout = test_definition(t)->row;
     const size_t given = !layout->default_pitches, slice_given = has_slice_pitch(layout);
     const size_t from_row = given * from->row_pitch, from_slice = slice_given * from->slice_pitch;
     const size_t to_row = given * to->row_pitch, to_slice = slice_given * to->slice_pitch;
@@ -111,8 +111,8 @@ static void enqueue_rect(struct test *t, const struct side *from, const struct s
 
 static void transfer_rects(struct test *t)
 {
-    const struct layout *layout = test_case(t)->row;
-    const enum rect_command command = test_case(t)->variant[0];
+    const struct layout *layout = test_definition(t)->row;
+    const enum rect_command command = test_definition(t)->variant[0];
     const size_t rounds = test_size(t, 8, 96, 4096);
     for (size_t round = 0; round < rounds; round++) {
         /* Rounds take turns at one row, one column of rows, one slice and a full box; some are wide. */
@@ -143,7 +143,7 @@ TESTS(buffer_rects)
         for (const struct layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
             if (command != RECT_COPY_WITHIN || has_slice_pitch(layout))
                 catalog_add(
-                    (struct test_case){
+                    (struct test_definition){
                         .run = transfer_rects,
                         .why = "A rectangular transfer moves its rows, at both ends' pitches, and nothing "
                                "between them.",

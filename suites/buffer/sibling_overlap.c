@@ -5,7 +5,7 @@ enum { SIZE = 8 };
 
 static cl_int try_copy(struct test *t, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset)
 {
-    if (!test_case(t)->variant[0])
+    if (!test_definition(t)->variant[0])
         return clEnqueueCopyBuffer(test_queue(t), from, to, from_offset, to_offset, SIZE, 0, NULL, NULL);
     const size_t row = 2 * test_device(t)->base_alignment; /* all of a sub-buffer */
     return clEnqueueCopyBufferRect(test_queue(t), from, to, (size_t[3]){ from_offset },
@@ -31,11 +31,11 @@ TESTS(buffer_sibling_overlap)
 {
     for (int rect = 0; rect <= 1; rect++)
         catalog_add(
-            (struct test_case){ .run = overlap_is_refused,
-                                .why =
-                                    "A copy between overlapping sub-buffers is refused and changes nothing.",
-                                .spec = "API, Reading, Writing and Copying Buffer Objects",
-                                .variant = { rect },
-                                .cost = 0.01f },
+            (struct test_definition){
+                .run = overlap_is_refused,
+                .why = "A copy between overlapping sub-buffers is refused and changes nothing.",
+                .spec = "API, Reading, Writing and Copying Buffer Objects",
+                .variant = { rect },
+                .cost = 0.01f },
             "buffer/error/%s/sibling_overlap", rect ? "rect" : "copy");
 }

@@ -26,7 +26,7 @@ static struct node *link_nodes(struct test *t, const struct store *store, struct
 /* The kernel reaches the pool, another allocation, only through pointers that it finds in memory. */
 static void follow_pointers(struct test *t)
 {
-    const enum storage storage = test_case(t)->variant[0];
+    const enum storage storage = test_definition(t)->variant[0];
     const struct store heads = random_store(t, storage, NODES * sizeof(struct node));
     const struct store pool = random_store(t, storage, NODES * sizeof(struct node));
     if (test_device(t)->address_bits != 8 * sizeof(void *))
@@ -99,17 +99,17 @@ TESTS(buffer_svm)
 {
     for (enum storage storage = STORAGE_SVM_COARSE; storage <= STORAGE_SVM_SYSTEM; storage++)
         catalog_add(
-            (struct test_case){ .run = follow_pointers,
-                                .why = "A pointer in shared memory means the same to host and device.",
-                                .spec = SVM_CLAUSE,
-                                .variant = { storage },
-                                .cost = 0.15f,
-                                .group = "buffer/svm" },
+            (struct test_definition){ .run = follow_pointers,
+                                      .why = "A pointer in shared memory means the same to host and device.",
+                                      .spec = SVM_CLAUSE,
+                                      .variant = { storage },
+                                      .cost = 0.15f,
+                                      .group = "buffer/svm" },
             "buffer/%s/pointers", storages[storage].name);
     catalog_add(
-        (struct test_case){ .run = share_a_counter,
-                            .why = "Atomic additions by the host and a running kernel lose no update.",
-                            .spec = SVM_CLAUSE,
-                            .needs = "OpenCL C 2.0, __opencl_c_atomic_scope_all_devices" },
+        (struct test_definition){ .run = share_a_counter,
+                                  .why = "Atomic additions by the host and a running kernel lose no update.",
+                                  .spec = SVM_CLAUSE,
+                                  .needs = "OpenCL C 2.0, __opencl_c_atomic_scope_all_devices" },
         "buffer/svm/fine/atomics");
 }

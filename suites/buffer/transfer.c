@@ -140,7 +140,7 @@ struct residues {
 /* Every pair of offsets modulo 16 that the test stands for, shuffled. */
 static size_t list_residues(struct test *t, struct residues *pairs)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     size_t count = 0;
     for (unsigned from = 0; from < RESIDUES; from++)
         for (unsigned to = 0; to < RESIDUES; to++)
@@ -154,7 +154,7 @@ static size_t list_residues(struct test *t, struct residues *pairs)
 
 static void check_transfer(struct test *t, const struct transfer *x)
 {
-    const struct command *command = test_case(t)->row;
+    const struct command *command = test_definition(t)->row;
     test_doing(t, "%s of %zu bytes from offset %zu to offset %zu", command->name, x->size, x->from_offset,
                x->to_offset);
     command->move(t, x);
@@ -164,12 +164,12 @@ static void check_transfer(struct test *t, const struct transfer *x)
 
 static struct store end_of_transfer(struct test *t, bool host, size_t size)
 {
-    return random_store(t, host ? STORAGE_HOST : test_case(t)->variant[STORAGE], size);
+    return random_store(t, host ? STORAGE_HOST : test_definition(t)->variant[STORAGE], size);
 }
 
 static void transfer_size(struct test *t, size_t size, size_t most_pairs)
 {
-    const struct command *command = test_case(t)->row;
+    const struct command *command = test_definition(t)->row;
     struct residues pairs[RESIDUES * RESIDUES] = { { 0 } };
     const size_t listed = list_residues(t, pairs), count = MIN(listed, most_pairs), mark = test_mark(t);
     const struct store from = end_of_transfer(t, command->from_host, size + 2 * RESIDUES * count);
@@ -185,7 +185,7 @@ static void transfer_size(struct test *t, size_t size, size_t most_pairs)
 /* Drivers may swap or discard storage when a command covers all of it. */
 static void transfer_whole(struct test *t, size_t size)
 {
-    const struct command *command = test_case(t)->row;
+    const struct command *command = test_definition(t)->row;
     const size_t mark = test_mark(t);
     const struct store from = end_of_transfer(t, command->from_host, size);
     const struct store to = end_of_transfer(t, command->to_host, size);
@@ -197,7 +197,7 @@ static void transfer_whole(struct test *t, size_t size)
 /* Short sizes give every length of head and tail. Longer ones lie at and beside powers of two. */
 static void every_alignment(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     for (size_t size = 1; size <= test_size(t, 4, 48, 272); size++)
         transfer_size(t, size,
                       size % 16 == 1 && test_level(t) != LEVEL_SMOKE ? SIZE_MAX : test_size(t, 2, 12, 256));
@@ -220,11 +220,11 @@ static void every_storage(struct test *t)
     }
 }
 
-static struct test_case transfer_case(const struct command *command, enum storage storage,
-                                      enum alignment from, enum alignment to)
+static struct test_definition transfer_case(const struct command *command, enum storage storage,
+                                            enum alignment from, enum alignment to)
 {
     const bool sweep = from != ALIGN_ANY || to != ALIGN_ANY;
-    return (struct test_case){
+    return (struct test_definition){
         .run = sweep ? every_alignment : every_storage,
         .why = command->why,
         .spec = storages[storage].svm ? "API, Shared Virtual Memory" : command->spec,
@@ -246,7 +246,7 @@ static void add_alignments(const struct command *command)
             continue;
         }
         for (enum alignment to = 0; to < ALIGN_ANY; to++) {
-            struct test_case pair = transfer_case(command, STORAGE_BUFFER, from, to);
+            struct test_definition pair = transfer_case(command, STORAGE_BUFFER, from, to);
             pair.smoke = command == &commands[COPY] && from == ALIGN_1 && to == ALIGN_4;
             catalog_add(pair, "buffer/%s/%s/%s", command->name, alignment_names[from], alignment_names[to]);
         }
@@ -268,7 +268,7 @@ TESTS(buffer_transfers)
         if (i != KERNEL)
             add_alignments(&commands[i]);
         for (enum storage storage = STORAGE_BUFFER; storage < STORAGE_COUNT; storage++) {
-            struct test_case stored = transfer_case(&commands[i], storage, ALIGN_ANY, ALIGN_ANY);
+            struct test_definition stored = transfer_case(&commands[i], storage, ALIGN_ANY, ALIGN_ANY);
             stored.smoke = storage == STORAGE_NO_HOST_PTR && i == MAP_WRITE;
             if (applies(i, storage))
                 catalog_add(stored, "buffer/%s/%s", storages[storage].name, commands[i].name);

@@ -17,7 +17,7 @@ static struct sweep_form form_of(const char *expression, enum scalar from, enum 
 
 static void converts_exactly(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     const bool saturate = variant[INPUTS] != ALL_INPUTS;
     struct sweep_form forms[SCALAR_COUNT * SUFFIX_COUNT];
     for (size_t i = 0; i < COUNT_OF(forms); i++)
@@ -33,7 +33,7 @@ static void converts_exactly(struct test *t)
 static void add_conversion(const char *group, enum scalar from, enum scalar to, int suffix, bool saturate)
 {
     const bool has_nan_test = saturate && scalars[from].is_float;
-    struct test_case test = {
+    struct test_definition test = {
         .run = converts_exactly,
         .why = "Every defined result is rounded and saturated exactly, in every vector width.",
         .spec = "OpenCL C, Explicit Conversions",
@@ -88,7 +88,7 @@ static const struct cast {
 
 static void casts_exactly(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     const char *explicit_cast = test_format(t, "(%s$)a", scalars[variant[TO]].opencl);
     struct sweep_form forms[SCALAR_COUNT * COUNT_OF(casts)];
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -107,15 +107,15 @@ static void add_casts(const char *group, enum scalar from, enum scalar to)
     for (int i = 0; i < (int)COUNT_OF(casts); i++) {
         if (from == to && !casts[i].widens) /* nothing would be converted */
             continue;
-        catalog_add(
-            (struct test_case){ .run = casts_exactly,
-                                .why = casts[i].why,
-                                .spec = casts[i].spec,
-                                .variant = { from, to, i },
-                                .cost = 0.15f,
-                                .exhaustive_cost = casts[i].widens ? 0.3f : convert_exhaustive_cost(from),
-                                .group = group },
-            "%s/%s%s", group, scalars[from].name, casts[i].suffix);
+        catalog_add((struct test_definition){ .run = casts_exactly,
+                                              .why = casts[i].why,
+                                              .spec = casts[i].spec,
+                                              .variant = { from, to, i },
+                                              .cost = 0.15f,
+                                              .exhaustive_cost =
+                                                  casts[i].widens ? 0.3f : convert_exhaustive_cost(from),
+                                              .group = group },
+                    "%s/%s%s", group, scalars[from].name, casts[i].suffix);
     }
 }
 
@@ -134,7 +134,7 @@ TESTS(convert_casts)
 /* Width 3 also takes the only change of length that is defined: from four elements to three. */
 static void keeps_bits(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     struct sweep_form forms[SCALAR_COUNT * SCALAR_COUNT];
     size_t count = 0, own = 0;
     for (int from = 0; from < SCALAR_COUNT; from++) {
@@ -159,14 +159,14 @@ TESTS(convert_reinterpret)
         for (int to = 0; to < SCALAR_COUNT; to++)
             for (int shortens = 0; shortens < 2 && scalars[from].size == scalars[to].size; shortens++)
                 catalog_add(
-                    (struct test_case){ .run = keeps_bits,
-                                        .why = "Reinterpreting a value changes none of its bits.",
-                                        .spec =
-                                            "OpenCL C, Reinterpreting Types Using as_type() and as_typen()",
-                                        .variant = { from, to, shortens },
-                                        .cost = 0.2f,
-                                        .exhaustive_cost = convert_exhaustive_cost(from),
-                                        .group = "convert/as" },
+                    (struct test_definition){
+                        .run = keeps_bits,
+                        .why = "Reinterpreting a value changes none of its bits.",
+                        .spec = "OpenCL C, Reinterpreting Types Using as_type() and as_typen()",
+                        .variant = { from, to, shortens },
+                        .cost = 0.2f,
+                        .exhaustive_cost = convert_exhaustive_cost(from),
+                        .group = "convert/as" },
                     "convert/as_%s/%s%s", scalars[to].name, scalars[from].name, shortens ? "/4_to_3" : "");
 }
 
@@ -176,7 +176,7 @@ enum { LOAD_FORM = 2 * SUFFIX_COUNT };
 
 static void rounds_stored_halves(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     struct sweep_form forms[LOAD_FORM + 1];
     for (size_t i = 0; i < LOAD_FORM; i++) {
         forms[i] = form_of(
@@ -194,12 +194,14 @@ static void rounds_stored_halves(struct test *t)
 
 TESTS(convert_stored_halves)
 {
-    struct test_case test = { .run = rounds_stored_halves,
-                              .why = "Every half is loaded as the float of the same value, subnormals too.",
-                              .spec = "OpenCL C, Vector Data Load and Store Functions; The half Data Type",
-                              .variant = { F16, F32, DEFAULT_ROUNDING },
-                              .cost = 0.4f,
-                              .group = "convert/half" };
+    struct test_definition test = {
+        .run = rounds_stored_halves,
+        .why = "Every half is loaded as the float of the same value, subnormals too.",
+        .spec = "OpenCL C, Vector Data Load and Store Functions; The half Data Type",
+        .variant = { F16, F32, DEFAULT_ROUNDING },
+        .cost = 0.4f,
+        .group = "convert/half"
+    };
     catalog_add(test, "convert/vload_half/f16");
     test.why = "A stored half is correctly rounded, subnormals too.";
     for (enum scalar from = F32; from <= F64; from++) {

@@ -32,5 +32,5 @@ enum convert_outcome convert_judge(const struct convert_rule *rule, uint64_t inp
 
 /* Sweeps the program's form `form` over the inputs of the test's level. */
 void convert_check(struct test *t, struct sweep_program program, size_t form, struct convert_rule rule);
-/* For test_case.exhaustive_cost. */
+/* For definition.exhaustive_cost. */
 float convert_exhaustive_cost(enum scalar from);

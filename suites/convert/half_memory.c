@@ -103,7 +103,7 @@ static void perform(struct test *t, struct trial *trial, size_t item, const uint
 
 static void reaches_the_right_halves(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     struct trial *trial = test_alloc(t, sizeof *trial);
     trial->function = &functions[variant[FUNCTION]];
     trial->type = variant[TYPE];
@@ -150,14 +150,15 @@ TESTS(convert_half_memory)
         const bool stores = functions[function].stores;
         for (int space = 0; space < SPACE_COUNT - stores; space++)
             for (int type = F32; type <= (stores ? F64 : F32); type++)
-                catalog_add((struct test_case){ .run = reaches_the_right_halves,
-                                                .why = "Each lane goes to or comes from the half that the "
-                                                       "offset names, and no other half changes.",
-                                                .spec = "OpenCL C, Vector Data Load and Store Functions",
-                                                .needs = scalars[type].needs,
-                                                .variant = { function, space, type },
-                                                .cost = stores ? 1 : 0.5f },
-                            "convert/%s/%s/%s", functions[function].name, scalars[stores ? type : F16].name,
-                            spaces[space]);
+                catalog_add(
+                    (struct test_definition){ .run = reaches_the_right_halves,
+                                              .why = "Each lane goes to or comes from the half that the "
+                                                     "offset names, and no other half changes.",
+                                              .spec = "OpenCL C, Vector Data Load and Store Functions",
+                                              .needs = scalars[type].needs,
+                                              .variant = { function, space, type },
+                                              .cost = stores ? 1 : 0.5f },
+                    "convert/%s/%s/%s", functions[function].name, scalars[stores ? type : F16].name,
+                    spaces[space]);
     }
 }

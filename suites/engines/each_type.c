@@ -16,7 +16,7 @@ cl_kernel kernel_for_type(struct test *t, struct source source, const char *name
         test_require(t, scalars[type].needs);
     const char *prelude = source.prelude ? source.prelude : "";
     source.prelude = test_format(t, "%s%s", prelude, each_type_macro(t));
-    cl_program program = test_group_program(t, source);
+    cl_program program = test_shared_program(t, source);
     if (!program) {
         source.prelude =
             test_format(t, "%s#define EACH_TYPE(macro) macro(%s)", prelude, scalars[type].opencl);

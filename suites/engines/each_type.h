@@ -6,7 +6,7 @@
 
 /*
  * The kernel NAME_char, NAME_uchar, ... of a file that ends in EACH_TYPE(macro). One program holds all the
- * types that the device has, so give their tests one test_case.group.
+ * types that the device has, so give their tests one test_definition.group.
  */
 cl_kernel kernel_for_type(struct test *t, struct source source, const char *name, enum scalar type);
 

@@ -11,7 +11,7 @@ struct registration {
 
 static void run_trial(struct test *t, enum trial trial)
 {
-    const struct registration *registration = test_case(t)->row;
+    const struct registration *registration = test_definition(t)->row;
     size_t mark = test_mark(t);
     struct operation operation = registration->prepare(t, trial);
     test_doing(t, "%s", operation.description);
@@ -39,7 +39,7 @@ static void enqueue_passes(struct test *t, const struct work *work, struct launc
 
 static struct work setup_timed(struct test *t)
 {
-    const struct registration *registration = test_case(t)->row;
+    const struct registration *registration = test_definition(t)->row;
     struct operation *operation = test_alloc(t, sizeof *operation);
     *operation = registration->prepare(t, test_level(t) == LEVEL_SMOKE ? TRIAL_AWKWARD : TRIAL_TIMED);
     test_metric_text(t, "shape", "%s", operation->description);
@@ -58,7 +58,7 @@ static void check_timed(struct test *t, const struct work *work)
     expect_tensor(t, &operation->output, operation->expect, operation->context);
 }
 
-void operation_add(struct test_case about, prepare_operation *prepare, enum figure figure,
+void operation_add(struct test_definition about, prepare_operation *prepare, enum figure figure,
                    const char *name_format, ...)
 {
     FORMAT_ARGUMENTS(name, name_format);

@@ -27,7 +27,7 @@ typedef struct operation prepare_operation(struct test *t, enum trial trial);
 enum figure { FIGURE_BYTES, FIGURE_OPERATIONS };
 
 /* Adds a test and a benchmark of that name. `about.variant` is the caller's, but not `about.row`. */
-void operation_add(struct test_case about, prepare_operation *prepare, enum figure figure,
+void operation_add(struct test_definition about, prepare_operation *prepare, enum figure figure,
                    const char *name_format, ...) PRINTF_LIKE(4);
 
 /* From `low` to `high`, both included. */

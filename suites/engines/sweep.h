@@ -64,7 +64,8 @@ struct sweep_form {
 
 /*
  * Forms that are compiled together, since one program costs less than many. Those that the device cannot
- * have are left out; if the rest do not compile, each is built alone. Give their tests one test_case.group.
+ * have are left out; if the rest do not compile, each is built alone. Give their tests one
+ * test_definition.group.
  */
 struct sweep_program {
     const struct sweep_form *forms;

@@ -188,7 +188,7 @@ static void add_direction(const struct operation *operation, const char *verb, e
 {
     const char *name = image_kinds[kind].name;
     for (int family = 0; next_family(&family, kind, kind == IMAGE_2D);) {
-        struct test_case ordinary = operation_case(operation, kind, family, SIZES_MANY, ORDINARY);
+        struct test_definition ordinary = operation_case(operation, kind, family, SIZES_MANY, ORDINARY);
         ordinary.smoke =
             operation == &reading && kind == IMAGE_2D && family == FAMILY(GROUP_RGBA, CLASS_UNORM);
         catalog_add(with_program(ordinary, verb, kind), "image/%s/%s/%s", verb, name,
@@ -201,7 +201,7 @@ static void add_direction(const struct operation *operation, const char *verb, e
         with_program(operation_case(operation, kind, FAMILY_RGBA, SIZES_LIMITS, ORDINARY), verb, kind),
         "image/limits/%s/%s", name, verb);
 
-    struct test_case halves = operation_case(operation, kind, FAMILY_RGBA, SIZES_MANY, ORDINARY_HALVES);
+    struct test_definition halves = operation_case(operation, kind, FAMILY_RGBA, SIZES_MANY, ORDINARY_HALVES);
     halves.needs = "images, cl_khr_fp16";
     halves.cost = 0.5f;
     catalog_add(halves, "image/%s/%s/as_f16", verb, name);
@@ -220,7 +220,7 @@ TESTS(image_conversions)
     for (enum image_kind kind = 0; kind < KIND_COUNT; kind++) {
         add_direction(&reading, "read", kind);
         add_direction(&writing, "write", kind);
-        struct test_case both = operation_case(&replacing, kind, FAMILY_RGBA, SIZES_SMALL, ORDINARY);
+        struct test_definition both = operation_case(&replacing, kind, FAMILY_RGBA, SIZES_SMALL, ORDINARY);
         both.cost = 1;
         catalog_add(both, "image/read_write/%s", image_kinds[kind].name);
     }

@@ -192,7 +192,7 @@ static void add_buffer_copies(enum image_kind kind)
 {
     static const char *const alignments[] = { [ALIGNED] = "aligned", [UNALIGNED] = "unaligned" };
     for (enum alignment alignment = ALIGNED; alignment <= UNALIGNED; alignment++) {
-        struct test_case out = operation_case(&to_buffer, kind, FAMILY_ALL, SIZES_VARIED, alignment);
+        struct test_definition out = operation_case(&to_buffer, kind, FAMILY_ALL, SIZES_VARIED, alignment);
         out.smoke = kind == IMAGE_2D && alignment == ALIGNED;
         catalog_add(out, "image/copy/%s/buffer/%s", image_kinds[kind].name, alignments[alignment]);
         catalog_add(operation_case(&from_buffer, kind, FAMILY_ALL, SIZES_VARIED, alignment),
@@ -207,7 +207,7 @@ TESTS(image_copies)
     for (enum image_kind from = 0; from < KIND_COUNT; from++) {
         const char *name = image_kinds[from].name;
         for (enum image_kind to = 0; to < KIND_COUNT; to++) {
-            struct test_case pair = operation_case(&between, from, FAMILY_ALL, SIZES_VARIED, to);
+            struct test_definition pair = operation_case(&between, from, FAMILY_ALL, SIZES_VARIED, to);
             pair.smoke = from == IMAGE_2D && to == IMAGE_3D;
             catalog_add(pair, "image/copy/%s/%s", name, image_kinds[to].name);
         }

@@ -79,7 +79,7 @@ static const struct refusal {
 
 static void refuse(struct test *t)
 {
-    const struct refusal *refusal = test_case(t)->row;
+    const struct refusal *refusal = test_definition(t)->row;
     const struct image image = random_image(t, &flat);
     EXPECT_REFUSAL(t, "the error code", refusal->attempt(t, image.memory), refusal->error);
     expect_image(t, "the image, after a refused command", &image, NULL);
@@ -88,11 +88,12 @@ static void refuse(struct test *t)
 TESTS(image_errors)
 {
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        catalog_add((struct test_case){ .run = refuse,
-                                        .why = "An invalid command returns its error and changes nothing.",
-                                        .spec = "API, Image Objects",
-                                        .needs = "images",
-                                        .row = &refusals[i],
-                                        .cost = 0.01f },
-                    "image/error/%s", refusals[i].name);
+        catalog_add(
+            (struct test_definition){ .run = refuse,
+                                      .why = "An invalid command returns its error and changes nothing.",
+                                      .spec = "API, Image Objects",
+                                      .needs = "images",
+                                      .row = &refusals[i],
+                                      .cost = 0.01f },
+            "image/error/%s", refusals[i].name);
 }

@@ -149,7 +149,7 @@ static void ask_device(struct test *t, enum image_kind kind, cl_mem_flags access
 static const struct listing *device_listing(struct test *t, enum image_kind kind)
 {
     static const char key;
-    void **slot = test_worker_slot(t, &key, free);
+    void **slot = test_worker_cache(t, &key, free);
     if (!*slot)
         *slot = allocate(KIND_COUNT, sizeof(struct listing));
     struct listing *cached = (struct listing *)*slot + kind;

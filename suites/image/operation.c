@@ -1,21 +1,21 @@
 #include "suites/image/operation.h"
 
-enum { KIND, FORMATS, SIZING, VARIANT }; /* indices into test_case.variant */
+enum { KIND, FORMATS, SIZING, VARIANT }; /* indices into test_definition.variant */
 enum { MIB = 1 << 20 };
 
 enum image_kind operation_kind(const struct test *t)
 {
-    return test_case(t)->variant[KIND];
+    return test_definition(t)->variant[KIND];
 }
 
 enum sizing operation_sizing(const struct test *t)
 {
-    return test_case(t)->variant[SIZING];
+    return test_definition(t)->variant[SIZING];
 }
 
 int operation_variant(const struct test *t)
 {
-    return test_case(t)->variant[VARIANT];
+    return test_definition(t)->variant[VARIANT];
 }
 
 static size_t random_odd(struct test *t, size_t least, size_t greatest)
@@ -84,7 +84,7 @@ static unsigned round_count(struct test *t)
 
 static void run_format(struct test *t, struct shape shape, unsigned format_number)
 {
-    const struct operation *operation = test_case(t)->row;
+    const struct operation *operation = test_definition(t)->row;
     for (unsigned round = 0; round < round_count(t); round++) {
         if (operation_sizing(t) == SIZES_LIMITS)
             size_at_limit(t, &shape, round, format_number == 0);
@@ -107,8 +107,8 @@ static void run_format(struct test *t, struct shape shape, unsigned format_numbe
 
 static void run_operation(struct test *t)
 {
-    const struct operation *operation = test_case(t)->row;
-    const int family = test_case(t)->variant[FORMATS];
+    const struct operation *operation = test_definition(t)->row;
+    const int family = test_definition(t)->variant[FORMATS];
     struct shape shape = { .kind = operation_kind(t), .size = { 1, 1, 1 } };
     const char *kind_name = image_kinds[shape.kind].name;
     if (kind_limit(test_device(t), shape.kind, 0) == 0)
@@ -137,11 +137,11 @@ static void run_operation(struct test *t)
     test_metric(t, "formats", formats);
 }
 
-struct test_case operation_case(const struct operation *operation, enum image_kind kind, int family,
-                                enum sizing sizing, int variant)
+struct test_definition operation_case(const struct operation *operation, enum image_kind kind, int family,
+                                      enum sizing sizing, int variant)
 {
     const float cost = family == FAMILY_ALL ? 0.1f : 0.03f;
-    return (struct test_case){
+    return (struct test_definition){
         .run = run_operation,
         .why = operation->why,
         .spec = operation->spec,

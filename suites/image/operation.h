@@ -22,8 +22,8 @@ struct operation {
 };
 
 /* A case for catalog_add(). `variant` is for the operation, which gets it from operation_variant(). */
-struct test_case operation_case(const struct operation *operation, enum image_kind kind, int family,
-                                enum sizing sizing, int variant);
+struct test_definition operation_case(const struct operation *operation, enum image_kind kind, int family,
+                                      enum sizing sizing, int variant);
 /* Adds image/limits/KIND/NAME. */
 void add_limit_test(const struct operation *operation, enum image_kind kind, int family, int variant,
                     const char *name);

@@ -15,13 +15,13 @@ const char *image_prelude(struct test *t, const struct shape *shape, bool half)
                        half ? "#define HALF\n" : "");
 }
 
-struct test_case with_program(struct test_case test_case, const char *file, enum image_kind kind)
+struct test_definition with_program(struct test_definition definition, const char *file, enum image_kind kind)
 {
     static char group[64]; /* catalog_add() copies it */
     snprintf(group, sizeof group, "image/%s/%s", file, image_kinds[kind].name);
-    test_case.group = group;
-    test_case.cost += 0.05f;
-    return test_case;
+    definition.group = group;
+    definition.cost += 0.05f;
+    return definition;
 }
 
 static const char *suffix(const struct probe *probe)

@@ -16,8 +16,10 @@ struct probe {
 
 /* What common.cl needs to know. */
 const char *image_prelude(struct test *t, const struct shape *shape, bool half);
-/* For test_case.group: the tests of one file under kernels/image/ and one type of image share a program. */
-struct test_case with_program(struct test_case test_case, const char *file, enum image_kind kind);
+/* For test_definition.group: the tests of one file under kernels/image/ and one type of image share a
+ * program. */
+struct test_definition with_program(struct test_definition definition, const char *file,
+                                    enum image_kind kind);
 
 /*
  * The kernel `stem`_SUFFIX, where the suffix suits the format, with its first three arguments set: the image,

@@ -167,7 +167,7 @@ static void describe_absence(struct test *t, struct finding *finding, enum image
 static void required_formats(struct test *t)
 {
     const struct device *device = test_device(t);
-    const cl_mem_flags access = test_case(t)->variant[0];
+    const cl_mem_flags access = test_definition(t)->variant[0];
     if (access == CL_MEM_KERNEL_READ_AND_WRITE && device->embedded)
         test_skip(t, "needs the full profile");
     test_queue(t); /* a reproducer needs one call before its check */
@@ -208,12 +208,13 @@ static const struct operation from_kernel = {
 static void add_format_list(const char *name, cl_mem_flags access, const char *needs)
 {
     catalog_add(
-        (struct test_case){ .run = required_formats,
-                            .why = "The device lists every format that its version and profile require.",
-                            .spec = "API, Minimum List of Supported Image Formats",
-                            .needs = needs,
-                            .variant = { (int)access },
-                            .cost = 0.01f },
+        (struct test_definition){ .run = required_formats,
+                                  .why =
+                                      "The device lists every format that its version and profile require.",
+                                  .spec = "API, Minimum List of Supported Image Formats",
+                                  .needs = needs,
+                                  .variant = { (int)access },
+                                  .cost = 0.01f },
         "image/formats/%s", name);
 }
 
@@ -224,7 +225,7 @@ TESTS(image_queries)
         catalog_add(operation_case(&from_host, kind, FAMILY_ALL, SIZES_SMALL, 0), "image/query/%s/host",
                     name);
         catalog_add(operation_case(&pitches, kind, FAMILY_ALL, SIZES_SMALL, 0), "image/query/%s/pitch", name);
-        struct test_case kernel = operation_case(&from_kernel, kind, FAMILY_ALL, SIZES_SMALL, 0);
+        struct test_definition kernel = operation_case(&from_kernel, kind, FAMILY_ALL, SIZES_SMALL, 0);
         kernel.cost = 0.5f;
         catalog_add(kernel, "image/query/%s/kernel", name);
     }

@@ -184,13 +184,13 @@ static const struct operation sampling = {
     .spec = "OpenCL C, Addressing and Filter Modes",
 };
 
-static struct test_case sampling_case(enum image_kind kind, int family, struct mode mode)
+static struct test_definition sampling_case(enum image_kind kind, int family, struct mode mode)
 {
-    struct test_case test_case = operation_case(&sampling, kind, family, SIZES_SMALL, pack_mode(mode));
+    struct test_definition definition = operation_case(&sampling, kind, family, SIZES_SMALL, pack_mode(mode));
     if (!mode.declared)
-        return with_program(test_case, "sample", kind);
-    test_case.cost = 0.5f;
-    return test_case;
+        return with_program(definition, "sample", kind);
+    definition.cost = 0.5f;
+    return definition;
 }
 
 static bool mode_defined(struct mode mode, enum image_kind kind)
@@ -254,10 +254,10 @@ TESTS(image_samplers)
             catalog_add(sampling_case(IMAGE_2D, family, mode), "image/sample/blend/%s",
                         family_name(family).text);
     }
-    catalog_add((struct test_case){ .run = query_samplers,
-                                    .why = "A sampler reports the settings that it was made with.",
-                                    .spec = "API, Sampler Object Queries",
-                                    .needs = "images",
-                                    .cost = 0.01f },
+    catalog_add((struct test_definition){ .run = query_samplers,
+                                          .why = "A sampler reports the settings that it was made with.",
+                                          .spec = "API, Sampler Object Queries",
+                                          .needs = "images",
+                                          .cost = 0.01f },
                 "image/query/sampler");
 }

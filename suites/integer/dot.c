@@ -55,7 +55,7 @@ static void gives_exact_results(struct test *t)
     struct sweep_form forms[FORM_COUNT];
     for (size_t i = 0; i < FORM_COUNT; i++)
         forms[i] = form_of(t, &builtins[i / COUNT_OF(operands)], &operands[i % COUNT_OF(operands)]);
-    const size_t form = test_case(t)->variant[0];
+    const size_t form = test_definition(t)->variant[0];
     integer_check(t, (struct sweep_program){ .forms = forms, .form_count = FORM_COUNT, .modern = true }, form,
                   &(struct integer_rule){ .reference = operands[form % COUNT_OF(operands)].reference });
 }
@@ -65,7 +65,7 @@ TESTS(integer_dot_products)
     for (size_t i = 0; i < FORM_COUNT; i++) {
         const struct operands *types = &operands[i % COUNT_OF(operands)];
         catalog_add(
-            (struct test_case){
+            (struct test_definition){
                 .run = gives_exact_results,
                 .why = "The sum of the four products is exact, and saturates with an accumulator.",
                 .spec = "OpenCL C, Integer Functions",

@@ -237,13 +237,13 @@ static struct sweep_form form_of(struct test *t, const struct operation *operati
 /* The program of the test's family and type, and which of its forms is the test's. */
 static struct sweep_program program_of(struct test *t, size_t *own)
 {
-    const struct family *family = &families[test_case(t)->variant[FAMILY]];
-    const enum scalar type = test_case(t)->variant[TYPE];
+    const struct family *family = &families[test_definition(t)->variant[FAMILY]];
+    const enum scalar type = test_definition(t)->variant[TYPE];
     struct sweep_form *forms = test_alloc(t, family->count * sizeof *forms);
     size_t count = 0;
     for (const struct operation *operation = family->operations;
          operation < family->operations + family->count; operation++) {
-        if (operation == test_case(t)->row)
+        if (operation == test_definition(t)->row)
             *own = count;
         if (has_type(operation, type))
             forms[count++] = form_of(t, operation, type);
@@ -253,7 +253,7 @@ static struct sweep_program program_of(struct test *t, size_t *own)
 
 static void gives_exact_results(struct test *t)
 {
-    const struct operation *operation = test_case(t)->row;
+    const struct operation *operation = test_definition(t)->row;
     size_t form = 0;
     const struct sweep_program program = program_of(t, &form);
     integer_check(t, program, form, &operation->rule);
@@ -262,7 +262,7 @@ static void gives_exact_results(struct test *t)
 /* A driver may catch a trap for each such division, so there are few. */
 static void survives_impossible_division(struct test *t)
 {
-    const struct operation *operation = test_case(t)->row;
+    const struct operation *operation = test_definition(t)->row;
     size_t form = 0;
     const struct sweep_program program = program_of(t, &form);
     const struct integer_rule unconfined = { .reference = operation->rule.reference,
@@ -273,7 +273,7 @@ static void survives_impossible_division(struct test *t)
 static void add_tests(size_t family, const struct operation *operation, enum scalar type)
 {
     char *group = format_text("integer/%s/%s", families[family].name, scalars[type].name);
-    struct test_case test = {
+    struct test_definition test = {
         .run = gives_exact_results,
         .why = "Every defined result is exact, in every vector width.",
         .spec = families[family].spec,

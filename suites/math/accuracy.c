@@ -79,7 +79,7 @@ static void add_every_nan(struct test *t, const struct math_rule *rule, struct s
 
 static void run(struct test *t)
 {
-    const struct math_case c = math_case_of(test_case(t));
+    const struct math_case c = math_case_of(test_definition(t));
     const struct math_rules *rules = math_test_rules(t, c);
     const struct math_rule *rule = &rules->of[0];
     struct jury *jury = jury_new(t, rules);
@@ -140,21 +140,21 @@ static void add_case(struct math_case c)
     const bool full_size = standard_samples(c) == TWO_TO(24) && c.mode != MODE_EDGE;
     const bool exact = c.builtin->ulp[SINGLE] == ROUNDED;
     char *group = math_group(c);
-    catalog_add((struct test_case){ .run = run,
-                                    .why = modes[c.mode].why,
-                                    .spec = modes[c.mode].spec,
-                                    .needs = scalars[c.type].needs,
-                                    .row = c.builtin,
-                                    .variant = { c.type, c.mode },
-                                    .smoke = is_smoke(c),
-                                    .cost = c.mode == MODE_EDGE ? 0.1F
-                                            : !full_size        ? 0.8F
-                                            : exact             ? 1.2F
-                                                                : 3,
-                                    .exhaustive_cost = c.mode == MODE_EDGE ? 5
-                                                       : c.type == F32     ? 300
-                                                                           : 10,
-                                    .group = group },
+    catalog_add((struct test_definition){ .run = run,
+                                          .why = modes[c.mode].why,
+                                          .spec = modes[c.mode].spec,
+                                          .needs = scalars[c.type].needs,
+                                          .row = c.builtin,
+                                          .variant = { c.type, c.mode },
+                                          .smoke = is_smoke(c),
+                                          .cost = c.mode == MODE_EDGE ? 0.1F
+                                                  : !full_size        ? 0.8F
+                                                  : exact             ? 1.2F
+                                                                      : 3,
+                                          .exhaustive_cost = c.mode == MODE_EDGE ? 5
+                                                             : c.type == F32     ? 300
+                                                                                 : 10,
+                                          .group = group },
                 "math/%s/%s%s", c.builtin->name, scalars[c.type].name, modes[c.mode].suffix);
     free(group);
 }

@@ -60,9 +60,9 @@ struct math_case {
     enum mode mode;
 };
 
-static inline struct math_case math_case_of(const struct test_case *test_case)
+static inline struct math_case math_case_of(const struct test_definition *definition)
 {
-    return (struct math_case){ test_case->row, test_case->variant[0], test_case->variant[1] };
+    return (struct math_case){ definition->row, definition->variant[0], definition->variant[1] };
 }
 
 bool math_case_exists(struct math_case c);

@@ -12,5 +12,5 @@ struct sweep_form math_main_form(struct test *t, struct math_case c);
 /* Sets the program and form of a sweep for each form that the device has, the main one first. */
 size_t math_forms(struct test *t, struct math_case c, bool modern, struct sweep sweeps[MOST_FORMS]);
 
-/* For test_case.group. The caller frees it. */
+/* For test_definition.group. The caller frees it. */
 char *math_group(struct math_case c);

@@ -69,7 +69,7 @@ static struct formula_rule rule_of(struct test *t, const struct geometric *funct
                                   .type = model.type,
                                   .limit = open ? MEASURED : limit.base,
                                   .limit_per_lane = limit.per_lane,
-                                  .region = test_case(t)->variant[2],
+                                  .region = test_definition(t)->variant[2],
                                   .flushes = model.flushes,
                                   .finite_only = model.finite_only,
                                   .unsigned_zeros = model.unsigned_zeros };
@@ -110,7 +110,7 @@ static uint64_t sample_count(struct test *t, const struct formula_rule *rule)
 
 static void run(struct test *t)
 {
-    const struct geometric *function = test_case(t)->row;
+    const struct geometric *function = test_definition(t)->row;
     struct formula_test *test = test_alloc(t, sizeof *test);
     *test = (struct formula_test){ rule_of(t, function), function->shape, .in_ulp = function->in_ulp };
 
@@ -146,15 +146,16 @@ static void add_test(const struct geometric *function, enum scalar type, enum fo
     const bool large = type == F32 && region == FORMULA_ORDINARY;
     char *group = format_text("math/geometric/%s", scalars[type].name);
     catalog_add(
-        (struct test_case){ .run = run,
-                            .why = regions[region].why,
-                            .spec = regions[region].spec,
-                            .needs = scalars[type].needs,
-                            .row = function,
-                            .variant = { type, region == FORMULA_ORDINARY ? MODE_PLAIN : MODE_EDGE, region },
-                            .cost = large ? 3 : 0.4F,
-                            .exhaustive_cost = large ? 700 : 20,
-                            .group = group },
+        (struct test_definition){
+            .run = run,
+            .why = regions[region].why,
+            .spec = regions[region].spec,
+            .needs = scalars[type].needs,
+            .row = function,
+            .variant = { type, region == FORMULA_ORDINARY ? MODE_PLAIN : MODE_EDGE, region },
+            .cost = large ? 3 : 0.4F,
+            .exhaustive_cost = large ? 700 : 20,
+            .group = group },
         "math/%s/%s%s", function->name, scalars[type].name, regions[region].suffix);
     free(group);
 }

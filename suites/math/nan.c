@@ -52,7 +52,7 @@ static void explain(void *context, const struct sweep_batch *batch, size_t index
 
 static void run(struct test *t)
 {
-    struct nan_test nan = { test_case(t)->row, test_seed(t) };
+    struct nan_test nan = { test_definition(t)->row, test_seed(t) };
     const enum scalar type = nan.form->results[0];
     const uint64_t samples = test_size(t, 512, type == F32 ? 1 << 24 : 1 << 16, 1 << 24);
     const uint64_t every = type == F16                                        ? 1 << 16
@@ -71,12 +71,12 @@ static void run(struct test *t)
 TESTS(math_nan)
 {
     for (const struct sweep_form *form = forms; form < forms + COUNT_OF(forms); form++)
-        catalog_add((struct test_case){ .run = run,
-                                        .why = "Every code gives a quiet NaN.",
-                                        .spec = "OpenCL C, Math Functions",
-                                        .needs = scalars[form->results[0]].needs,
-                                        .row = form,
-                                        .exhaustive_cost = form->results[0] == F32 ? 60 : 1,
-                                        .group = "math/nan" },
+        catalog_add((struct test_definition){ .run = run,
+                                              .why = "Every code gives a quiet NaN.",
+                                              .spec = "OpenCL C, Math Functions",
+                                              .needs = scalars[form->results[0]].needs,
+                                              .row = form,
+                                              .exhaustive_cost = form->results[0] == F32 ? 60 : 1,
+                                              .group = "math/nan" },
                     "math/nan/%s", scalars[form->results[0]].name);
 }

@@ -30,7 +30,7 @@ const struct builtin *model_builtin(unsigned arity)
 
 struct math_rule model_rule(struct test *t, const struct builtin *model)
 {
-    struct math_case c = math_case_of(test_case(t));
+    struct math_case c = math_case_of(test_definition(t));
     c.builtin = model;
     return math_test_rules(t, c)->of[0];
 }

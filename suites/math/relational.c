@@ -140,7 +140,7 @@ static void add_unaimed_inputs(struct test *t, const struct comparing_case *c, c
 static void run(struct test *t)
 {
     struct comparing_case *c = test_alloc(t, sizeof *c);
-    c->function = test_case(t)->row;
+    c->function = test_definition(t)->row;
     const struct builtin *model = model_builtin(c->function->arity);
     c->rule = model_rule(t, model);
 
@@ -158,23 +158,24 @@ static void add_test(const struct comparing_function *function, enum scalar type
 {
     const bool edge = mode == MODE_EDGE;
     char *group = format_text("math/comparing/%s/%zu", scalars[type].name, program_number(function));
-    catalog_add((struct test_case){ .run = run,
-                                    .why = edge ? "NaNs and zeros give the results that the definition names."
-                                                : "Every result, in every vector width, is exact.",
-                                    .spec = function->expression    ? "OpenCL C, Operators"
-                                            : function->is_relation ? "OpenCL C, Relational Functions"
-                                                                    : "OpenCL C, Common Functions",
-                                    .needs = scalars[type].needs,
-                                    .row = function,
-                                    .variant = { type, mode },
-                                    .cost = edge                                    ? 0.1F
-                                            : type == F32 && !function->is_relation ? 1.5F
-                                                                                    : 0.4F,
-                                    .exhaustive_cost = edge          ? 0.1F
-                                                       : type == F64 ? 1
-                                                                     : 150,
-                                    .group = group },
-                "math/%s/%s%s", function->name, scalars[type].name, edge ? "/edge" : "");
+    catalog_add(
+        (struct test_definition){ .run = run,
+                                  .why = edge ? "NaNs and zeros give the results that the definition names."
+                                              : "Every result, in every vector width, is exact.",
+                                  .spec = function->expression    ? "OpenCL C, Operators"
+                                          : function->is_relation ? "OpenCL C, Relational Functions"
+                                                                  : "OpenCL C, Common Functions",
+                                  .needs = scalars[type].needs,
+                                  .row = function,
+                                  .variant = { type, mode },
+                                  .cost = edge                                    ? 0.1F
+                                          : type == F32 && !function->is_relation ? 1.5F
+                                                                                  : 0.4F,
+                                  .exhaustive_cost = edge          ? 0.1F
+                                                     : type == F64 ? 1
+                                                                   : 150,
+                                  .group = group },
+        "math/%s/%s%s", function->name, scalars[type].name, edge ? "/edge" : "");
     free(group);
 }
 

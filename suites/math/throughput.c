@@ -157,7 +157,7 @@ static unsigned preferred_width(struct test *t, enum scalar type)
 
 static struct work setup(struct test *t)
 {
-    const struct math_case c = math_case_of(test_case(t));
+    const struct math_case c = math_case_of(test_definition(t));
     struct throughput *b = test_alloc(t, sizeof *b);
     *b = (struct throughput){ math_test_rules(t, c), math_main_form(t, c),
                               .width = preferred_width(t, c.type) };
@@ -218,12 +218,12 @@ TESTS(math_throughput)
     for (const struct builtin *builtin = builtins; builtin < builtins + builtin_count; builtin++)
         for (enum scalar type = F16; type <= F64; type++)
             if (math_case_exists((struct math_case){ builtin, type, MODE_PLAIN }))
-                bench_add((struct test_case){ .why = "Calls a second, on everyday operands in registers.",
+                bench_add(
+                    (struct test_definition){ .why = "Calls a second, on everyday operands in registers.",
                                               .needs = scalars[type].needs,
                                               .row = builtin,
                                               .variant = { type, MODE_PLAIN },
                                               .smoke = type == F32 && strcmp(builtin->name, "exp") == 0,
                                               .cost = 1 },
-                          OPERATIONS_PER_SECOND, setup, check, "math/%s/%s", builtin->name,
-                          scalars[type].name);
+                    OPERATIONS_PER_SECOND, setup, check, "math/%s/%s", builtin->name, scalars[type].name);
 }

@@ -118,7 +118,7 @@ static struct work work_of_width(struct test *t, const struct compute *common, c
 /* Some devices run work-items in their vector lanes, and others need vectors in the source. */
 static struct work setup_compute(struct test *t)
 {
-    const struct arithmetic *arithmetic = test_case(t)->row;
+    const struct arithmetic *arithmetic = test_definition(t)->row;
     struct compute common = { .arithmetic = arithmetic, .rounds = test_size(t, 1, ROUNDS, ROUNDS) };
     for (size_t i = 0; i < SEED_COUNT; i++)
         common.seeds[i] = random_below(test_random(t), SEED_BOUND);
@@ -167,11 +167,11 @@ TESTS(peak_compute)
 {
     for (const struct arithmetic *row = arithmetics; row < arithmetics + COUNT_OF(arithmetics); row++) {
         const struct scalar_type *type = &scalars[row->type];
-        struct test_case about = { .why = "The rate of arithmetic that never waits for memory.",
-                                   .row = row,
-                                   .needs = row->extension ? row->extension : type->needs,
-                                   .smoke = row->type == F32,
-                                   .cost = 2 };
+        struct test_definition about = { .why = "The rate of arithmetic that never waits for memory.",
+                                         .row = row,
+                                         .needs = row->extension ? row->extension : type->needs,
+                                         .smoke = row->type == F32,
+                                         .cost = 2 };
         bench_add(about, type->is_float ? FLOPS_PER_SECOND : OPERATIONS_PER_SECOND, setup_compute,
                   check_compute, "peak/compute/%s", row->name);
     }

@@ -78,6 +78,6 @@ static void check_chase(struct test *t, const struct work *work)
 TESTS(peak_cache_latency)
 {
     add_over_working_sets(
-        (struct test_case){ .why = "The time of a load that depends on the load before it." }, SECONDS,
+        (struct test_definition){ .why = "The time of a load that depends on the load before it." }, SECONDS,
         setup_chase, check_chase, "peak/cache/latency");
 }

@@ -16,8 +16,8 @@ double rough_rate(struct test *t, struct work *work)
     }
 }
 
-void add_over_working_sets(struct test_case about, enum unit unit, bench_setup *setup, bench_check *check,
-                           const char *family)
+void add_over_working_sets(struct test_definition about, enum unit unit, bench_setup *setup,
+                           bench_check *check, const char *family)
 {
     for (int size = LEAST_WORKING_SET; size <= MOST_WORKING_SET; size *= 2) {
         about.variant[0] = size;
@@ -27,7 +27,7 @@ void add_over_working_sets(struct test_case about, enum unit unit, bench_setup *
 
 size_t working_set_size(struct test *t)
 {
-    size_t size = test_case(t)->variant[0];
+    size_t size = test_definition(t)->variant[0];
     if (size > test_device(t)->global_memory / 4)
         test_skip(t, "needs %zu MiB of global memory", 4 * (size >> 20));
     return size;

@@ -199,6 +199,6 @@ BENCH("peak/bandwidth/image/read", BYTES_PER_SECOND, setup_image, check_reading,
 TESTS(peak_cache_bandwidth)
 {
     add_over_working_sets(
-        (struct test_case){ .why = "The rate of reading the same bytes again and again.", .cost = 1 },
+        (struct test_definition){ .why = "The rate of reading the same bytes again and again.", .cost = 1 },
         BYTES_PER_SECOND, setup_working_set, check_reading, "peak/cache/bandwidth");
 }

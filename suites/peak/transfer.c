@@ -67,7 +67,7 @@ static size_t transfer_size(struct test *t, enum route route)
 static struct transfer *create_transfer(struct test *t)
 {
     struct transfer *transfer = test_alloc(t, sizeof *transfer);
-    transfer->route = test_case(t)->variant[0];
+    transfer->route = test_definition(t)->variant[0];
     transfer->size = transfer_size(t, transfer->route);
     transfer->buffer = test_buffer(t, transfer->size);
     if (transfer->route == PINNED)
@@ -176,7 +176,7 @@ static void check_fetched(struct test *t, const struct work *work)
 TESTS(peak_transfers)
 {
     for (int route = 0; route < ROUTE_COUNT; route++) {
-        struct test_case about = { .why = routes[route].why, .variant = { route }, .cost = 1.5f };
+        struct test_definition about = { .why = routes[route].why, .variant = { route }, .cost = 1.5f };
         bench_add(about, BYTES_PER_SECOND, setup_send, check_sent, "peak/transfer/to_device/%s",
                   routes[route].name);
         bench_add(about, BYTES_PER_SECOND, setup_fetch, check_fetched, "peak/transfer/to_host/%s",

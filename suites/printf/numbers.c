@@ -157,13 +157,13 @@ static void print_lines(struct test *t, cl_kernel kernel, cl_mem input, cl_uint 
 
 static void print_numbers(struct test *t)
 {
-    const struct number_row *row = test_case(t)->row;
-    enum scalar type = test_case(t)->variant[0];
+    const struct number_row *row = test_definition(t)->row;
+    enum scalar type = test_definition(t)->variant[0];
     if (row->values == NOT_FINITE && type == F32 && !(test_device(t)->fp32 & CL_FP_INF_NAN))
         test_skip(t, "needs CL_FP_INF_NAN");
 
     struct calls calls = list_calls(t, row, type, true);
-    cl_program program = test_group_program(t, source_of(t, calls, type));
+    cl_program program = test_shared_program(t, source_of(t, calls, type));
     if (!program) {
         calls = list_calls(t, row, type, false);
         program = test_program(t, source_of(t, calls, type));
@@ -205,16 +205,16 @@ TESTS(printf_numbers)
             char group[32];
             snprintf(group, sizeof group, "printf/%s/%s", row->shape == SCALAR ? "scalar" : "vector",
                      scalars[type].name);
-            catalog_add((struct test_case){ .run = print_numbers,
-                                            .why = row->why,
-                                            .spec = "OpenCL C, printf Format String",
-                                            .needs = row->needs ? row->needs : scalars[type].needs,
-                                            .row = row,
-                                            .variant = { type },
-                                            .smoke = type == I32 && strcmp(row->name, "signed") == 0,
-                                            .cost = 0.3f,
-                                            .exhaustive_cost = 1,
-                                            .group = group },
+            catalog_add((struct test_definition){ .run = print_numbers,
+                                                  .why = row->why,
+                                                  .spec = "OpenCL C, printf Format String",
+                                                  .needs = row->needs ? row->needs : scalars[type].needs,
+                                                  .row = row,
+                                                  .variant = { type },
+                                                  .smoke = type == I32 && strcmp(row->name, "signed") == 0,
+                                                  .cost = 0.3f,
+                                                  .exhaustive_cost = 1,
+                                                  .group = group },
                         "printf/%s/%s", row->name, scalars[type].name);
         }
     }

@@ -113,8 +113,8 @@ static struct source source_of(struct test *t, const struct text_row *first, siz
 
 static void print_text(struct test *t)
 {
-    const struct text_row *row = test_case(t)->row;
-    cl_program program = test_group_program(t, source_of(t, rows, COUNT_OF(rows)));
+    const struct text_row *row = test_definition(t)->row;
+    cl_program program = test_shared_program(t, source_of(t, rows, COUNT_OF(rows)));
     cl_kernel kernel =
         test_kernel(t, program ? program : test_program(t, source_of(t, row, 1)), "print_text");
 
@@ -145,12 +145,12 @@ static void print_text(struct test *t)
 TESTS(printf_text)
 {
     for (const struct text_row *row = rows; row < rows + COUNT_OF(rows); row++)
-        catalog_add((struct test_case){ .run = print_text,
-                                        .why = row->why,
-                                        .spec = "OpenCL C, printf",
-                                        .row = row,
-                                        .smoke = strcmp(row->name, "plain") == 0,
-                                        .cost = 0.1f,
-                                        .group = "printf/text" },
+        catalog_add((struct test_definition){ .run = print_text,
+                                              .why = row->why,
+                                              .spec = "OpenCL C, printf",
+                                              .row = row,
+                                              .smoke = strcmp(row->name, "plain") == 0,
+                                              .cost = 0.1f,
+                                              .group = "printf/text" },
                     "printf/text/%s", row->name);
 }

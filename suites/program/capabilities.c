@@ -81,7 +81,7 @@ static const char *macro_required(struct test *t, const char *name)
 
 static void extension_builds(struct test *t)
 {
-    const char *name = test_case(t)->row;
+    const char *name = test_definition(t)->row;
     test_require(t, "compiler");
     expect_use_builds(
         t, name, test_format(t, "%s#pragma OPENCL EXTENSION %s : enable", macro_required(t, name), name));
@@ -89,7 +89,7 @@ static void extension_builds(struct test *t)
 
 static void feature_builds(struct test *t)
 {
-    const struct feature *feature = test_case(t)->row;
+    const struct feature *feature = test_definition(t)->row;
     test_require(t, "compiler, OpenCL C 2.0");
     bool has_macros = test_device(t)->c_version >= 300;
     expect_use_builds(t, feature->name, has_macros ? macro_required(t, feature->name) : "");
@@ -204,21 +204,23 @@ static void macros_describe_the_device(struct test *t)
 TESTS(program_capabilities)
 {
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        catalog_add((struct test_case){ .run = extension_builds,
-                                        .spec = EXTENSIONS,
-                                        .needs = extensions[i],
-                                        .why = "A listed extension has its macro, and a use of it builds.",
-                                        .row = extensions[i],
-                                        .cost = 0.15f },
-                    "program/extension/%s", extensions[i]);
+        catalog_add(
+            (struct test_definition){ .run = extension_builds,
+                                      .spec = EXTENSIONS,
+                                      .needs = extensions[i],
+                                      .why = "A listed extension has its macro, and a use of it builds.",
+                                      .row = extensions[i],
+                                      .cost = 0.15f },
+            "program/extension/%s", extensions[i]);
     for (const struct feature *feature = features; feature < features + COUNT_OF(features); feature++)
-        catalog_add((struct test_case){ .run = feature_builds,
-                                        .spec = FEATURES,
-                                        .needs = feature->name,
-                                        .why = "A listed feature has its macro, and a use of it builds.",
-                                        .row = feature,
-                                        .cost = 0.15f },
-                    "program/feature/%s", feature->name + strlen(FEATURE_PREFIX));
+        catalog_add(
+            (struct test_definition){ .run = feature_builds,
+                                      .spec = FEATURES,
+                                      .needs = feature->name,
+                                      .why = "A listed feature has its macro, and a use of it builds.",
+                                      .row = feature,
+                                      .cost = 0.15f },
+            "program/feature/%s", feature->name + strlen(FEATURE_PREFIX));
 }
 
 /* clang-format off */

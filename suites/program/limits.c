@@ -74,7 +74,7 @@ static void expect_at_least(struct test *t, cl_device_info query, const char *na
 
 static void limit_meets_minimum(struct test *t)
 {
-    const struct limit *limit = test_case(t)->row;
+    const struct limit *limit = test_definition(t)->row;
     const struct device *device = test_device(t);
     cl_ulong least = device->version < 200 && limit->full_before_2_0 ? limit->full_before_2_0 : limit->full;
     if (device->embedded && !limit->embedded)
@@ -173,13 +173,14 @@ TESTS(program_limits)
         snprintf(name, sizeof name, "%s", limit->name + strlen("CL_DEVICE_"));
         for (char *c = name; *c; c++)
             *c = (char)tolower(*c);
-        catalog_add((struct test_case){ .run = limit_meets_minimum,
-                                        .spec = DEVICE_QUERIES,
-                                        .needs = limit->needs,
-                                        .why = "The limit is at least the minimum of the device's profile.",
-                                        .row = limit,
-                                        .cost = 0.001f },
-                    "program/limit/%s", name);
+        catalog_add(
+            (struct test_definition){ .run = limit_meets_minimum,
+                                      .spec = DEVICE_QUERIES,
+                                      .needs = limit->needs,
+                                      .why = "The limit is at least the minimum of the device's profile.",
+                                      .row = limit,
+                                      .cost = 0.001f },
+            "program/limit/%s", name);
     }
 }
 

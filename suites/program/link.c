@@ -66,7 +66,7 @@ static void headers_are_found(struct test *t)
         program_from_text(t, "#include <folder/inner.h>\n#define OUTER (INNER + 2)\n"),
         program_from_text(t, "#define INNER 30\n"), program_from_text(t, "#define OUTER 0\n")
     };
-    cl_uint count = test_case(t)->variant[0];
+    cl_uint count = test_definition(t)->variant[0];
     cl_program program = program_from_text(t, value_source(t, "#include \"outer.h\"", "OUTER"));
     expect_built(t, program, "clCompileProgram",
                  clCompileProgram(program, 1, &test_device(t)->id, "", count, headers, names, NULL, NULL));

@@ -46,7 +46,7 @@ static const struct option_row rows[] = {
 
 static void option_takes_effect(struct test *t)
 {
-    const struct option_row *row = test_case(t)->row;
+    const struct option_row *row = test_definition(t)->row;
     test_require(t, "compiler");
     cl_program program = built_program(t, value_source(t, RELAXED_MACRO, row->expression), row->options);
     expect_value(t, program, row->expression, row->expected);
@@ -121,7 +121,7 @@ static void write_header(struct test *t, const char *folder, int value)
 
 static void include_folder(struct test *t)
 {
-    bool quoted = test_case(t)->variant[0];
+    bool quoted = test_definition(t)->variant[0];
     const char *temporary = getenv("TMPDIR");
     char *folder =
         test_format(t, "%s/clvet%cXXXXXX", temporary && *temporary ? temporary : "/tmp", quoted ? ' ' : '-');
@@ -152,7 +152,7 @@ static bool names_language_above_1_2(struct test *t)
 
 static void language_version(struct test *t)
 {
-    unsigned version = test_case(t)->variant[0];
+    unsigned version = test_definition(t)->variant[0];
     /* __OPENCL_C_VERSION__ came with 1.2. */
     const char *expression = version < 120 ? "CL_VERSION_1_1" : "__OPENCL_C_VERSION__";
     const char *source = value_source(t, "", expression), *option = language_option(t, version);
@@ -173,18 +173,18 @@ static void default_language(struct test *t)
 TESTS(program_options)
 {
     for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++)
-        catalog_add((struct test_case){ .run = option_takes_effect,
-                                        .why = row->why,
-                                        .spec = OPTIONS,
-                                        .needs = row->needs,
-                                        .row = row,
-                                        .smoke = row == rows },
+        catalog_add((struct test_definition){ .run = option_takes_effect,
+                                              .why = row->why,
+                                              .spec = OPTIONS,
+                                              .needs = row->needs,
+                                              .row = row,
+                                              .smoke = row == rows },
                     "program/options/%s", row->name);
 
     static const unsigned versions[] = { 110, 120, 200, 300, 310 };
     for (size_t i = 0; i < COUNT_OF(versions); i++)
         catalog_add(
-            (struct test_case){
+            (struct test_definition){
                 .run = language_version,
                 .why = "-cl-std selects a language that the device lists, and fails for any other.",
                 .spec = OPTIONS,

@@ -23,7 +23,7 @@ static void pass_around(cl_uint *values, cl_uint *mailboxes, size_t size, size_t
 
 static void test_barrier(struct test *t)
 {
-    const struct way *way = test_case(t)->row;
+    const struct way *way = test_definition(t)->row;
     const char *prelude = test_format(t, "#define MAILBOXES %s\n#define BARRIER sub_group_barrier(%s)\n",
                                       way->mailboxes, way->arguments);
     const struct source source = { prelude,
@@ -58,7 +58,7 @@ TESTS(subgroup_barriers)
 {
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         catalog_add(
-            (struct test_case){
+            (struct test_definition){
                 .run = test_barrier,
                 .why = "A sub-group barrier orders memory within its sub-group, and waits for no other.",
                 .spec = "OpenCL C, Synchronization Functions",

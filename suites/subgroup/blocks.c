@@ -104,7 +104,7 @@ static void check_width(struct test *t, const struct blocks *blocks, cl_uint wid
 
 static void test_blocks(struct test *t)
 {
-    const struct test_case *about = test_case(t);
+    const struct test_definition *about = test_definition(t);
     struct blocks blocks = { about->row, about->variant[0], .reading = about->variant[1] };
     if (blocks.place != IN_BUFFER)
         test_require(t, blocks.place == IN_IMAGE ? "images" : "cl_intel_subgroup_local_block_io");
@@ -125,12 +125,13 @@ TESTS(subgroup_blocks)
     for (size_t type = 0; type < COUNT_OF(block_types); type++)
         for (int i = 0; i < 2 * PLACE_COUNT; i++)
             catalog_add(
-                (struct test_case){ .run = test_blocks,
-                                    .why = "A block is moved row by row, and nothing beside it changes.",
-                                    .spec = block_types[type].extension,
-                                    .needs = block_types[type].extension,
-                                    .row = &block_types[type],
-                                    .variant = { i / 2, i % 2 } },
+                (struct test_definition){ .run = test_blocks,
+                                          .why =
+                                              "A block is moved row by row, and nothing beside it changes.",
+                                          .spec = block_types[type].extension,
+                                          .needs = block_types[type].extension,
+                                          .row = &block_types[type],
+                                          .variant = { i / 2, i % 2 } },
                 "subgroup/intel_block_%s/%s/%s", i % 2 ? "read" : "write",
                 scalars[block_types[type].type].name, place_names[i / 2]);
 }

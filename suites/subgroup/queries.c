@@ -12,7 +12,7 @@ enum { VARIANT_SHAPES, VARIANT_RAGGED, VARIANT_ENQUEUED };
 static cl_kernel query_kernel(struct test *t, const char *attribute)
 {
     const char *prelude = test_format(t, "#define ATTRIBUTE %s\n#define HAS_ENQUEUED %d\n", attribute,
-                                      test_case(t)->variant[VARIANT_ENQUEUED]);
+                                      test_definition(t)->variant[VARIANT_ENQUEUED]);
     const struct source source = { prelude,
                                    { "workgroup/places.cl", "subgroup/queries.cl" },
                                    .modern = true };
@@ -114,13 +114,13 @@ static const struct shape shapes[][3] = {
 
 static void test_ids(struct test *t)
 {
-    const bool ragged = test_case(t)->variant[VARIANT_RAGGED];
+    const bool ragged = test_definition(t)->variant[VARIANT_RAGGED];
     if (ragged && !has_non_uniform_groups(t))
         test_skip(t, "needs non-uniform work-groups");
     cl_kernel kernel = query_kernel(t, "");
     for (size_t i = 0; i < test_size(t, 1, 3, 3); i++) {
         const struct layout layout =
-            lay_out_groups(t, kernel, shapes[test_case(t)->variant[VARIANT_SHAPES]][i], 1024, ragged);
+            lay_out_groups(t, kernel, shapes[test_definition(t)->variant[VARIANT_SHAPES]][i], 1024, ragged);
         const struct answers *answers = ask(t, kernel, &layout);
         if (i == 0)
             test_metric(t, "max_sub_group_size", answers->max_size);

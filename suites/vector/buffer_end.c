@@ -33,7 +33,7 @@ static uint8_t *page_before_hole(struct test *t)
 
 static void loads_stay_inside(struct test *t)
 {
-    const enum scalar type = test_case(t)->variant[0];
+    const enum scalar type = test_definition(t)->variant[0];
     const size_t element = scalars[type].size;
     cl_program program = test_program(t, (struct source){ .files = { "vector/buffer_end.cl" } });
     cl_kernel kernel = test_kernel(t, program, test_format(t, "last_%s", scalars[type].opencl));
@@ -58,13 +58,13 @@ TESTS(vector_buffer_end)
 {
     static const enum scalar types[] = { U8, U16, U32, U64, F16, F32 };
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        catalog_add((struct test_case){ .run = loads_stay_inside,
-                                        .why = "A vector load reads its elements and nothing after them.",
-                                        .spec = "OpenCL C, Vector Data Load and Store Functions",
-                                        .needs = types[i] == U64 ? scalars[U64].needs : NULL,
-                                        .variant = { types[i] },
-                                        .cost = 0.2f,
-                                        .group = "vector/buffer_end" },
-                    "vector/%s/%s/buffer_end", types[i] == F16 ? "vload_half" : "vload",
-                    scalars[types[i]].name);
+        catalog_add(
+            (struct test_definition){ .run = loads_stay_inside,
+                                      .why = "A vector load reads its elements and nothing after them.",
+                                      .spec = "OpenCL C, Vector Data Load and Store Functions",
+                                      .needs = types[i] == U64 ? scalars[U64].needs : NULL,
+                                      .variant = { types[i] },
+                                      .cost = 0.2f,
+                                      .group = "vector/buffer_end" },
+            "vector/%s/%s/buffer_end", types[i] == F16 ? "vload_half" : "vload", scalars[types[i]].name);
 }

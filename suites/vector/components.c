@@ -128,7 +128,7 @@ static void add_shuffle(struct test *t, struct moves *moves, unsigned from, unsi
     struct text mask = { 0 };
     move = add_move(moves, to, NULL);
     for (unsigned i = 0; i < to; i++) {
-        const uint64_t bits = random_next(test_random(t)) & all_ones(test_case(t)->variant[0]);
+        const uint64_t bits = random_next(test_random(t)) & all_ones(test_definition(t)->variant[0]);
         test_append(t, &mask, "%s0x%" PRIx64, i ? ", " : "", bits);
         move->sources[i] = masked_source(bits, from, operands);
     }
@@ -158,8 +158,8 @@ static const struct subject {
 
 static void test_components(struct test *t)
 {
-    const struct subject *subject = test_case(t)->row;
-    const enum scalar type = test_case(t)->variant[0];
+    const struct subject *subject = test_definition(t)->row;
+    const enum scalar type = test_definition(t)->variant[0];
     if (scalars[type].needs)
         test_require(t, scalars[type].needs);
     for (uint64_t round = 0; round < test_size(t, 1, 1, 16); round++) {
@@ -177,7 +177,7 @@ TESTS(vector_components)
         for (enum scalar type = 0; type < SCALAR_COUNT; type++)
             if (subject->add_moves != add_colours || type == F32) /* the letters are all that differs */
                 catalog_add(
-                    (struct test_case){
+                    (struct test_definition){
                         .run = test_components,
                         .why = "Each component of the result is the one that was selected, bit for bit.",
                         .spec = subject->spec,

@@ -88,7 +88,7 @@ static void check_widths(struct test *t, struct access *access)
 
 static void test_access(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     const bool generic = variant[2] == GENERIC;
     struct access access = { variant[0], .stores = variant[1], .space = variant[2] };
     const char *prelude =
@@ -118,7 +118,7 @@ TESTS(vector_loads_and_stores)
         for (enum space space = 0; space < SPACE_COUNT; space++) {
             for (int stores = 0; stores < (space == CONSTANT ? 1 : 2); stores++)
                 catalog_add(
-                    (struct test_case){
+                    (struct test_definition){
                         .run = test_access,
                         .why =
                             "Exactly the vector's elements are moved, at any address that suits an element.",

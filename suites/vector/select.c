@@ -136,8 +136,8 @@ static struct sweep sweep_of(struct test *t, enum function function, enum scalar
 
 static void test_function(struct test *t)
 {
-    const enum function function = test_case(t)->variant[0];
-    const enum scalar type = test_case(t)->variant[1];
+    const enum function function = test_definition(t)->variant[0];
+    const enum scalar type = test_definition(t)->variant[1];
     const struct sweep sweeps[] = { sweep_of(t, function, type), sweep_of(t, SELECT_UNSIGNED, type) };
     sweep_expect(t, sweeps, function == SELECT_SIGNED ? 2 : 1);
 }
@@ -149,7 +149,7 @@ TESTS(vector_selections)
         for (enum scalar type = 0; type < SCALAR_COUNT; type++)
             if (names[function] && function_takes(function, type))
                 catalog_add(
-                    (struct test_case){
+                    (struct test_definition){
                         .run = test_function,
                         .why =
                             "The result follows from the bits that the specification names, and no others.",

@@ -48,8 +48,8 @@ static struct operation filtering_operation(struct test *t, enum trial trial, st
                                             const char *name, enum scalar type, int32_t channels)
 {
     struct dims dims = draw_frames(t, trial, 1);
-    f->size = test_case(t)->variant[0];
-    f->input = draw_pictures(t, dims, test_case(t)->variant[1]);
+    f->size = test_definition(t)->variant[0];
+    f->input = draw_pictures(t, dims, test_definition(t)->variant[1]);
     struct tensor output = tensor_output(t, type, (struct dims){ dims.n, dims.h, dims.w, channels }, NHWC);
 
     cl_kernel kernel = vision_kernel(t, test_format(t, "#define SIZE %d", f->size), "vision/filter.cl", name);
@@ -90,7 +90,7 @@ TESTS(vision_filters)
     for (int size = 3; size <= LARGEST_FILTER; size += 2) {
         char *group = format_text("vision/filter/%d", size);
         for (int border = 0; border < BORDER_COUNT; border++) {
-            struct test_case about = {
+            struct test_definition about = {
                 .why = "Each pixel is the weighted sum of its neighbours, rounded and saturated.",
                 .spec = "OpenCL C, Operators; Explicit Conversions",
                 .variant = { size, border },

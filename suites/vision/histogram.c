@@ -19,7 +19,7 @@ static struct operation prepare_histogram(struct test *t, enum trial trial)
     struct dims dims = draw_frames(t, trial, 1);
     struct pictures *input = test_alloc(t, sizeof *input);
     *input = draw_pictures(t, dims, BORDER_CONSTANT);
-    if (test_case(t)->variant[0] == TWO_TONES) {
+    if (test_definition(t)->variant[0] == TWO_TONES) {
         int32_t darker = draw_between(t, 0, 254);
         tensor_fill_uniform(t, &input->tensor, darker, darker + 1);
         tensor_upload(t, &input->tensor);
@@ -49,10 +49,10 @@ TESTS(vision_histograms)
 {
     static const char *const names[CONTENT_COUNT] = { [NOISE] = "noise", [TWO_TONES] = "two_tones" };
     for (int content = 0; content < CONTENT_COUNT; content++)
-        operation_add((struct test_case){ .why = "Every pixel is counted once, in its own bin.",
-                                          .spec = "OpenCL C, Atomic Functions",
-                                          .variant = { content },
-                                          .group = "vision/histogram",
-                                          .smoke = content == NOISE },
+        operation_add((struct test_definition){ .why = "Every pixel is counted once, in its own bin.",
+                                                .spec = "OpenCL C, Atomic Functions",
+                                                .variant = { content },
+                                                .group = "vision/histogram",
+                                                .smoke = content == NOISE },
                       prepare_histogram, FIGURE_BYTES, "vision/histogram/%s", names[content]);
 }

@@ -50,7 +50,7 @@ static struct operation prepare_motion(struct test *t, enum trial trial)
     struct dims dims = draw_frames(t, trial, 1);
     bool two_levels = trial == TRIAL_AWKWARD && draw_between(t, 0, 1);
     struct matching *m = test_alloc(t, sizeof *m);
-    m->block = test_case(t)->variant[0];
+    m->block = test_definition(t)->variant[0];
     require_local_memory(t, m->block);
     m->range = trial == TRIAL_AWKWARD
                    ? draw_between(t, 1, (int32_t)test_size(t, 2, LARGEST_RANGE, LARGEST_RANGE))
@@ -82,7 +82,7 @@ TESTS(vision_motion)
 {
     for (int block = 8; block <= LARGEST_BLOCK; block *= 2)
         operation_add(
-            (struct test_case){
+            (struct test_definition){
                 .why = "Each block finds the first offset with the least sum of absolute differences.",
                 .spec = "OpenCL C, Integer Functions; Atomic Functions",
                 .variant = { block },

@@ -68,10 +68,10 @@ static struct operation prepare_resample(struct test *t, enum trial trial)
     struct resampling *r = test_alloc(t, sizeof *r);
     struct dims in = draw_frames(t, trial, CHANNELS), out = draw_frames(t, trial, CHANNELS);
     out.n = in.n;
-    r->warp = test_case(t)->variant[0];
+    r->warp = test_definition(t)->variant[0];
     if (trial != TRIAL_AWKWARD && !r->warp)
         in = (struct dims){ in.n, 1080, 1920, CHANNELS };
-    r->input = draw_pictures(t, in, test_case(t)->variant[1]);
+    r->input = draw_pictures(t, in, test_definition(t)->variant[1]);
     r->output = out;
     r->precision = float_precision(test_device(t), F32);
     struct tensor output = tensor_output(t, U8, out, NHWC);
@@ -99,10 +99,12 @@ static struct operation prepare_resample(struct test *t, enum trial trial)
 
 TESTS(vision_resampling)
 {
-    struct test_case about = { .why = "Each pixel is the byte nearest to the bilinear blend at its source.",
-                               .spec = "OpenCL C, Relative Error as ULPs; Explicit Conversions",
-                               .variant = { false, BORDER_REPLICATE },
-                               .group = "vision/resample" };
+    struct test_definition about = {
+        .why = "Each pixel is the byte nearest to the bilinear blend at its source.",
+        .spec = "OpenCL C, Relative Error as ULPs; Explicit Conversions",
+        .variant = { false, BORDER_REPLICATE },
+        .group = "vision/resample"
+    };
     operation_add(about, prepare_resample, FIGURE_BYTES, "vision/scale/bilinear");
     for (int border = 0; border < BORDER_COUNT; border++) {
         about.variant[0] = true;

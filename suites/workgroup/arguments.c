@@ -16,7 +16,7 @@ static size_t parameter_room(struct test *t)
 static void test_values(struct test *t)
 {
     enum { LANES = 34 };
-    const enum scalar type = test_case(t)->variant[0];
+    const enum scalar type = test_definition(t)->variant[0];
     const size_t size = scalars[type].size;
     if (parameter_room(t) < 64 * size)
         test_skip(t, "needs %zu bytes of kernel arguments", 64 * size);
@@ -41,7 +41,7 @@ static void test_values(struct test *t)
 static void test_structs(struct test *t)
 {
     enum { ITEMS = 96, WORDS = 12 };
-    const cl_uint change = test_case(t)->variant[0];
+    const cl_uint change = test_definition(t)->variant[0];
     struct {
         cl_uchar tiny[3], between;
         struct {
@@ -212,7 +212,7 @@ static void test_captured(struct test *t)
 
 TESTS(workgroup_arguments)
 {
-    static const struct test_case cases[] = {
+    static const struct test_definition cases[] = {
         { "structs", test_structs, .why = "Structs arrive with the layout of their types." },
         { "struct_copies", test_structs,
           .why = "Each work-item may change its own copy of a struct argument.", .variant = { 1 } },
@@ -226,16 +226,16 @@ TESTS(workgroup_arguments)
     };
     static const char spec[] = "API, Setting Kernel Arguments";
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct test_case about = cases[i];
+        struct test_definition about = cases[i];
         about.spec = spec;
         catalog_add(about, "workgroup/argument/%s", about.name);
     }
     for (enum scalar type = 0; type < SCALAR_COUNT; type++)
-        catalog_add((struct test_case){ .run = test_values,
-                                        .why = "Scalars and vectors arrive with every bit.",
-                                        .spec = spec,
-                                        .variant = { type },
-                                        .cost = 0.2f,
-                                        .group = "workgroup/argument" },
+        catalog_add((struct test_definition){ .run = test_values,
+                                              .why = "Scalars and vectors arrive with every bit.",
+                                              .spec = spec,
+                                              .variant = { type },
+                                              .cost = 0.2f,
+                                              .group = "workgroup/argument" },
                     "workgroup/argument/%s", scalars[type].name);
 }

@@ -61,10 +61,10 @@ static void check_copy(struct test *t, cl_kernel kernel, const struct copy *copy
 
 static void test_copies(struct test *t)
 {
-    const bool strided = test_case(t)->variant[1];
+    const bool strided = test_definition(t)->variant[1];
     /* A multiple of 16, so that every group's regions are aligned for the widest vector. */
-    struct copy copy = { test_case(t)->variant[0], test_case(t)->variant[2], test_size(t, 2, 16, 512),
-                         .span = test_size(t, 16, 32, 32) };
+    struct copy copy = { test_definition(t)->variant[0], test_definition(t)->variant[2],
+                         test_size(t, 2, 16, 512), .span = test_size(t, 16, 32, 32) };
     const size_t needed = 2 * copy.span * LANES * scalars[copy.type].size;
     if (needed >= test_device(t)->local_memory)
         test_skip(t, "needs more than %zu bytes of local memory", needed);
@@ -100,20 +100,21 @@ TESTS(workgroup_async_copies)
     for (enum scalar type = 0; type < SCALAR_COUNT; type++)
         for (int strided = 0; strided < 2; strided++)
             catalog_add(
-                (struct test_case){ .run = test_copies,
-                                    .why = "A copy moves the given vectors, and changes nothing around them.",
-                                    .spec = spec,
-                                    .variant = { type, strided },
-                                    .group = "workgroup/async_copy" },
+                (struct test_definition){
+                    .run = test_copies,
+                    .why = "A copy moves the given vectors, and changes nothing around them.",
+                    .spec = spec,
+                    .variant = { type, strided },
+                    .group = "workgroup/async_copy" },
                 "workgroup/async_%scopy/%s", strided ? "strided_" : "", scalars[type].name);
-    catalog_add((struct test_case){ .run = test_copies,
-                                    .why = "Vectors of three components are copied as vectors of four.",
-                                    .spec = spec,
-                                    .variant = { U32, false, true },
-                                    .group = "workgroup/async_copy" },
+    catalog_add((struct test_definition){ .run = test_copies,
+                                          .why = "Vectors of three components are copied as vectors of four.",
+                                          .spec = spec,
+                                          .variant = { U32, false, true },
+                                          .group = "workgroup/async_copy" },
                 "workgroup/async_copy/padding");
-    catalog_add((struct test_case){ .run = test_prefetch,
-                                    .why = "A prefetch of any type changes no result.",
-                                    .spec = spec },
+    catalog_add((struct test_definition){ .run = test_prefetch,
+                                          .why = "A prefetch of any type changes no result.",
+                                          .spec = spec },
                 "workgroup/prefetch");
 }

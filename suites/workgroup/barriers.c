@@ -102,8 +102,8 @@ static void check_layout(struct test *t, const struct flow *flow, cl_kernel kern
 
 static void test_barriers(struct test *t)
 {
-    const struct flow *flow = test_case(t)->row;
-    const struct way *way = &ways[test_case(t)->variant[0]];
+    const struct flow *flow = test_definition(t)->row;
+    const struct way *way = &ways[test_definition(t)->variant[0]];
     if (way->ragged && !has_non_uniform_groups(t))
         test_skip(t, "needs non-uniform work-groups");
     const struct source source = {
@@ -131,7 +131,7 @@ TESTS(workgroup_barriers)
         for (const struct flow *flow = flows; flow < flows + COUNT_OF(flows); flow++)
             if (ways[way].every_flow || flow->compute == loop)
                 catalog_add(
-                    (struct test_case){
+                    (struct test_definition){
                         .run = test_barriers,
                         .why = "What a work-item wrote before a barrier, its whole group reads after it.",
                         .spec = "OpenCL C, Synchronization Functions",

@@ -189,7 +189,7 @@ static struct grid twisted_grid(struct test *t, const struct scenario *scenario,
 
 static void test_ids(struct test *t)
 {
-    const struct scenario *scenario = test_case(t)->row;
+    const struct scenario *scenario = test_definition(t)->row;
     if (scenario->twist == RAGGED && !has_non_uniform_groups(t))
         test_skip(t, "needs non-uniform work-groups");
     for (unsigned number = test_level(t) == LEVEL_SMOKE ? 2 : 0; number < 3; number++) {
@@ -234,10 +234,10 @@ static void test_many_groups(struct test *t)
 
 TESTS(workgroup_ids)
 {
-    struct test_case about = { .run = test_many_groups,
-                               .why = "Every work-item runs once, and is told its place in the range.",
-                               .spec = "OpenCL C, Work-Item Functions",
-                               .group = "workgroup/ids" };
+    struct test_definition about = { .run = test_many_groups,
+                                     .why = "Every work-item runs once, and is told its place in the range.",
+                                     .spec = "OpenCL C, Work-Item Functions",
+                                     .group = "workgroup/ids" };
     catalog_add(about, "workgroup/ids/many_groups");
     about.run = test_ids;
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {

@@ -12,7 +12,7 @@ static const struct program {
 
 static void test_program_text(struct test *t)
 {
-    const struct program *program = test_case(t)->row;
+    const struct program *program = test_definition(t)->row;
     const struct source source = { .files = { "workgroup/language.cl" } };
     cl_kernel kernel = listed_kernel(t, source, EACH_PROGRAM(AS_KERNEL), program->name);
     const size_t group_size = test_group_size(t, kernel, 64);
@@ -66,14 +66,14 @@ static void test_uniform_branches(struct test *t)
 TESTS(workgroup_language)
 {
     catalog_add(
-        (struct test_case){
+        (struct test_definition){
             .run = test_uniform_branches,
             .why = "Loops under a condition on a kernel argument run for every work-item, or for none.",
             .spec = "OpenCL C, The OpenCL C Programming Language" },
         "workgroup/language/uniform_branches");
     for (size_t i = 0; i < COUNT_OF(programs); i++)
         catalog_add(
-            (struct test_case){
+            (struct test_definition){
                 .run = test_program_text,
                 .why = "A function in the subset common to C and OpenCL C gives what it gives on the host.",
                 .spec = "OpenCL C, The OpenCL C Programming Language",

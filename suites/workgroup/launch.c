@@ -94,16 +94,16 @@ static void only_first_stays(struct test *t)
 TESTS(workgroup_launch)
 {
     catalog_add(
-        (struct test_case){ .run = only_first_stays,
-                            .why =
-                                "A work-item that returns from a loop over the dimensions does nothing more.",
-                            .spec = "OpenCL C, Work-Item Functions",
-                            .group = "workgroup/launch" },
+        (struct test_definition){
+            .run = only_first_stays,
+            .why = "A work-item that returns from a loop over the dimensions does nothing more.",
+            .spec = "OpenCL C, Work-Item Functions",
+            .group = "workgroup/launch" },
         "workgroup/launch/dimension_loop");
-    struct test_case about = { .run = launches_differ,
-                               .why = "A launch keeps nothing of the range of the one before.",
-                               .spec = "API, Executing Kernels",
-                               .group = "workgroup/launch" };
+    struct test_definition about = { .run = launches_differ,
+                                     .why = "A launch keeps nothing of the range of the one before.",
+                                     .spec = "API, Executing Kernels",
+                                     .group = "workgroup/launch" };
     catalog_add(about, "workgroup/launch/again");
     about.needs = "OpenCL 2.1";
     about.why = "A launch of no work-items succeeds, completes and runs nothing.";

@@ -20,7 +20,7 @@ static inline cl_kernel listed_kernel(struct test *t, struct source source, cons
 {
     const char *prelude = source.prelude ? source.prelude : "";
     source.prelude = test_format(t, "%s#define KERNELS %s", prelude, all);
-    cl_program program = test_group_program(t, source);
+    cl_program program = test_shared_program(t, source);
     if (!program) {
         source.prelude = test_format(t, "%s#define KERNELS KERNEL(%s)", prelude, name);
         program = test_program(t, source);

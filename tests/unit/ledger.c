@@ -15,7 +15,7 @@ static const struct step wrong_in_company = { ATTEMPT_ANSWERED, STATUS_FAIL, tru
                          no_device_in_company = { ATTEMPT_UNUSABLE, STATUS_ERROR, true },
                          pass_alone = { ATTEMPT_ANSWERED, STATUS_PASS, false };
 
-static void ignore_record(void *context, cJSON *record, const struct test_case *test,
+static void ignore_record(void *context, cJSON *record, const struct test_definition *test,
                           const struct progress *progress)
 {
     (void)context, (void)record, (void)test, (void)progress;
@@ -32,7 +32,7 @@ static void take(struct ledger *ledger, struct task *task, struct step step)
 static enum verdict verdict_after(struct step failure, bool neighbour_crashes)
 {
     size_t count;
-    const struct test_case *cases = catalog_cases(&count), *tests[] = { &cases[0], &cases[1] };
+    const struct test_definition *cases = catalog_tests(&count), *tests[] = { &cases[0], &cases[1] };
     const struct run run = { .plan = &(struct plan){ tests, COUNT_OF(tests) },
                              .inventory = &(struct inventory){ .count = 1 },
                              .rerun = true,

@@ -20,9 +20,9 @@ static void patterns_select_whole_parts(void **state)
 
 static size_t smoke_count(char *pattern, bool every_test)
 {
-    static const struct test_case cases[] = { { .name = "m/cos/f32" },
-                                              { .name = "m/cos/f32/edge" },
-                                              { .name = "m/sin/f32", .smoke = true } };
+    static const struct test_definition cases[] = { { .name = "m/cos/f32" },
+                                                    { .name = "m/cos/f32/edge" },
+                                                    { .name = "m/sin/f32", .smoke = true } };
     const struct selection selection = { .patterns = &pattern, .pattern_count = 1, .every_test = every_test };
     struct plan plan;
     plan_make(&plan, &selection, cases, COUNT_OF(cases));
@@ -44,14 +44,14 @@ static void shards_partition_evenly_and_keep_groups_whole(void **state)
     (void)state;
     enum { TESTS = 300, GROUP_SIZE = 3, MAX_COST = 10 };
     static char names[TESTS][16];
-    struct test_case cases[TESTS];
+    struct test_definition cases[TESTS];
     struct random random = { 1 };
     for (unsigned shards = 1; shards < 20; shards++) {
         for (int i = 0; i < TESTS; i++) {
             snprintf(names[i], sizeof names[i], "s/%03d", i);
-            cases[i] = (struct test_case){ .name = names[i],
-                                           .group = names[i - i % GROUP_SIZE],
-                                           .cost = (float)(MAX_COST * random_unit(&random)) };
+            cases[i] = (struct test_definition){ .name = names[i],
+                                                 .group = names[i - i % GROUP_SIZE],
+                                                 .cost = (float)(MAX_COST * random_unit(&random)) };
         }
         unsigned owner[TESTS] = { 0 };
         double least = 1e9, most = 0;

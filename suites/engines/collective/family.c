@@ -24,7 +24,7 @@ struct call_list {
 
 static void add_call(struct test *t, struct call_list *list, struct collective_call call)
 {
-    const struct collective_family *family = test_case(t)->row;
+    const struct collective_family *family = test_definition(t)->row;
     const struct collective *function = call.function;
     const char *callee =
         function->callee ? function->callee : test_format(t, "%s%s", family->prefix, function->name);
@@ -34,7 +34,7 @@ static void add_call(struct test *t, struct call_list *list, struct collective_c
                             cluster);
     list->calls[list->count++] = call;
     test_append(t, &list->source, " \\\n    CASE(%u, %s%s, %s, %s)", call.number,
-                scalars[test_case(t)->variant[VARIANT_TYPE]].opencl,
+                scalars[test_definition(t)->variant[VARIANT_TYPE]].opencl,
                 call.width > 1 ? test_format(t, "%u", call.width) : "", family->divergent ? "active" : "true",
                 call.text);
 }
@@ -42,7 +42,7 @@ static void add_call(struct test *t, struct call_list *list, struct collective_c
 /* One call for each vector width, or for each cluster size. */
 static void add_calls(struct test *t, struct call_list *list, const struct collective *function)
 {
-    const struct collective_family *family = test_case(t)->row;
+    const struct collective_family *family = test_definition(t)->row;
     const enum collective_kind kind = function->rule.kind;
     const bool clustered = kind == CLUSTERED_REDUCE || kind == CLUSTERED_ROTATE;
     const unsigned sizes = clustered        ? CLUSTER_SIZES
@@ -58,7 +58,7 @@ static void add_calls(struct test *t, struct call_list *list, const struct colle
 
 static struct call_list list_calls(struct test *t, const struct collective *only)
 {
-    const struct collective_family *family = test_case(t)->row;
+    const struct collective_family *family = test_definition(t)->row;
     size_t functions = 0;
     for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
         for (const struct collective *function = family->lists[i]; function->name; function++)
@@ -68,7 +68,7 @@ static struct call_list list_calls(struct test *t, const struct collective *only
     test_append(t, &list.source, "%s#define CASES", family->sub_groups ? "#define SUB_GROUPS\n" : "");
     for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
         for (const struct collective *function = family->lists[i]; function->name; function++)
-            if (only ? function == only : takes_type(function, test_case(t)->variant[VARIANT_TYPE]))
+            if (only ? function == only : takes_type(function, test_definition(t)->variant[VARIANT_TYPE]))
                 add_calls(t, &list, function);
     return list;
 }
@@ -89,8 +89,8 @@ static void run_function(struct test *t, cl_kernel kernel, const struct call_lis
 {
     static const struct shape for_sub_groups[] = { { { 64 } }, { { 13, 3 } } };
     static const struct shape for_work_groups[] = { { { 256 } }, { { 7, 3, 2 } }, { { 5, 3 } } };
-    const struct collective_family *family = test_case(t)->row;
-    const int *variant = test_case(t)->variant;
+    const struct collective_family *family = test_definition(t)->row;
+    const int *variant = test_definition(t)->variant;
     const bool several =
         family->widths || function->rule.kind == CLUSTERED_REDUCE || function->rule.kind == CLUSTERED_ROTATE;
     const size_t items = test_size(t, 256, 1 << 15, 1 << 20) / (several ? 4 : 1);
@@ -112,14 +112,14 @@ static void run_function(struct test *t, cl_kernel kernel, const struct call_lis
 
 static void test_function(struct test *t)
 {
-    const struct collective_family *family = test_case(t)->row;
-    const int *variant = test_case(t)->variant;
+    const struct collective_family *family = test_definition(t)->row;
+    const int *variant = test_definition(t)->variant;
     const struct collective *function = &family->lists[variant[VARIANT_LIST]][variant[VARIANT_FUNCTION]];
     if (scalars[variant[VARIANT_TYPE]].needs)
         test_require(t, scalars[variant[VARIANT_TYPE]].needs);
 
     struct call_list list = list_calls(t, NULL);
-    cl_program program = test_group_program(t, source_of(&list));
+    cl_program program = test_shared_program(t, source_of(&list));
     if (!program) {
         list = list_calls(t, function);
         program = test_program(t, source_of(&list));
@@ -140,7 +140,7 @@ static void add_function(const struct collective_family *family, enum scalar typ
     char *group =
         format_text("%s%s/%s%s", family->test_prefix, family->lists[0]->name, scalars[type].name, suffix);
     const bool split = family->divergent && has_test_for_divergence(function->rule.kind);
-    struct test_case about = {
+    struct test_definition about = {
         .run = test_function,
         .why = "Every work-item that takes part gets the specified result.",
         .spec = family->spec,

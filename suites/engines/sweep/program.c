@@ -153,9 +153,9 @@ static void build(struct test *t, const struct sweep *sweep, bool with_helpers,
      * time.
      */
     const bool pays =
-        test_level(t) == LEVEL_STANDARD || (test_level(t) == LEVEL_SMOKE && !test_case(t)->smoke);
+        test_level(t) == LEVEL_STANDARD || (test_level(t) == LEVEL_SMOKE && !test_definition(t)->smoke);
     if (pays && !test_reproducing(t) && program->form_count > 1)
-        compiled->program = test_group_program(t, write_program(t, program, 0, program->form_count));
+        compiled->program = test_shared_program(t, write_program(t, program, 0, program->form_count));
 
     if (!compiled->program) {
         const struct source own = write_program(t, program, sweep->form, sweep->form + 1);

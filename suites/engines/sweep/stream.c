@@ -86,7 +86,7 @@ static void release_streams(void *first)
 struct stream **streams_open(struct test *t)
 {
     static const char key;
-    void **first = test_worker_slot(t, &key, release_streams);
+    void **first = test_worker_cache(t, &key, release_streams);
     if (!*first)
         *first = allocate(1, sizeof(struct stream));
 

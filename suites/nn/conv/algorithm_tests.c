@@ -7,8 +7,8 @@ enum { TYPE, LAYOUT, TILE, FIXED_SHAPE };
 
 static void check_awkward_layer(struct test *t, enum theme_id theme, unsigned turn)
 {
-    const struct algorithm *algorithm = test_case(t)->row;
-    const int *variant = test_case(t)->variant;
+    const struct algorithm *algorithm = test_definition(t)->row;
+    const int *variant = test_definition(t)->variant;
     struct layer layer =
         awkward_layer(test_random(t), algorithm, theme, turn, (double)test_size(t, 5000, 2000000, 50000000));
     layer.type = variant[TYPE];
@@ -19,8 +19,8 @@ static void check_awkward_layer(struct test *t, enum theme_id theme, unsigned tu
 
 static void check_awkward_layers(struct test *t)
 {
-    const struct algorithm *algorithm = test_case(t)->row;
-    bool smoke = test_level(t) == LEVEL_SMOKE, fixed_shape = test_case(t)->variant[FIXED_SHAPE];
+    const struct algorithm *algorithm = test_definition(t)->row;
+    bool smoke = test_level(t) == LEVEL_SMOKE, fixed_shape = test_definition(t)->variant[FIXED_SHAPE];
     if (fixed_shape && test_level(t) != LEVEL_EXHAUSTIVE) { /* each shape costs a program */
         check_awkward_layer(t, smoke ? SMALL_VECTORS : TILE_TAILS, 0);
         return;
@@ -44,7 +44,7 @@ static bool is_smoke(const struct algorithm *algorithm, const int *variant)
     return plainest && algorithm->kind != TRANSPOSED && !strcmp(algorithm->name, "direct");
 }
 
-static void add_test(const struct algorithm *algorithm, struct test_case test, const char *last_part)
+static void add_test(const struct algorithm *algorithm, struct test_definition test, const char *last_part)
 {
     enum scalar type = test.variant[TYPE];
     char *group = program_group(algorithm, type, algorithm->tiles + test.variant[TILE]);
@@ -67,12 +67,12 @@ static void add_algorithm(const struct algorithm *a)
     for (const enum scalar *type = layer_types; type < layer_types + LAYER_TYPE_COUNT; type++)
         for (int layout = 0; layout < (a->kind == FULLY_CONNECTED ? 1 : LAYOUT_COUNT); layout++)
             if (!a->winograd_tile || scalars[*type].is_float)
-                add_test(a, (struct test_case){ .variant = { *type, layout } }, layout_names[layout]);
+                add_test(a, (struct test_definition){ .variant = { *type, layout } }, layout_names[layout]);
 
-    add_test(a, (struct test_case){ .variant = { F32, NHWC, [FIXED_SHAPE] = true } }, "fixed_shape");
+    add_test(a, (struct test_definition){ .variant = { F32, NHWC, [FIXED_SHAPE] = true } }, "fixed_shape");
     for (int tile = 1; a->owns_tiles && a->tiles[tile].size[0]; tile++) {
         char *name = format_text("tile_%s", format_tile(&a->tiles[tile]).text);
-        add_test(a, (struct test_case){ .variant = { F32, NHWC, tile } }, name);
+        add_test(a, (struct test_definition){ .variant = { F32, NHWC, tile } }, name);
         free(name);
     }
 }

@@ -86,7 +86,7 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
     struct layer layer = square_layer(row.kind, row.size, row.inputs, row.outputs, row.kernel, row.stride);
     if (row.kind != TRANSPOSED)
         pad_by_half_kernel(&layer);
-    layer.type = test_case(t)->variant[0];
+    layer.type = test_definition(t)->variant[0];
     layer.shape.batch = benchmark_batch(t);
     if (test_level(t) == LEVEL_SMOKE)
         shrink_layer(&layer);
@@ -95,26 +95,26 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
 
 static struct work setup_shape(struct test *t)
 {
-    return shape_work(t, *(const struct shape_row *)test_case(t)->row, NULL);
+    return shape_work(t, *(const struct shape_row *)test_definition(t)->row, NULL);
 }
 
 static struct work setup_algorithm(struct test *t)
 {
-    const struct algorithm *algorithm = test_case(t)->row;
+    const struct algorithm *algorithm = test_definition(t)->row;
     struct shape_row row = typical_shapes[algorithm->kind];
     if (algorithm->kernel_size)
         row.kernel = algorithm->kernel_size;
     return shape_work(t, row, algorithm);
 }
 
-static struct test_case about(const void *row, enum scalar type, const char *why)
+static struct test_definition about(const void *row, enum scalar type, const char *why)
 {
-    return (struct test_case){ .why = why,
-                               .spec = layer_spec(type),
-                               .needs = scalars[type].needs,
-                               .row = row,
-                               .variant = { type },
-                               .cost = 10 };
+    return (struct test_definition){ .why = why,
+                                     .spec = layer_spec(type),
+                                     .needs = scalars[type].needs,
+                                     .row = row,
+                                     .variant = { type },
+                                     .cost = 10 };
 }
 
 TESTS(nn_benchmarks)

@@ -11,7 +11,7 @@ extern const char *const kind_prefixes[KIND_COUNT];
 
 enum { LAYER_TYPE_COUNT = 4 };
 extern const enum scalar layer_types[LAYER_TYPE_COUNT];
-/* For a test_case. */
+/* For a definition. */
 const char *layer_why(enum scalar type);
 const char *layer_spec(enum scalar type);
 

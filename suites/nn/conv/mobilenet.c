@@ -36,7 +36,7 @@ static void make_layers(struct test *t, struct model *model, int32_t batch)
     struct operands previous = { .output.dims = { batch, 4, 4, 3 } };
     for (size_t i = 0; i < LAYERS; i++) {
         struct layer *layer = &network.layers[i];
-        layer->type = test_case(t)->variant[0];
+        layer->type = test_definition(t)->variant[0];
         layer->shape.batch = batch;
         if (i == CLASSIFIER)
             previous.output =
@@ -187,7 +187,7 @@ TESTS(nn_mobilenet)
 {
     static const enum scalar types[] = { F32, U8 };
     for (const enum scalar *type = types; type < types + COUNT_OF(types); type++) {
-        struct test_case test = {
+        struct test_definition test = {
             .run = check_mobilenet,
             .spec = layer_spec(*type),
             .variant = { *type },

@@ -14,7 +14,7 @@ static bool repeats_earlier(const struct network *network, size_t index)
 
 static void check_network_layers(struct test *t)
 {
-    const int *variant = test_case(t)->variant;
+    const int *variant = test_definition(t)->variant;
     struct network network = describe_network(variant[NETWORK]);
     uint64_t checked = 0, most = test_size(t, 2, network.count, network.count);
     for (size_t i = 0; i < network.count && checked < most; i++) {
@@ -42,13 +42,13 @@ TESTS(nn_networks)
                 continue;
             for (const enum scalar *type = layer_types; type < layer_types + LAYER_TYPE_COUNT; type++) {
                 float cost = kind == DENSE ? dense_costs[id] : 1;
-                catalog_add((struct test_case){ .run = check_network_layers,
-                                                .why = layer_why(*type),
-                                                .spec = layer_spec(*type),
-                                                .needs = scalars[*type].needs,
-                                                .variant = { id, kind, *type },
-                                                .cost = cost,
-                                                .exhaustive_cost = 8 * cost },
+                catalog_add((struct test_definition){ .run = check_network_layers,
+                                                      .why = layer_why(*type),
+                                                      .spec = layer_spec(*type),
+                                                      .needs = scalars[*type].needs,
+                                                      .variant = { id, kind, *type },
+                                                      .cost = cost,
+                                                      .exhaustive_cost = 8 * cost },
                             "%s/%s/%s", kind_prefixes[kind], describe_network(id).name, scalars[*type].name);
             }
         }

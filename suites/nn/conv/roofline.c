@@ -67,7 +67,7 @@ static double measure_bytes(struct test *t)
 double roofline_seconds(struct test *t, const struct layer *layer)
 {
     static const char key;
-    struct ceilings **slot = (struct ceilings **)test_worker_slot(t, &key, free);
+    struct ceilings **slot = (struct ceilings **)test_worker_cache(t, &key, free);
     if (!*slot)
         *slot = allocate(1, sizeof **slot);
 

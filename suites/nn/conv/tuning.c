@@ -49,7 +49,7 @@ static const char *recorded_choice(struct test *t, size_t index)
             cJSON_GetArrayItem(devices, (int)fmin(fabs(json_number(record, "device")), INT32_MAX));
         const cJSON *choice =
             cJSON_GetArrayItem(json_member(json_member(record, "metrics"), "tuning"), (int)index);
-        if (cJSON_IsString(choice) && !strcmp(json_text(record, "test"), test_case(t)->name) &&
+        if (cJSON_IsString(choice) && !strcmp(json_text(record, "test"), test_definition(t)->name) &&
             (cJSON_GetArraySize(devices) == 1 || !strcmp(json_text(device, "name"), name)))
             return choice->valuestring;
     }

@@ -25,13 +25,13 @@ SUITE_OPTION(layers, .name = "layers", .argument = "FILE", .parse = load_layers,
 
 static void check_user_layer(struct test *t)
 {
-    const struct algorithm *algorithm = &algorithms[test_case(t)->variant[0]];
-    check_layer(t, test_case(t)->row, (struct choice){ algorithm, NULL }, true);
+    const struct algorithm *algorithm = &algorithms[test_definition(t)->variant[0]];
+    check_layer(t, test_definition(t)->row, (struct choice){ algorithm, NULL }, true);
 }
 
 static struct work setup_user_layer(struct test *t)
 {
-    return layer_work(t, test_case(t)->row, NULL);
+    return layer_work(t, test_definition(t)->row, NULL);
 }
 
 TESTS(nn_user_layers)
@@ -39,12 +39,12 @@ TESTS(nn_user_layers)
     for (size_t i = 0; i < user_layers.count; i++) {
         const struct layer *layer = &user_layers.layers[i].layer;
         const char *name = user_layers.layers[i].name;
-        struct test_case test = { .run = check_user_layer,
-                                  .why = layer_why(layer->type),
-                                  .spec = layer_spec(layer->type),
-                                  .needs = scalars[layer->type].needs,
-                                  .row = layer,
-                                  .cost = 2 };
+        struct test_definition test = { .run = check_user_layer,
+                                        .why = layer_why(layer->type),
+                                        .spec = layer_spec(layer->type),
+                                        .needs = scalars[layer->type].needs,
+                                        .row = layer,
+                                        .cost = 2 };
         bench_add(test, layer_unit(layer->type), setup_user_layer, check_layer_work, "nn/user/%s", name);
         for (size_t a = 0; a < algorithm_count; a++) {
             test.variant[0] = (int)a;

@@ -78,7 +78,7 @@ static struct operation prepare_activation(struct test *t, enum trial trial)
     enum scalar type = operator_type(t);
     struct dims dims = draw_feature_map(t, trial);
     struct activating *a = test_alloc(t, sizeof *a);
-    a->function = test_case(t)->variant[1];
+    a->function = test_definition(t)->variant[1];
     a->input = draw_input(t, type, dims, NHWC);
     struct operation operation = { .description = dims_text(t, dims),
                                    .output = tensor_output(t, type, dims, NHWC),
@@ -108,7 +108,8 @@ static struct operation prepare_activation(struct test *t, enum trial trial)
 TESTS(nn_activations)
 {
     for (int function = 0; function < FUNCTION_COUNT; function++)
-        operator_add((struct test_case){ .why = "An activation layer gives its function of each element.",
-                                         .variant[1] = function },
-                     POINTWISE, functions[function].types, prepare_activation, functions[function].name);
+        operator_add(
+            (struct test_definition){ .why = "An activation layer gives its function of each element.",
+                                      .variant[1] = function },
+            POINTWISE, functions[function].types, prepare_activation, functions[function].name);
 }

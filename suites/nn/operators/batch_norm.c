@@ -44,7 +44,7 @@ static struct operation prepare_batch_norm(struct test *t, enum trial trial)
 {
     require_safe_math(t);
     enum scalar type = operator_type(t);
-    enum layout layout = test_case(t)->variant[1];
+    enum layout layout = test_definition(t)->variant[1];
     struct dims dims = draw_feature_map(t, trial);
     struct normalizing *n = test_alloc(t, sizeof *n);
     n->input = draw_input(t, type, dims, layout);
@@ -68,7 +68,7 @@ TESTS(nn_batch_norm)
 {
     static const char *const names[LAYOUT_COUNT] = { [NHWC] = "batch_norm/nhwc", [NCHW] = "batch_norm/nchw" };
     for (int layout = 0; layout < LAYOUT_COUNT; layout++)
-        operator_add((struct test_case){ .why = "Each channel is normalized by its own statistics.",
-                                         .variant[1] = layout },
+        operator_add((struct test_definition){ .why = "Each channel is normalized by its own statistics.",
+                                               .variant[1] = layout },
                      POINTWISE, FLOAT_TYPES, prepare_batch_norm, names[layout]);
 }

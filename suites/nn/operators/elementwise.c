@@ -55,7 +55,7 @@ static struct operation prepare_elementwise(struct test *t, enum trial trial)
                                      : ACTIVATION_NONE;
 
     struct combining *c = test_alloc(t, sizeof *c);
-    c->combination = (struct combination){ .arithmetic = test_case(t)->variant[1],
+    c->combination = (struct combination){ .arithmetic = test_definition(t)->variant[1],
                                            .activation = activation,
                                            .type = type };
     c->a = draw_input(t, type, dims, NHWC);
@@ -84,7 +84,8 @@ TESTS(nn_elementwise)
     static const char *const names[ARITHMETIC_COUNT] = { "elementwise/add", "elementwise/subtract",
                                                          "elementwise/multiply" };
     for (int arithmetic = 0; arithmetic < ARITHMETIC_COUNT; arithmetic++)
-        operator_add((struct test_case){ .why = "Two tensors are combined element by element, then clamped.",
-                                         .variant[1] = arithmetic },
-                     POINTWISE, ALL_TYPES, prepare_elementwise, names[arithmetic]);
+        operator_add(
+            (struct test_definition){ .why = "Two tensors are combined element by element, then clamped.",
+                                      .variant[1] = arithmetic },
+            POINTWISE, ALL_TYPES, prepare_elementwise, names[arithmetic]);
 }

@@ -9,8 +9,8 @@ static const char *const family_files[] = { [POINTWISE] = "nn/operator_pointwise
                                             [REDUCTION] = "nn/operator_reduction.cl",
                                             [PERMUTE] = "nn/operator_permute.cl" };
 
-void operator_add(struct test_case about, enum family family, enum types types, prepare_operation *prepare,
-                  const char *name)
+void operator_add(struct test_definition about, enum family family, enum types types,
+                  prepare_operation *prepare, const char *name)
 {
     static const enum scalar order[] = { F32, F16, U8, I8 };
     for (const enum scalar *type = order; type < order + COUNT_OF(order); type++) {
@@ -31,7 +31,7 @@ void operator_add(struct test_case about, enum family family, enum types types, 
 
 enum scalar operator_type(const struct test *t)
 {
-    return test_case(t)->variant[0];
+    return test_definition(t)->variant[0];
 }
 
 cl_kernel operator_kernel(struct test *t, enum family family, const char *name)

@@ -19,8 +19,8 @@ enum types {
 enum family { POINTWISE, REDUCTION, PERMUTE };
 
 /* Adds nn/NAME/TYPE for each type. */
-void operator_add(struct test_case about, enum family family, enum types types, prepare_operation *prepare,
-                  const char *name);
+void operator_add(struct test_definition about, enum family family, enum types types,
+                  prepare_operation *prepare, const char *name);
 
 enum scalar operator_type(const struct test *t);
 cl_kernel operator_kernel(struct test *t, enum family family, const char *name);

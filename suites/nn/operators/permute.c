@@ -103,6 +103,6 @@ static struct operation prepare_permute(struct test *t, enum trial trial)
 TESTS(nn_permute)
 {
     operator_add(
-        (struct test_case){ .why = "Every element arrives unchanged at its place in the new order." },
+        (struct test_definition){ .why = "Every element arrives unchanged at its place in the new order." },
         PERMUTE, ALL_TYPES, prepare_permute, "permute");
 }

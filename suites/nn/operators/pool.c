@@ -56,7 +56,7 @@ static struct operation prepare_pool(struct test *t, enum trial trial)
     enum activation activation =
         trial == TRIAL_AWKWARD && draw_between(t, 0, 3) == 0 ? ACTIVATION_RELU6 : ACTIVATION_NONE;
     struct pooling *p = test_alloc(t, sizeof *p);
-    p->reduction = test_case(t)->variant[1];
+    p->reduction = test_definition(t)->variant[1];
     p->window = draw_window(t, trial, dims);
     p->input = draw_input(t, type, dims, NHWC);
     p->limits = scalars[type].is_float ? activation_limits(activation)
@@ -86,10 +86,10 @@ static struct operation prepare_pool(struct test *t, enum trial trial)
 
 TESTS(nn_pooling)
 {
-    operator_add((struct test_case){ .why = "Each output is the largest input in its window.",
-                                     .variant[1] = REDUCE_MAX },
+    operator_add((struct test_definition){ .why = "Each output is the largest input in its window.",
+                                           .variant[1] = REDUCE_MAX },
                  REDUCTION, ALL_TYPES, prepare_pool, "pool/max");
-    operator_add((struct test_case){ .why = "Each output is the mean of its window, padding left out.",
-                                     .variant[1] = REDUCE_MEAN },
+    operator_add((struct test_definition){ .why = "Each output is the mean of its window, padding left out.",
+                                           .variant[1] = REDUCE_MEAN },
                  REDUCTION, ALL_TYPES, prepare_pool, "pool/average");
 }

@@ -87,9 +87,10 @@ static struct operation prepare_dequantize(struct test *t, enum trial trial)
 TESTS(nn_quantize)
 {
     operator_add(
-        (struct test_case){
+        (struct test_definition){
             .why = "A float goes to the nearest step, ties away from zero; this needs a true fma." },
         POINTWISE, QUANTIZED_TYPES, prepare_quantize, "quantize");
-    operator_add((struct test_case){ .why = "A stored value gives the float nearest to what it stands for." },
-                 POINTWISE, QUANTIZED_TYPES, prepare_dequantize, "dequantize");
+    operator_add(
+        (struct test_definition){ .why = "A stored value gives the float nearest to what it stands for." },
+        POINTWISE, QUANTIZED_TYPES, prepare_dequantize, "dequantize");
 }

@@ -108,8 +108,8 @@ static struct operation prepare_reduce(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     struct reducing *r = test_alloc(t, sizeof *r);
-    r->reduction = test_case(t)->variant[1];
-    r->over = test_case(t)->variant[2];
+    r->reduction = test_definition(t)->variant[1];
+    r->over = test_definition(t)->variant[2];
     struct dims dims = draw_dims(t, trial, overs[r->over].typical, overs[r->over].awkward);
     r->count = r->over == OVER_PIXELS ? dims.h * dims.w : dims.c;
     const char *data = "";
@@ -148,9 +148,10 @@ TESTS(nn_reductions)
     for (int reduction = 0; reduction < REDUCTION_COUNT; reduction++)
         for (int over = 0; over < OVER_COUNT; over++) {
             char *name = format_text("reduce/%s/%s", names[reduction], overs[over].name);
-            operator_add((struct test_case){ .why = "A reduction takes in every element of its axes once.",
-                                             .variant = { 0, reduction, over } },
-                         REDUCTION, ALL_TYPES, prepare_reduce, name);
+            operator_add(
+                (struct test_definition){ .why = "A reduction takes in every element of its axes once.",
+                                          .variant = { 0, reduction, over } },
+                REDUCTION, ALL_TYPES, prepare_reduce, name);
             free(name);
         }
 }

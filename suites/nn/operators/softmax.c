@@ -63,6 +63,7 @@ static struct operation prepare_softmax(struct test *t, enum trial trial)
 
 TESTS(nn_softmax)
 {
-    operator_add((struct test_case){ .why = "Each output is its exponential's share of the pixel's total." },
-                 REDUCTION, ALL_TYPES, prepare_softmax, "softmax");
+    operator_add(
+        (struct test_definition){ .why = "Each output is its exponential's share of the pixel's total." },
+        REDUCTION, ALL_TYPES, prepare_softmax, "softmax");
 }
