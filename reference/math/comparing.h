@@ -21,7 +21,7 @@ struct comparing_function {
 extern const struct comparing_function comparing_functions[];
 extern const size_t comparing_function_count;
 
-/* `rule` gives the type, `edges` and the device's liberties. Its function only needs the same arity. */
+/* `rule` gives the type, `edges` and what the device may do. Its function only needs the same arity. */
 enum math_outcome comparing_judge(const struct comparing_function *function, const struct math_rule *rule,
                                   const double x[], double got);
 bool comparing_zero_sign_counts(const struct comparing_function *function, const struct math_rule *rule,

@@ -1,4 +1,4 @@
-/* What one result of a math builtin must be: a function, a limit, and the liberties that a device has. */
+/* What one result of a math builtin must be: a function, a limit, and what a device may do otherwise. */
 #pragma once
 
 #include "reference/math/format.h"

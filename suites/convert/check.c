@@ -3,7 +3,7 @@
 #include "reference/integer_inputs.h"
 #include "reference/math/format.h"
 #include "suites/convert/convert.h"
-#include "suites/engines/liberties.h"
+#include "suites/engines/fp_options.h"
 
 const char *const rounding_suffixes[SUFFIX_COUNT] = {
     [ROUND_NEAREST_EVEN] = "_rte", [ROUND_TOWARD_ZERO] = "_rtz", [ROUND_UPWARD] = "_rtp",
@@ -21,16 +21,16 @@ static cl_device_fp_config config_of(struct test *t, enum scalar type)
 struct convert_rule convert_rule(struct test *t, enum scalar from, enum scalar to, unsigned suffix,
                                  bool saturate)
 {
-    const struct liberties liberties = liberties_of(test_build_options(t));
+    const struct fp_options fp = fp_options_of(test_build_options(t));
     /* Integers have no configuration, and their default too is toward zero. */
     enum rounding by_default =
         config_of(t, to) & CL_FP_ROUND_TO_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
     return (struct convert_rule){
         .conversion = { from, to, suffix == DEFAULT_ROUNDING ? by_default : (enum rounding)suffix, saturate },
-        .flushing = { liberties.flushes || !(config_of(t, from) & CL_FP_DENORM),
-                      liberties.flushes || !(config_of(t, to) & CL_FP_DENORM) },
-        .finite_only = liberties.finite_only,
-        .any_zero = liberties.unsigned_zeros,
+        .flushing = { fp.flushes || !(config_of(t, from) & CL_FP_DENORM),
+                      fp.flushes || !(config_of(t, to) & CL_FP_DENORM) },
+        .finite_only = fp.finite_only,
+        .any_zero = fp.unsigned_zeros,
     };
 }
 

@@ -11,7 +11,7 @@ struct sweep_form call_form(struct test *t, const char *name, unsigned arity, en
 /* If any argument is marked, makes forms[1] from forms[0] with those as scalars. Returns 1 or 2. */
 size_t add_scalar_overload(struct sweep_form forms[MOST_OVERLOADS], const bool scalar[SWEEP_MAX_ARGUMENTS]);
 
-/* An ordinary math builtin, whose inputs and liberties serve any function of that many arguments. */
+/* An ordinary math builtin, whose inputs and rules serve any function of that many arguments. */
 const struct builtin *model_builtin(unsigned arity);
 /* Its rule for the running test, whose variant is { type, mode }. Skips if the build options leave none. */
 struct math_rule model_rule(struct test *t, const struct builtin *model);

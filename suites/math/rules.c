@@ -1,7 +1,7 @@
 /* Which tests a builtin has, and how the device and the build options shape its rule. */
 #include "suites/math/builtins.h"
 
-#include "suites/engines/liberties.h"
+#include "suites/engines/fp_options.h"
 
 #include <stdlib.h>
 
@@ -57,46 +57,45 @@ const char *mode_options(enum mode mode)
     }
 }
 
-static struct liberties liberties_in(enum mode mode, const char *user_options)
+static struct fp_options fp_options_in(enum mode mode, const char *user_options)
 {
     char *options = format_text("%s %s", mode_options(mode), user_options);
-    const struct liberties liberties = liberties_of(options);
+    const struct fp_options fp = fp_options_of(options);
     free(options);
-    return liberties;
+    return fp;
 }
 
-static const char *what_is_missing(struct math_case c, const struct device *device,
-                                   struct liberties liberties)
+static const char *what_is_missing(struct math_case c, const struct device *device, struct fp_options fp)
 {
     const double ulp = c.builtin->ulp[column_of(c.type, device->embedded)];
     if (c.mode == MODE_ROUNDED && !(device->fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
         return "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT";
     if (c.mode == MODE_EDGE && !has_edges(c.builtin, ulp))
         return "the full profile";
-    if (c.mode == MODE_CONTRACT_OFF && liberties.mad)
+    if (c.mode == MODE_CONTRACT_OFF && fp.mad)
         return "build options that do not enable mad";
-    if (liberties.unsafe && (c.type != F32 || c.mode == MODE_EDGE || c.mode == MODE_ROUNDED))
+    if (fp.unsafe && (c.type != F32 || c.mode == MODE_EDGE || c.mode == MODE_ROUNDED))
         return "build options without unsafe math, under which nothing is specified for this";
-    return liberties.unsafe && device->c_version < 200 ? "OpenCL C 2.0" : NULL;
+    return fp.unsafe && device->c_version < 200 ? "OpenCL C 2.0" : NULL;
 }
 
-static struct math_limit limit_of(struct math_case c, const struct device *device, struct liberties liberties,
+static struct math_limit limit_of(struct math_case c, const struct device *device, struct fp_options fp,
                                   const char **spec)
 {
     const enum limit_column column = column_of(c.type, device->embedded);
-    const struct math_limit *relaxed = liberties.unsafe ? builtin_relaxed_limit(c.builtin) : NULL;
+    const struct math_limit *relaxed = fp.unsafe ? builtin_relaxed_limit(c.builtin) : NULL;
     struct math_limit limit = relaxed ? *relaxed : (struct math_limit){ .domain = c.builtin->domain };
     if (limit.ulp == 0)
         limit.ulp = c.builtin->ulp[column];
     *spec = relaxed ? ULP_TABLE("Single-Precision Built-in Math Functions With Unsafe Math Optimizations")
                     : column_specs[column];
 
-    if (liberties.rounded && c.type == F32 && c.builtin->traits & ROUNDABLE) {
+    if (fp.rounded && c.type == F32 && c.builtin->traits & ROUNDABLE) {
         limit.ulp = ROUNDED;
         *spec = "OpenCL API, Math Intrinsics Options";
     }
     if (c.builtin->traits & CONTRACTIBLE) {
-        if (liberties.mad && (device->embedded || c.type != F32)) /* it may become mad, which has no limit */
+        if (fp.mad && (device->embedded || c.type != F32)) /* it may become mad, which has no limit */
             limit.ulp = MEASURED;
         *spec = "OpenCL C, Floating-point Macros and Pragmas";
     }
@@ -106,26 +105,26 @@ static struct math_limit limit_of(struct math_case c, const struct device *devic
 
 struct math_rules math_rules_for(struct math_case c, const struct device *device, const char *options)
 {
-    const struct liberties liberties = liberties_in(c.mode, options);
+    const struct fp_options fp = fp_options_in(c.mode, options);
     const cl_device_fp_config config = c.type == F16   ? device->fp16
                                        : c.type == F32 ? device->fp32
                                                        : device->fp64;
     const unsigned traits = c.builtin->traits;
-    struct math_rules rules = { .count = 1, .relaxed = liberties.unsafe };
-    rules.needs = what_is_missing(c, device, liberties);
+    struct math_rules rules = { .count = 1, .relaxed = fp.unsafe };
+    rules.needs = what_is_missing(c, device, fp);
 
     struct math_rule *rule = &rules.of[0];
     rule->function = c.mode == MODE_CONTRACT_OFF ? math_function("unfused") : builtin_function(c.builtin);
     rule->type = c.type;
-    rule->limit = limit_of(c, device, liberties, &rules.spec);
+    rule->limit = limit_of(c, device, fp, &rules.spec);
     rule->edges = c.mode == MODE_EDGE;
-    rule->flushes = !(config & CL_FP_DENORM) || traits & REDUCED || (liberties.flushes && c.type != F16);
-    rule->toward_zero = !(config & CL_FP_ROUND_TO_NEAREST) && traits & DEVICE_ROUNDING &&
-                        !(liberties.rounded && traits & ROUNDABLE);
-    rule->finite_only = liberties.unsafe || liberties.finite_only ||
-                        (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
-    rule->normal_only = liberties.unsafe;
-    rule->unsigned_zeros = liberties.unsigned_zeros;
+    rule->flushes = !(config & CL_FP_DENORM) || traits & REDUCED || (fp.flushes && c.type != F16);
+    rule->toward_zero =
+        !(config & CL_FP_ROUND_TO_NEAREST) && traits & DEVICE_ROUNDING && !(fp.rounded && traits & ROUNDABLE);
+    rule->finite_only =
+        fp.unsafe || fp.finite_only || (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
+    rule->normal_only = fp.unsafe;
+    rule->unsigned_zeros = fp.unsigned_zeros;
     rule->zero_may_be_plus = device->embedded && c.type == F32 && traits & PLUS_ZERO;
     if (rule->edges)
         rules.spec = "OpenCL C, Edge Case Behavior, which adopts C99 F.9";

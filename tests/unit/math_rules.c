@@ -35,7 +35,7 @@ static void each_type_and_profile_has_its_own_limit(void **state)
     assert_int_equal(rules_of(&full, "lgamma_r", F32, MODE_PLAIN, "").of[1].limit.accuracy, MATH_ROUNDED);
 }
 
-static void an_embedded_device_has_liberties_only_in_its_arithmetic(void **state)
+static void an_embedded_device_has_looser_rules_only_in_its_arithmetic(void **state)
 {
     (void)state;
     const struct math_rule add = plain(&frugal, "add", F32), ldexp = plain(&frugal, "ldexp", F32);
@@ -87,7 +87,7 @@ static void an_interval_holds_exactly_the_values_between_its_ends(void **state)
 }
 
 UNIT_TESTS(cmocka_unit_test(each_type_and_profile_has_its_own_limit),
-           cmocka_unit_test(an_embedded_device_has_liberties_only_in_its_arithmetic),
+           cmocka_unit_test(an_embedded_device_has_looser_rules_only_in_its_arithmetic),
            cmocka_unit_test(build_options_change_the_rule_as_modes_do),
            cmocka_unit_test(what_is_not_specified_is_skipped),
            cmocka_unit_test(an_interval_holds_exactly_the_values_between_its_ends))

@@ -1,6 +1,6 @@
 #include "suites/nn/operators/operator.h"
 
-#include "suites/engines/liberties.h"
+#include "suites/engines/fp_options.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -51,7 +51,7 @@ cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
 
 void require_safe_math(struct test *t)
 {
-    if (liberties_of(test_build_options(t)).unsafe)
+    if (fp_options_of(test_build_options(t)).unsafe)
         test_skip(t, "needs build options without unsafe math, under which its error has no known bound");
 }
 

@@ -4,9 +4,9 @@
 #include <stdbool.h>
 
 /* Each is also set by the options that imply it. */
-struct liberties {
+struct fp_options {
     bool unsafe, finite_only, flushes, unsigned_zeros, mad;
-    bool rounded; /* the one option that takes a liberty away: division and sqrt are correctly rounded */
+    bool rounded; /* the one option that demands more: division and sqrt are correctly rounded */
 };
 
-struct liberties liberties_of(const char *options);
+struct fp_options fp_options_of(const char *options);

@@ -1,12 +1,12 @@
-#include "suites/engines/liberties.h"
+#include "suites/engines/fp_options.h"
 
 #include <string.h>
 
-struct liberties liberties_of(const char *options)
+struct fp_options fp_options_of(const char *options)
 {
     const bool fast = strstr(options, "-cl-fast-relaxed-math");
     const bool unsafe = fast || strstr(options, "-cl-unsafe-math-optimizations");
-    return (struct liberties){
+    return (struct fp_options){
         .unsafe = unsafe,
         .finite_only = fast || strstr(options, "-cl-finite-math-only"),
         .flushes = unsafe || strstr(options, "-cl-denorms-are-zero"),
