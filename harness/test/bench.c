@@ -1,6 +1,6 @@
 /* The course of one benchmark, from its setup to its figure. */
 #include "harness/test/bench_launch.h"
-#include "harness/test/bench_witness.h"
+#include "harness/test/bench_spot_check.h"
 #include "harness/test/state.h"
 
 #include <math.h>
@@ -43,7 +43,7 @@ struct measurement {
     const struct pace *pace;
     struct work work;
     struct launch *launch;
-    struct witness *witness; /* NULL where every launch is checked in full */
+    struct spot_check *spot_check; /* NULL where every launch is checked in full */
     struct timing *timings;
     size_t count;
 };
@@ -88,12 +88,12 @@ static struct timing checked_launch(struct measurement *m)
     return timing;
 }
 
-static struct timing witnessed_launch(struct measurement *m)
+static struct timing spot_checked_launch(struct measurement *m)
 {
     size_t mark = test_mark(m->test);
-    witness_poison(m->test, m->witness);
+    spot_check_poison(m->test, m->spot_check);
     struct timing timing = launch_run(m->launch, &m->work);
-    if (!witness_restored(m->test, m->witness))
+    if (!spot_check_restored(m->test, m->spot_check))
         run_check(m);
     test_release_to(m->test, mark);
     return timing;
@@ -170,7 +170,7 @@ static void take_samples(struct measurement *m, double overhead)
     m->timings = test_alloc(m->test, MOST_SAMPLES * sizeof *m->timings);
     double begin = monotonic_seconds(), elapsed = 0;
     while (m->count < MOST_SAMPLES && !sampled_enough(m, elapsed, overhead)) {
-        m->timings[m->count] = m->witness ? witnessed_launch(m) : checked_launch(m);
+        m->timings[m->count] = m->spot_check ? spot_checked_launch(m) : checked_launch(m);
         m->count++;
         elapsed = monotonic_seconds() - begin;
         test_progress(m->test, fmin(elapsed / m->pace->most, 1));
@@ -208,7 +208,8 @@ static void publish(const struct measurement *m, double overhead)
     record_optional(t, "flops", m->work.flops);
     record_optional(t, "bytes", m->work.bytes);
     record_optional(t, "working_set", m->work.working_set);
-    record_optional(t, "roofline_share", m->work.roofline_seconds / seconds.median);
+    if (m->work.annotate)
+        m->work.annotate(t, &m->work, seconds.median);
 }
 
 static void run_benchmark(struct test *t)
@@ -226,11 +227,11 @@ static void run_benchmark(struct test *t)
 
     checked_launch(&m);
     if (!m.work.reset)
-        m.witness = witness_create(t, &m.work);
+        m.spot_check = spot_check_create(t, &m.work);
     double overhead = m.work.until_start ? INFINITY : launch_overhead(m.launch); /* a wait is all overhead */
     warm_up(&m);
     take_samples(&m, overhead);
-    if (m.witness)
+    if (m.spot_check)
         checked_launch(&m); /* the windows are few: one more launch like the others must write everything */
     publish(&m, overhead);
 }

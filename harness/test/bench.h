@@ -55,9 +55,10 @@ struct work {
     bool host_clock;  /* what is measured includes the host's part: a blocking call, a compilation */
     bool until_start; /* what is measured is the wait from queueing to the start, by the device's clock */
 
-    /* Optional metrics of these names. `flops` and `bytes` are of one launch, for the roofline. */
+    /* Optional metrics of these names. `flops` and `bytes` are of one launch. */
     double flops, bytes, working_set;
-    double roofline_seconds; /* optional: a launch's time at the device's peaks, for `roofline_share` */
+    /* Optional: records metrics or a summary that follow from the median time of a launch. */
+    void (*annotate)(struct test *t, const struct work *work, double launch_seconds);
 };
 
 typedef struct work bench_setup(struct test *t);
@@ -68,7 +69,7 @@ typedef struct work bench_setup(struct test *t);
 typedef void bench_check(struct test *t, const struct work *work);
 
 /*
- * Registers a benchmark from a TESTS function. `about` gives why, needs, row, variant, smoke, cost and
+ * Registers a benchmark from a TESTS function. `about` gives why, needs, row, parameters, smoke, cost and
  * group, as for a test. Setup and check may record metrics of their own with test_metric().
  */
 void bench_add(struct test_definition about, enum unit unit, bench_setup *setup, bench_check *check,

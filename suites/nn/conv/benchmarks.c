@@ -8,6 +8,7 @@ struct timed_layer {
     struct operands operands;
     struct request request;
     struct pipeline pipeline;
+    double least_seconds; /* at the device's peaks */
 };
 
 int32_t benchmark_batch(struct test *t)
@@ -20,11 +21,20 @@ enum unit layer_unit(enum scalar type)
     return scalars[type].is_float ? FLOPS_PER_SECOND : OPERATIONS_PER_SECOND;
 }
 
+static void annotate_layer(struct test *t, const struct work *work, double launch_seconds)
+{
+    const struct timed_layer *timed = work->state;
+    double share = timed->least_seconds / launch_seconds;
+    test_metric(t, "roofline_share", share);
+    test_summary(t, "%.3f ms, %s, %.0f%% of the roofline", 1e3 * launch_seconds,
+                 timed->request.choice.algorithm->name, 100 * share);
+}
+
 struct work layer_work(struct test *t, const struct layer *layer, const struct algorithm *only)
 {
     struct timed_layer *timed = test_alloc(t, sizeof *timed);
     timed->operands = make_operands(t, layer, DATA_SMALL, NULL);
-    double least_seconds = roofline_seconds(t, layer);
+    timed->least_seconds = roofline_seconds(t, layer);
     test_metric_text(t, "layer", "%s", describe_layer(t, layer));
     test_metric(t, "batch", layer->shape.batch);
 
@@ -50,7 +60,7 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
                           .outputs = { timed->operands.output.buffer },
                           .flops = operations,
                           .bytes = layer_bytes(layer),
-                          .roofline_seconds = least_seconds };
+                          .annotate = annotate_layer };
 }
 
 void check_layer_work(struct test *t, const struct work *work)

@@ -1,4 +1,4 @@
-#include "harness/test/bench_witness.h"
+#include "harness/test/bench_spot_check.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ struct window {
     unsigned char bytes[WINDOW_SIZE];
 };
 
-struct witness {
+struct spot_check {
     size_t outputs;
     struct window kept[WORK_OUTPUTS][KEPT_WINDOWS];
     const struct window *poisoned[WORK_OUTPUTS * WINDOWS_PER_LAUNCH];
@@ -25,7 +25,7 @@ static size_t without_trailing_poison(const unsigned char *bytes, size_t size)
 }
 
 /* Windows from all over the written part of a buffer. The first is at its very end. */
-static void keep_windows(struct test *t, struct witness *witness, cl_mem buffer, struct window *kept)
+static void keep_windows(struct test *t, struct spot_check *spot_check, cl_mem buffer, struct window *kept)
 {
     size_t mark = test_mark(t), allocated;
     CHECK_CL(t, clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof allocated, &allocated, NULL));
@@ -36,39 +36,40 @@ static void keep_windows(struct test *t, struct witness *witness, cl_mem buffer,
 
     size_t size = MIN(end, (size_t)WINDOW_SIZE);
     for (size_t i = 0; i < KEPT_WINDOWS; i++) {
-        size_t offset = i == 0 ? end - size : random_below(&witness->random, end - size + 1);
+        size_t offset = i == 0 ? end - size : random_below(&spot_check->random, end - size + 1);
         kept[i] = (struct window){ .buffer = buffer, .offset = offset, .size = size };
         memcpy(kept[i].bytes, bytes + offset, size);
     }
     test_release_to(t, mark);
 }
 
-struct witness *witness_create(struct test *t, const struct work *work)
+struct spot_check *spot_check_create(struct test *t, const struct work *work)
 {
-    struct witness *witness = test_alloc(t, sizeof *witness);
-    witness->random.state = test_seed(t);
-    for (; witness->outputs < WORK_OUTPUTS && work->outputs[witness->outputs]; witness->outputs++)
-        keep_windows(t, witness, work->outputs[witness->outputs], witness->kept[witness->outputs]);
-    return witness;
+    struct spot_check *spot_check = test_alloc(t, sizeof *spot_check);
+    spot_check->random.state = test_seed(t);
+    for (; spot_check->outputs < WORK_OUTPUTS && work->outputs[spot_check->outputs]; spot_check->outputs++)
+        keep_windows(t, spot_check, work->outputs[spot_check->outputs],
+                     spot_check->kept[spot_check->outputs]);
+    return spot_check;
 }
 
-void witness_poison(struct test *t, struct witness *witness)
+void spot_check_poison(struct test *t, struct spot_check *spot_check)
 {
     unsigned char poison[WINDOW_SIZE];
     memset(poison, POISON_BYTE, sizeof poison);
-    for (size_t i = 0; i < witness->outputs * WINDOWS_PER_LAUNCH; i++) {
-        size_t choice = i % WINDOWS_PER_LAUNCH ? random_below(&witness->random, KEPT_WINDOWS) : 0;
-        const struct window *window = &witness->kept[i / WINDOWS_PER_LAUNCH][choice];
+    for (size_t i = 0; i < spot_check->outputs * WINDOWS_PER_LAUNCH; i++) {
+        size_t choice = i % WINDOWS_PER_LAUNCH ? random_below(&spot_check->random, KEPT_WINDOWS) : 0;
+        const struct window *window = &spot_check->kept[i / WINDOWS_PER_LAUNCH][choice];
         test_write(t, window->buffer, window->offset, poison, window->size);
-        witness->poisoned[i] = window;
+        spot_check->poisoned[i] = window;
     }
 }
 
-bool witness_restored(struct test *t, const struct witness *witness)
+bool spot_check_restored(struct test *t, const struct spot_check *spot_check)
 {
     bool restored = true;
-    for (size_t i = 0; i < witness->outputs * WINDOWS_PER_LAUNCH; i++) {
-        const struct window *window = witness->poisoned[i];
+    for (size_t i = 0; i < spot_check->outputs * WINDOWS_PER_LAUNCH; i++) {
+        const struct window *window = spot_check->poisoned[i];
         unsigned char got[WINDOW_SIZE];
         memset(got, POISON_BYTE, sizeof got);
         CHECK_CL(t, clEnqueueReadBuffer(test_queue(t), window->buffer, CL_TRUE, window->offset, window->size,

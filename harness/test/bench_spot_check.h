@@ -6,11 +6,11 @@
 
 #include "harness/test/bench.h"
 
-struct witness;
+struct spot_check;
 
 /* Call when the outputs, poisoned before the latest launch, have passed their check. */
-struct witness *witness_create(struct test *t, const struct work *work);
+struct spot_check *spot_check_create(struct test *t, const struct work *work);
 /* Poisons the last window that was written, where work cut short shows, and others by chance. */
-void witness_poison(struct test *t, struct witness *witness);
+void spot_check_poison(struct test *t, struct spot_check *spot_check);
 /* Fails the test if one is still poisoned. False if one differs otherwise, as a float sum may by right. */
-bool witness_restored(struct test *t, const struct witness *witness);
+bool spot_check_restored(struct test *t, const struct spot_check *spot_check);
