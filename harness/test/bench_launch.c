@@ -49,9 +49,10 @@ struct launch *launch_prepare(struct test *t, const struct work *work)
 
 static double event_seconds(struct launch *launch, cl_event event, cl_profiling_info moment)
 {
-    cl_ulong time;
-    if (!event || clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL) != CL_SUCCESS)
+    if (!event)
         return 0;
+    cl_ulong time;
+    CHECK_CL(launch->test, clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL));
     if (!launch->origin)
         launch->origin = time;
     return (double)(int64_t)(time - launch->origin) * 1e-9;
@@ -81,15 +82,13 @@ struct timing launch_run(struct launch *launch, const struct work *work)
 double launch_overhead(struct launch *launch)
 {
     struct test *t = launch->test;
-    const cl_uint zero = 0;
-    cl_mem buffer = test_buffer(t, sizeof zero);
+    cl_mem from = test_buffer(t, sizeof(cl_uint)), to = test_buffer(t, sizeof(cl_uint));
     test_finish(t);
 
     double trips[9];
     for (size_t i = 0; i < COUNT_OF(trips); i++) {
         double begin = monotonic_seconds();
-        CHECK_CL(
-            t, clEnqueueFillBuffer(launch->queue, buffer, &zero, sizeof zero, 0, sizeof zero, 0, NULL, NULL));
+        CHECK_CL(t, clEnqueueCopyBuffer(launch->queue, from, to, 0, 0, sizeof(cl_uint), 0, NULL, NULL));
         CHECK_CL(t, clFinish(launch->queue));
         trips[i] = monotonic_seconds() - begin;
     }

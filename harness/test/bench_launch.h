@@ -15,7 +15,7 @@ struct launch {
 
 /* For any number of launches of this work. */
 struct launch *launch_prepare(struct test *t, const struct work *work);
-/* Enqueues the work and waits for it. The device's times are 0 where it gives none. */
+/* Enqueues the work and waits for it. The device's times are 0 where the launch has no events. */
 struct timing launch_run(struct launch *launch, const struct work *work);
 /* What the host may spend on a launch like the latest, beyond the device's time. */
 double launch_overhead(struct launch *launch);

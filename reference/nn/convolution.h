@@ -1,5 +1,5 @@
 /*
- * Convolution in its general form. Depthwise is the case of one group for each input channel, and fully
+ * Convolution in its general form. Depthwise has one group for each input channel, and fully
  * connected that of a 1x1 image. Images are [batch][y][x][channel]; weights are
  * [y][x][input channel of the group][output channel].
  */

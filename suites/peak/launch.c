@@ -12,8 +12,7 @@ static void enqueue_counts(struct test *t, const struct work *work, struct launc
 static void clear_count(struct test *t, const struct work *work)
 {
     const cl_uint zero = 0;
-    CHECK_CL(t, clEnqueueFillBuffer(test_queue(t), work->state, &zero, sizeof zero, 0, sizeof zero, 0, NULL,
-                                    NULL));
+    test_write(t, work->state, 0, &zero, sizeof zero);
 }
 
 static void check_count(struct test *t, const struct work *work)

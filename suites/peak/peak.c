@@ -2,6 +2,10 @@
 
 enum { LEAST_WORKING_SET = 8 << 10, MOST_WORKING_SET = 512 << 20 };
 
+struct working_set {
+    size_t size;
+};
+
 double rough_rate(struct test *t, struct work *work)
 {
     if (!work->resize)
@@ -20,14 +24,14 @@ void add_over_working_sets(struct test_definition about, enum unit unit, bench_s
                            bench_check *check, const char *family)
 {
     for (int size = LEAST_WORKING_SET; size <= MOST_WORKING_SET; size *= 2) {
-        about.variant[0] = size;
+        about.parameters = PARAMETERS(struct working_set, .size = size);
         bench_add(about, unit, setup, check, "%s/%06dk", family, size >> 10);
     }
 }
 
 size_t working_set_size(struct test *t)
 {
-    size_t size = test_definition(t)->variant[0];
+    size_t size = TEST_PARAMETERS(t, struct working_set)->size;
     if (size > test_device(t)->global_memory / 4)
         test_skip(t, "needs %zu MiB of global memory", 4 * (size >> 20));
     return size;

@@ -13,6 +13,10 @@ static const struct {
     [MAPPED] = { "mapped", "The rate of mapping a buffer, copying its bytes and unmapping it." },
 };
 
+struct transfer_parameters {
+    enum route route;
+};
+
 struct transfer {
     enum route route;
     size_t size;
@@ -67,7 +71,7 @@ static size_t transfer_size(struct test *t, enum route route)
 static struct transfer *create_transfer(struct test *t)
 {
     struct transfer *transfer = test_alloc(t, sizeof *transfer);
-    transfer->route = test_definition(t)->variant[0];
+    transfer->route = TEST_PARAMETERS(t, struct transfer_parameters)->route;
     transfer->size = transfer_size(t, transfer->route);
     transfer->buffer = test_buffer(t, transfer->size);
     if (transfer->route == PINNED)
@@ -149,7 +153,7 @@ static void forget_fetched(struct test *t, const struct work *work)
     unsigned char *host = transfer->host;
     for (size_t back = 1; back <= transfer->size; back += 4093)
         host[transfer->size - back] = ~data[transfer->size - back];
-    CHECK_CL(t, clEnqueueFillBuffer(test_queue(t), transfer->buffer, transfer->data, 4, 0, 4, 0, NULL, NULL));
+    test_write(t, transfer->buffer, 0, transfer->data, 4);
 }
 
 static struct work setup_fetch(struct test *t)
@@ -176,7 +180,9 @@ static void check_fetched(struct test *t, const struct work *work)
 TESTS(peak_transfers)
 {
     for (int route = 0; route < ROUTE_COUNT; route++) {
-        struct test_definition about = { .why = routes[route].why, .variant = { route }, .cost = 1.5f };
+        struct test_definition about = { .why = routes[route].why,
+                                         .parameters = PARAMETERS(struct transfer_parameters, .route = route),
+                                         .cost = 1.5f };
         bench_add(about, BYTES_PER_SECOND, setup_send, check_sent, "peak/transfer/to_device/%s",
                   routes[route].name);
         bench_add(about, BYTES_PER_SECOND, setup_fetch, check_fetched, "peak/transfer/to_host/%s",

@@ -5,6 +5,11 @@
 
 enum { LARGEST_FILTER = 9, PIXELS_PER_ITEM = 8, SHIFT = 8 };
 
+struct filter_parameters {
+    int32_t size;
+    enum border border;
+};
+
 struct filtering {
     struct pictures input;
     int32_t size;
@@ -44,65 +49,66 @@ static void draw_weights(struct test *t, struct filtering *f)
 }
 
 /* The kernel's first five arguments are set here. */
-static struct operation filtering_operation(struct test *t, enum trial trial, struct filtering *f,
-                                            const char *name, enum scalar type, int32_t channels)
+static struct workload filtering_workload(struct test *t, enum trial trial, struct filtering *f,
+                                          const char *name, enum scalar type, int32_t channels)
 {
     struct dims dims = draw_frames(t, trial, 1);
-    f->size = test_definition(t)->variant[0];
-    f->input = draw_pictures(t, dims, test_definition(t)->variant[1]);
+    const struct filter_parameters *parameters = TEST_PARAMETERS(t, struct filter_parameters);
+    f->size = parameters->size;
+    f->input = draw_pictures(t, dims, parameters->border);
     struct tensor output = tensor_output(t, type, (struct dims){ dims.n, dims.h, dims.w, channels }, NHWC);
 
     cl_kernel kernel = vision_kernel(t, test_format(t, "#define SIZE %d", f->size), "vision/filter.cl", name);
     cl_int2 size = size_argument(dims), border = border_argument(&f->input);
     TEST_ARGS(t, kernel, ARG(output.buffer), ARG(f->input.tensor.buffer), ARG(dims.n), ARG(size),
               ARG(border));
-    return (struct operation){ .description = dims_text(t, dims),
-                               .passes = { pass_of_items(
-                                   t, kernel, (size_t)dims.n * dims.h * DIVIDE_UP(dims.w, PIXELS_PER_ITEM)) },
-                               .output = output,
-                               .context = f,
-                               .bytes = tensor_traffic(&f->input.tensor) + tensor_traffic(&output) };
+    return (struct workload){ .description = dims_text(t, dims),
+                              .passes = { pass_of_items(
+                                  t, kernel, (size_t)dims.n * dims.h * DIVIDE_UP(dims.w, PIXELS_PER_ITEM)) },
+                              .output = output,
+                              .context = f,
+                              .bytes = tensor_traffic(&f->input.tensor) + tensor_traffic(&output) };
 }
 
-static struct operation prepare_filter(struct test *t, enum trial trial)
+static struct workload prepare_filter(struct test *t, enum trial trial)
 {
     struct filtering *f = test_alloc(t, sizeof *f);
-    struct operation operation = filtering_operation(t, trial, f, "vision_filter", U8, 1);
+    struct workload workload = filtering_workload(t, trial, f, "vision_filter", U8, 1);
     draw_weights(t, f);
     cl_mem weights = test_input_buffer(t, f->weights, sizeof f->weights);
-    CHECK_CL(t, clSetKernelArg(operation.passes[0].kernel, 5, sizeof weights, &weights));
-    CHECK_CL(t, clSetKernelArg(operation.passes[0].kernel, 6, sizeof(cl_int), &(cl_int){ SHIFT }));
-    operation.expect = expect_filtered;
-    operation.operations = 2.0 * f->size * f->size * (double)tensor_count(&operation.output);
-    return operation;
+    CHECK_CL(t, clSetKernelArg(workload.passes[0].kernel, 5, sizeof weights, &weights));
+    CHECK_CL(t, clSetKernelArg(workload.passes[0].kernel, 6, sizeof(cl_int), &(cl_int){ SHIFT }));
+    workload.expect = expect_filtered;
+    workload.operations = 2.0 * f->size * f->size * (double)tensor_count(&workload.output);
+    return workload;
 }
 
-static struct operation prepare_sobel(struct test *t, enum trial trial)
+static struct workload prepare_sobel(struct test *t, enum trial trial)
 {
-    struct operation operation =
-        filtering_operation(t, trial, test_alloc(t, sizeof(struct filtering)), "vision_sobel", I16, 2);
-    operation.expect = expect_gradients;
-    return operation;
+    struct workload workload =
+        filtering_workload(t, trial, test_alloc(t, sizeof(struct filtering)), "vision_sobel", I16, 2);
+    workload.expect = expect_gradients;
+    return workload;
 }
 
 TESTS(vision_filters)
 {
     for (int size = 3; size <= LARGEST_FILTER; size += 2) {
-        char *group = format_text("vision/filter/%d", size);
+        char *group = format_text("vision/filter/%dx%d", size, size);
         for (int border = 0; border < BORDER_COUNT; border++) {
             struct test_definition about = {
                 .why = "Each pixel is the weighted sum of its neighbours, rounded and saturated.",
                 .spec = "OpenCL C, Operators; Explicit Conversions",
-                .variant = { size, border },
+                .parameters = PARAMETERS(struct filter_parameters, .size = size, .border = border),
                 .group = group,
                 .smoke = size == 3 && border == BORDER_MIRROR
             };
-            operation_add(about, prepare_filter, FIGURE_OPERATIONS, "vision/filter/%dx%d/%s", size, size,
-                          border_names[border]);
+            workload_add(about, prepare_filter, FIGURE_OPERATIONS, "vision/filter/%dx%d/%s", size, size,
+                         border_names[border]);
             about.why = "Each pixel gives its exact gradients across and down.";
             about.smoke = false;
             if (size == 3)
-                operation_add(about, prepare_sobel, FIGURE_BYTES, "vision/sobel/%s", border_names[border]);
+                workload_add(about, prepare_sobel, FIGURE_BYTES, "vision/sobel/%s", border_names[border]);
         }
         free(group);
     }

@@ -3,6 +3,10 @@
 
 enum { MOTION_FIELDS = 3 };
 
+struct motion_parameters {
+    int32_t block;
+};
+
 struct matching {
     struct pictures current, previous;
     int32_t block, range;
@@ -45,12 +49,12 @@ static void require_local_memory(struct test *t, int32_t block)
         test_skip(t, "needs %zu bytes of local memory", needed);
 }
 
-static struct operation prepare_motion(struct test *t, enum trial trial)
+static struct workload prepare_motion(struct test *t, enum trial trial)
 {
     struct dims dims = draw_frames(t, trial, 1);
     bool two_levels = trial == TRIAL_AWKWARD && draw_between(t, 0, 1);
     struct matching *m = test_alloc(t, sizeof *m);
-    m->block = test_definition(t)->variant[0];
+    m->block = TEST_PARAMETERS(t, struct motion_parameters)->block;
     require_local_memory(t, m->block);
     m->range = trial == TRIAL_AWKWARD
                    ? draw_between(t, 1, (int32_t)test_size(t, 2, LARGEST_RANGE, LARGEST_RANGE))
@@ -69,23 +73,24 @@ static struct operation prepare_motion(struct test *t, enum trial trial)
 
     size_t count = tensor_count(&output) / MOTION_FIELDS;
     double span = 2 * m->range + 1;
-    return (struct operation){ .description = test_format(t, "%s, range %d", dims_text(t, dims), m->range),
-                               .passes = { pass_of_groups(t, kernel, count) },
-                               .output = output,
-                               .expect = expect_motion,
-                               .context = m,
-                               .bytes = 2 * tensor_traffic(&m->current.tensor) + tensor_traffic(&output),
-                               .operations = 2 * (double)count * span * span * m->block * m->block };
+    return (struct workload){ .description = test_format(t, "%s, range %d", dims_text(t, dims), m->range),
+                              .passes = { pass_of_groups(t, kernel, count) },
+                              .output = output,
+                              .expect = expect_motion,
+                              .context = m,
+                              .bytes = 2 * tensor_traffic(&m->current.tensor) + tensor_traffic(&output),
+                              .operations = 2 * (double)count * span * span * m->block * m->block };
 }
 
 TESTS(vision_motion)
 {
     for (int block = 8; block <= LARGEST_BLOCK; block *= 2)
-        operation_add(
+        workload_add(
             (struct test_definition){
                 .why = "Each block finds the first offset with the least sum of absolute differences.",
                 .spec = "OpenCL C, Integer Functions; Atomic Functions",
-                .variant = { block },
+                .parameters = PARAMETERS(struct motion_parameters, .block = block),
+                .races = true,
                 .cost = 1 },
             prepare_motion, FIGURE_OPERATIONS, "vision/motion/%dx%d", block, block);
 }

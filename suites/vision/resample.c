@@ -5,6 +5,11 @@
 
 enum { CHANNELS = 4, COORDINATE_ROUNDINGS = 3, BLEND_ROUNDINGS = 8 };
 
+struct resample_parameters {
+    bool warp;
+    enum border border;
+};
+
 struct resampling {
     struct pictures input;
     struct dims output;
@@ -57,21 +62,22 @@ static cl_float8 draw_matrix(struct test *t, enum trial trial, struct dims in, s
 {
     double angle = trial == TRIAL_AWKWARD ? random_unit(test_random(t)) * 2 * M_PI : 0.3;
     double zoom = trial == TRIAL_AWKWARD ? 0.3 + 2 * random_unit(test_random(t)) : 0.9;
-    /* In 4096ths, so that the host's own sine does not change the case. */
+    /* In 4096ths, so that the host's own sine does not change the input. */
     double a = round(4096 * zoom * cos(angle)) / 4096, b = round(4096 * zoom * sin(angle)) / 4096;
     double x = (in.w - a * out.w + 1.25 * b * out.h) / 2, y = (in.h - b * out.w - a * out.h) / 2;
     return (cl_float8){ { (float)a, (float)b, (float)(-1.25 * b), (float)a, (float)x, (float)y } };
 }
 
-static struct operation prepare_resample(struct test *t, enum trial trial)
+static struct workload prepare_resample(struct test *t, enum trial trial)
 {
     struct resampling *r = test_alloc(t, sizeof *r);
     struct dims in = draw_frames(t, trial, CHANNELS), out = draw_frames(t, trial, CHANNELS);
     out.n = in.n;
-    r->warp = test_definition(t)->variant[0];
+    const struct resample_parameters *parameters = TEST_PARAMETERS(t, struct resample_parameters);
+    r->warp = parameters->warp;
     if (trial != TRIAL_AWKWARD && !r->warp)
         in = (struct dims){ in.n, 1080, 1920, CHANNELS };
-    r->input = draw_pictures(t, in, test_definition(t)->variant[1]);
+    r->input = draw_pictures(t, in, parameters->border);
     r->output = out;
     r->precision = float_precision(test_device(t), F32);
     struct tensor output = tensor_output(t, U8, out, NHWC);
@@ -88,13 +94,13 @@ static struct operation prepare_resample(struct test *t, enum trial trial)
     cl_int2 out_size = size_argument(out), in_size = size_argument(in), border = border_argument(&r->input);
     TEST_ARGS(t, kernel, ARG(output.buffer), ARG(r->input.tensor.buffer), ARG(in.n), ARG(out_size),
               ARG(in_size), ARG(border), r->warp ? ARG(r->matrix) : ARG(ratio));
-    return (struct operation){ .description =
-                                   test_format(t, "%s to %s%s", dims_text(t, in), dims_text(t, out), matrix),
-                               .passes = { pass_of_items(t, kernel, tensor_count(&output) / CHANNELS) },
-                               .output = output,
-                               .expect = expect_resampled,
-                               .context = r,
-                               .bytes = tensor_traffic(&r->input.tensor) + tensor_traffic(&output) };
+    return (struct workload){ .description =
+                                  test_format(t, "%s to %s%s", dims_text(t, in), dims_text(t, out), matrix),
+                              .passes = { pass_of_items(t, kernel, tensor_count(&output) / CHANNELS) },
+                              .output = output,
+                              .expect = expect_resampled,
+                              .context = r,
+                              .bytes = tensor_traffic(&r->input.tensor) + tensor_traffic(&output) };
 }
 
 TESTS(vision_resampling)
@@ -102,13 +108,12 @@ TESTS(vision_resampling)
     struct test_definition about = {
         .why = "Each pixel is the byte nearest to the bilinear blend at its source.",
         .spec = "OpenCL C, Relative Error as ULPs; Explicit Conversions",
-        .variant = { false, BORDER_REPLICATE },
+        .parameters = PARAMETERS(struct resample_parameters, .border = BORDER_REPLICATE),
         .group = "vision/resample"
     };
-    operation_add(about, prepare_resample, FIGURE_BYTES, "vision/scale/bilinear");
+    workload_add(about, prepare_resample, FIGURE_BYTES, "vision/scale/bilinear");
     for (int border = 0; border < BORDER_COUNT; border++) {
-        about.variant[0] = true;
-        about.variant[1] = border;
-        operation_add(about, prepare_resample, FIGURE_BYTES, "vision/warp/%s", border_names[border]);
+        about.parameters = PARAMETERS(struct resample_parameters, .warp = true, .border = border);
+        workload_add(about, prepare_resample, FIGURE_BYTES, "vision/warp/%s", border_names[border]);
     }
 }

@@ -1,8 +1,8 @@
-/* What the vision operations share. */
+/* What the vision workloads share. */
 #pragma once
 
 #include "reference/vision.h"
-#include "suites/engines/operation.h"
+#include "suites/engines/workload.h"
 
 extern const char *const border_names[BORDER_COUNT];
 

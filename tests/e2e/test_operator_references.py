@@ -11,7 +11,7 @@ I8, U8, F32 = 0, 1, 9  # enum scalar
 DTYPES = {I8: np.int8, U8: np.uint8, F32: np.float32}
 SUM, MEAN, MAX = range(3)
 TFLITE_ACTIVATIONS = [0, 1, 3, 2]  # for clvet's none, relu, relu6 and relu_n1_to_1
-CASES = 30
+TRIALS = 30
 
 every_type = pytest.mark.parametrize("scalar", [F32, U8, I8], ids=["f32", "u8", "i8"])
 quantized_types = pytest.mark.parametrize("scalar", [U8, I8], ids=["u8", "i8"])
@@ -81,13 +81,13 @@ def test_activation(rng, name, scalar):
     function, least = ACTIVATIONS.index(name), -128 * (scalar == I8)
     fixed = {"LOGISTIC": Quantization(1 / 256, least), "TANH": Quantization(1 / 128, least + 128)}
     options = {"options_name": "LeakyReluOptions", "alpha": 0.1875} if name == "LEAKY_RELU" else {}
-    for case in range(CASES):
+    for trial in range(TRIALS):
         x = (
             draw_values(rng, scalar, 256)
             if scalar == F32
             else np.arange(least, least + 256).astype(DTYPES[scalar])
         )
-        after = fixed.get(name, draw_quantization(rng, scalar, 1 / 4 if case % 2 else 1 / 32))
+        after = fixed.get(name, draw_quantization(rng, scalar, 1 / 4 if trial % 2 else 1 / 32))
         scales = Requantization(scalar, draw_quantization(rng, scalar, 1 / 16), after)
         if scalar == F32:
             ours = [reference.activate(function, c_double(v)) for v in x]
@@ -99,13 +99,13 @@ def test_activation(rng, name, scalar):
 @every_type
 @pytest.mark.parametrize(("arithmetic", "name"), [(0, "Add"), (1, "Sub"), (2, "Mul")])
 def test_elementwise(rng, arithmetic, name, scalar):
-    for case in range(CASES):
-        a, b = draw_values(rng, scalar, (40, 25)), draw_values(rng, scalar, 25 if case % 3 else (40, 25))
+    for trial in range(TRIALS):
+        a, b = draw_values(rng, scalar, (40, 25)), draw_values(rng, scalar, 25 if trial % 3 else (40, 25))
         scales = [
             draw_quantization(rng, scalar, scale)
             for scale in (1 / 16, 1 / 32, 1 / 4 if name == "Mul" else 1 / 8)
         ]
-        activation = 0 if scalar == F32 or case % 2 else case // 2 % 4
+        activation = 0 if scalar == F32 or trial % 2 else trial // 2 % 4
         combination = Combination(arithmetic, activation, scalar, *scales)
         if scalar == F32:
             ours = [
@@ -125,7 +125,7 @@ def test_elementwise(rng, arithmetic, name, scalar):
 
 @quantized_types
 def test_quantize_and_dequantize(rng, scalar):
-    for _ in range(CASES):
+    for _ in range(TRIALS):
         quantization = draw_quantization(rng, scalar, 1 / 16)
         ties = (np.arange(-140, 140, dtype=np.float32) + 0.5) * np.float32(quantization.scale)
         x = np.concatenate([ties, np.nextafter(ties, 99), np.nextafter(ties, -99)])
@@ -150,8 +150,8 @@ def test_batch_normalization_gives_the_mean_and_spread_that_it_is_asked_for(rng)
 @every_type
 @pytest.mark.parametrize(("reduction", "name"), [(MEAN, "AVERAGE_POOL_2D"), (MAX, "MAX_POOL_2D")])
 def test_pooling(rng, reduction, name, scalar):
-    for case in range(CASES):
-        valid = case % 2
+    for trial in range(TRIALS):
+        valid = trial % 2
         sizes = rng.integers(1, 10, 2)
         axes = [
             Axis(size, rng.integers(1, (size if valid else 7) + 1), rng.integers(1, 4), 1) for size in sizes
@@ -178,7 +178,7 @@ def test_pooling(rng, reduction, name, scalar):
 @pytest.mark.parametrize(("reduction", "name"), [(SUM, "SUM"), (MEAN, "MEAN"), (MAX, "REDUCE_MAX")])
 @pytest.mark.parametrize("axes", [[1, 2], [3]], ids=["pixels", "channels"])
 def test_reduction(rng, axes, reduction, name, scalar):
-    for _ in range(CASES):
+    for _ in range(TRIALS):
         height, width, channels = map(int, rng.integers(1, (9, 9, 70)))
         x = draw_values(rng, scalar, (1, height, width, channels))
         if axes == [3]:
@@ -205,9 +205,9 @@ def test_reduction(rng, axes, reduction, name, scalar):
 
 @every_type
 def test_softmax(rng, scalar):
-    for case in range(4 * CASES):
-        x = draw_values(rng, scalar, (200, int(rng.integers(1, 1002 if case % 8 == 0 else 12))))
-        before = draw_quantization(rng, scalar, 1 / 8 if case % 2 == 0 else 1 / 64)
+    for trial in range(4 * TRIALS):
+        x = draw_values(rng, scalar, (200, int(rng.integers(1, 1002 if trial % 8 == 0 else 12))))
+        before = draw_quantization(rng, scalar, 1 / 8 if trial % 2 == 0 else 1 / 64)
         ours, exponentials = x.astype(float), np.zeros(256, np.int32)
         reference.softmax_exponentials(c_float(before.scale), pointer(exponentials))
         for row in ours:

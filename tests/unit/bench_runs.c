@@ -21,16 +21,16 @@ static void the_faster_run_gives_the_value_and_both_the_interval(void **state)
     static const struct {
         const char *unit;
         int earlier, later, faster;
-    } cases[] = {
+    } rows[] = {
         { "B/s", 100, 200, 200 }, { "B/s", 200, 100, 200 }, { "s", 100, 200, 100 }, { "s", 200, 100, 100 }
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        cJSON *earlier = record_of(cases[i].unit, cases[i].earlier),
-              *record = record_of(cases[i].unit, cases[i].later);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        cJSON *earlier = record_of(rows[i].unit, rows[i].earlier),
+              *record = record_of(rows[i].unit, rows[i].later);
         bench_join_run(record, earlier);
         const cJSON *metrics = json_member(record, "metrics");
-        assert_int_equal(json_number(metrics, "value"), cases[i].faster);
-        assert_int_equal(json_number(metrics, "width"), cases[i].faster);
+        assert_int_equal(json_number(metrics, "value"), rows[i].faster);
+        assert_int_equal(json_number(metrics, "width"), rows[i].faster);
         assert_int_equal(json_number(metrics, "low"), 99);
         assert_int_equal(json_number(metrics, "high"), 201);
         assert_int_equal(json_number(metrics, "samples"), 20);

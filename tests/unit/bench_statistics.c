@@ -12,14 +12,14 @@ static void intervals_have_the_tabled_ranks(void **state)
     static const struct {
         size_t count;
         double low, high;
-    } cases[] = { { 6, 1, 6 }, { 8, 1, 8 }, { 9, 2, 8 }, { 20, 6, 15 }, { 100, 40, 61 }, { 1000, 469, 532 } };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    } rows[] = { { 6, 1, 6 }, { 8, 1, 8 }, { 9, 2, 8 }, { 20, 6, 15 }, { 100, 40, 61 }, { 1000, 469, 532 } };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         double values[1000];
-        for (size_t k = 0; k < cases[i].count; k++)
-            values[k] = (double)(cases[i].count - k);
-        struct interval interval = median_interval(values, cases[i].count);
-        assert_true(interval.low == cases[i].low && interval.high == cases[i].high);
-        assert_true(interval.median == (double)(cases[i].count + 1) / 2);
+        for (size_t k = 0; k < rows[i].count; k++)
+            values[k] = (double)(rows[i].count - k);
+        struct interval interval = median_interval(values, rows[i].count);
+        assert_true(interval.low == rows[i].low && interval.high == rows[i].high);
+        assert_true(interval.median == (double)(rows[i].count + 1) / 2);
     }
 }
 
@@ -65,14 +65,14 @@ static void only_true_clocks_are_trusted(void **state)
     static const struct {
         double rate, share;
         bool trusted;
-    } cases[] = { { 1, 1, true },     { 1.001, 1, true }, { 0.999, 1, true }, { 0.85, 1, false },
-                  { 1.15, 1, false }, { 1, 0.85, false }, { 1, 1.15, false }, { 0.5, 2, false },
-                  { 1, 0, false },    { 1, -1, false },   { 0, 1, false } };
+    } rows[] = { { 1, 1, true },     { 1.001, 1, true }, { 0.999, 1, true }, { 0.85, 1, false },
+                 { 1.15, 1, false }, { 1, 0.85, false }, { 1, 1.15, false }, { 0.5, 2, false },
+                 { 1, 0, false },    { 1, -1, false },   { 0, 1, false } };
     for (uint64_t seed = 0; seed < 100; seed++)
-        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (size_t i = 0; i < COUNT_OF(rows); i++) {
             struct timing timings[LAUNCHES];
-            simulate(timings, seed, cases[i].rate, cases[i].share);
-            assert_int_equal(clock_disagreement(timings, LAUNCHES, overhead) == NULL, cases[i].trusted);
+            simulate(timings, seed, rows[i].rate, rows[i].share);
+            assert_int_equal(clock_disagreement(timings, LAUNCHES, overhead) == NULL, rows[i].trusted);
         }
 }
 

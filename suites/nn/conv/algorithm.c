@@ -1,6 +1,6 @@
 #include "suites/nn/conv/algorithm.h"
 
-#include "suites/nn/conv/plan.h"
+#include "suites/nn/conv/pipelines.h"
 
 #include <stdio.h>
 
@@ -23,21 +23,21 @@ static const struct tile depthwise_5x5_tiles[] = {
 };
 
 const struct algorithm algorithms[] = {
-    { "direct",        DENSE,           plan_direct,    direct_tiles,        .kernel_size = 0 },
-    { "direct_1x1",    DENSE,           plan_direct,    direct_tiles,        .kernel_size = 1 },
-    { "direct_3x3",    DENSE,           plan_direct,    direct_tiles,        .kernel_size = 3 },
-    { "direct_5x5",    DENSE,           plan_direct,    direct_tiles,        .kernel_size = 5 },
-    { "im2col",        DENSE,           plan_im2col,    gemm_tiles,          .kernel_size = 0 },
-    { "winograd_2x2",  DENSE,           plan_winograd,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 2 },
-    { "winograd_4x4",  DENSE,           plan_winograd,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 4, .searched = true },
-    { "implicit_gemm", DENSE,           plan_gemm,      gemm_tiles,          .searched = true, .owns_tiles = true },
-    { "direct",        DEPTHWISE,       plan_direct,    direct_tiles,        .searched = true },
-    { "tiled_3x3",     DEPTHWISE,       plan_depthwise, depthwise_3x3_tiles, .kernel_size = 3, .most_stride = 2, .searched = true, .owns_tiles = true },
-    { "tiled_5x5",     DEPTHWISE,       plan_depthwise, depthwise_5x5_tiles, .kernel_size = 5, .most_stride = 2, .searched = true, .owns_tiles = true },
-    { "direct",        TRANSPOSED,      plan_direct,    direct_tiles,        .searched = true },
-    { "implicit_gemm", TRANSPOSED,      plan_gemm,      gemm_tiles,          .searched = true },
-    { "gemm",          FULLY_CONNECTED, plan_gemm,      gemm_tiles,          .searched = true },
-    { "gemv",          FULLY_CONNECTED, plan_gemv,      gemv_tiles,          .searched = true, .owns_tiles = true },
+    { "direct",        DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 0 },
+    { "direct_1x1",    DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 1 },
+    { "direct_3x3",    DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 3 },
+    { "direct_5x5",    DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 5 },
+    { "im2col",        DENSE,           im2col_pipeline,    gemm_tiles,          .kernel_size = 0 },
+    { "winograd_2x2",  DENSE,           winograd_pipeline,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 2 },
+    { "winograd_4x4",  DENSE,           winograd_pipeline,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 4, .searched = true },
+    { "implicit_gemm", DENSE,           gemm_pipeline,      gemm_tiles,          .searched = true, .owns_tiles = true },
+    { "direct",        DEPTHWISE,       direct_pipeline,    direct_tiles,        .searched = true },
+    { "tiled_3x3",     DEPTHWISE,       depthwise_pipeline, depthwise_3x3_tiles, .kernel_size = 3, .most_stride = 2, .searched = true, .owns_tiles = true },
+    { "tiled_5x5",     DEPTHWISE,       depthwise_pipeline, depthwise_5x5_tiles, .kernel_size = 5, .most_stride = 2, .searched = true, .owns_tiles = true },
+    { "direct",        TRANSPOSED,      direct_pipeline,    direct_tiles,        .searched = true },
+    { "implicit_gemm", TRANSPOSED,      gemm_pipeline,      gemm_tiles,          .searched = true },
+    { "gemm",          FULLY_CONNECTED, gemm_pipeline,      gemm_tiles,          .searched = true },
+    { "gemv",          FULLY_CONNECTED, gemv_pipeline,      gemv_tiles,          .searched = true, .owns_tiles = true },
 };
 /* clang-format on */
 const size_t algorithm_count = COUNT_OF(algorithms);
@@ -69,18 +69,21 @@ struct tile_text format_tile(const struct tile *tile)
     return out;
 }
 
-void name_case(struct test *t, const struct request *request)
+const char *announce_request(struct test *t, const struct request *request)
 {
     const struct operands *o = request->operands;
-    test_doing(t, "%s with tile %s on %s: %s", request->choice.algorithm->name,
-               format_tile(request->choice.tile).text,
-               o->data == DATA_SMALL ? "small integers" : "varied data", describe_layer(t, &o->layer));
+    const char *text =
+        test_format(t, "%s with tile %s on %s: %s", request->choice.algorithm->name,
+                    format_tile(request->choice.tile).text,
+                    o->data == DATA_SMALL ? "small integers" : "varied data", describe_layer(t, &o->layer));
+    test_doing(t, "%s", text);
+    return text;
 }
 
 struct pipeline try_pipeline(struct test *t, const struct request *request)
 {
-    name_case(t, request);
-    struct pipeline pipeline = request->choice.algorithm->plan(t, request);
+    announce_request(t, request);
+    struct pipeline pipeline = request->choice.algorithm->make(t, request);
     for (size_t i = 0; i < pipeline.count; i++)
         if (!pipeline.steps[i].kernel)
             pipeline.obstacle =
@@ -111,23 +114,25 @@ void run_pipeline(struct test *t, const struct pipeline *pipeline)
         test_launch(t, pipeline->steps[i].kernel, pipeline->steps[i].grid);
 }
 
-void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline)
+void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline,
+                    struct mismatches *mismatches)
 {
     const struct operands *o = request->operands;
-    name_case(t, request);
+    const char *doing = announce_request(t, request);
     test_poison(t, o->output.buffer);
     run_pipeline(t, pipeline);
-    expect_layer_output(t, o, request->choice.algorithm->winograd_tile);
+    compare_layer_output(t, o, request->choice.algorithm->winograd_tile, doing, mismatches);
 }
 
-void check_layer(struct test *t, const struct layer *layer, struct choice choice, bool fixed_shape)
+void check_layer(struct test *t, const struct layer *layer, struct choice choice, bool fixed_shape,
+                 struct mismatches *mismatches)
 {
     size_t mark = test_mark(t);
     struct operands operands = make_operands(t, layer, DATA_SMALL, NULL);
     struct request request = { &operands, choice, fixed_shape };
     struct pipeline pipeline = make_pipeline(t, &request);
-    check_pipeline(t, &request, &pipeline);
+    check_pipeline(t, &request, &pipeline, mismatches);
     refill_operands(t, &operands, DATA_VARIED);
-    check_pipeline(t, &request, &pipeline);
+    check_pipeline(t, &request, &pipeline, mismatches);
     test_release_to(t, mark);
 }

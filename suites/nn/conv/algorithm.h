@@ -33,8 +33,8 @@ struct request {
 
 struct algorithm {
     const char *name;
-    enum kind kind;
-    struct pipeline (*plan)(struct test *t, const struct request *request);
+    enum layer_kind kind;
+    struct pipeline (*make)(struct test *t, const struct request *request);
     const struct tile *tiles; /* a tile of zeros ends the list */
 
     /*
@@ -60,14 +60,16 @@ struct tile_text {
 };
 struct tile_text format_tile(const struct tile *tile);
 
-/* Tells test_doing() the algorithm, tile, data and layer. */
-void name_case(struct test *t, const struct request *request);
+/* Tells test_doing() the algorithm, tile, data and layer, and returns that text. */
+const char *announce_request(struct test *t, const struct request *request);
 /* Builds the programs, makes any scratch buffers and sets the arguments. */
 struct pipeline try_pipeline(struct test *t, const struct request *request);
-/* The same, but settles a NULL tile, and skips the test where there is an obstacle. */
+/* The same, but settles a NULL tile, and skips where there is an obstacle. */
 struct pipeline make_pipeline(struct test *t, struct request *request);
 void run_pipeline(struct test *t, const struct pipeline *pipeline);
-/* Names the case, poisons the output, runs the pipeline and judges what it wrote. */
-void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline);
+/* Poisons the output, runs the pipeline and judges what it wrote, as compare_tensor() does. */
+void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline,
+                    struct mismatches *mismatches);
 /* All of the above, on small integers and then on varied data. Leaves nothing allocated. */
-void check_layer(struct test *t, const struct layer *layer, struct choice choice, bool fixed_shape);
+void check_layer(struct test *t, const struct layer *layer, struct choice choice, bool fixed_shape,
+                 struct mismatches *mismatches);

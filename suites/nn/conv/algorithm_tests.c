@@ -3,62 +3,78 @@
 
 #include <stdlib.h>
 
-enum { TYPE, LAYOUT, TILE, FIXED_SHAPE };
+struct awkward_test {
+    const struct algorithm *algorithm;
+    enum scalar type;
+    enum layout layout;
+    const struct tile *tile; /* or NULL for the first that the device can run */
+    bool fixed_shape;
+};
 
-static void check_awkward_layer(struct test *t, enum theme_id theme, unsigned turn)
+static uint64_t layers_per_theme(struct test *t, const struct awkward_test *test)
 {
-    const struct algorithm *algorithm = test_definition(t)->row;
-    const int *variant = test_definition(t)->variant;
-    struct layer layer =
-        awkward_layer(test_random(t), algorithm, theme, turn, (double)test_size(t, 5000, 2000000, 50000000));
-    layer.type = variant[TYPE];
-    layer.layout = variant[LAYOUT];
-    struct choice choice = { algorithm, variant[TILE] ? &algorithm->tiles[variant[TILE]] : NULL };
-    check_layer(t, &layer, choice, variant[FIXED_SHAPE]);
+    if (test->fixed_shape) /* each shape costs a program */
+        return test_size(t, 1, 1, 2);
+    return test_size(t, MAX(test->algorithm->most_stride, 1), 4, 100);
+}
+
+static void check_theme(struct test *t, const void *context)
+{
+    const enum theme_id theme = *(const enum theme_id *)context;
+    const struct awkward_test *test = TEST_PARAMETERS(t, struct awkward_test);
+    struct mismatches mismatches = { 0 };
+    for (unsigned turn = 0; turn < layers_per_theme(t, test); turn++) {
+        struct layer layer = awkward_layer(test_random(t), test->algorithm, theme, turn,
+                                           (double)test_size(t, 5000, 2000000, 50000000));
+        layer.type = test->type;
+        layer.layout = test->layout;
+        check_layer(t, &layer, (struct choice){ test->algorithm, test->tile }, test->fixed_shape,
+                    &mismatches);
+        if (test->fixed_shape) /* the next program may be a skip, which would hide them */
+            expect_no_mismatches(t, &mismatches);
+    }
+    expect_no_mismatches(t, &mismatches);
 }
 
 static void check_awkward_layers(struct test *t)
 {
-    const struct algorithm *algorithm = test_definition(t)->row;
-    bool smoke = test_level(t) == LEVEL_SMOKE, fixed_shape = test_definition(t)->variant[FIXED_SHAPE];
-    if (fixed_shape && test_level(t) != LEVEL_EXHAUSTIVE) { /* each shape costs a program */
-        check_awkward_layer(t, smoke ? SMALL_VECTORS : TILE_TAILS, 0);
-        return;
-    }
-    uint64_t turns = test_size(t, MAX(algorithm->most_stride, 1), 4, fixed_shape ? 2 : 100);
-    for (unsigned turn = 0; turn < turns; turn++)
-        for (int theme = 0; theme <= (smoke ? SMALL_PRIMES : THEME_COUNT - 1); theme++)
-            check_awkward_layer(t, theme, turn);
+    bool smoke = test_level(t) == LEVEL_SMOKE;
+    enum theme_id first = 0, last = smoke ? SMALL_PRIMES : THEME_COUNT - 1;
+    if (TEST_PARAMETERS(t, struct awkward_test)->fixed_shape && test_level(t) != LEVEL_EXHAUSTIVE)
+        first = last = smoke ? SMALL_VECTORS : TILE_TAILS;
+    for (enum theme_id theme = first; theme <= last; theme++)
+        test_case(t, check_theme, &theme, "%s", theme_names[theme]);
 }
 
 /* Algorithms that launch the same kernel share its programs. */
-static char *program_group(const struct algorithm *algorithm, enum scalar type, const struct tile *tile)
+static char *program_group(const struct awkward_test *test)
 {
-    int unrolled_taps = algorithm->winograd_tile ? 0 : algorithm->kernel_size;
-    return format_text("nn/conv/%s/%d/%s", format_tile(tile).text, unrolled_taps, scalars[type].name);
+    const struct algorithm *a = test->algorithm;
+    return format_text("nn/conv/tile_%s/unrolled_%d/%s", format_tile(test->tile ? test->tile : a->tiles).text,
+                       a->winograd_tile ? 0 : a->kernel_size, scalars[test->type].name);
 }
 
-static bool is_smoke(const struct algorithm *algorithm, const int *variant)
+static bool is_smoke(const struct awkward_test *test)
 {
-    bool plainest = variant[TYPE] == F32 && variant[LAYOUT] == NHWC && !variant[FIXED_SHAPE];
-    return plainest && algorithm->kind != TRANSPOSED && !strcmp(algorithm->name, "direct");
+    bool plainest = test->type == F32 && test->layout == NHWC && !test->fixed_shape;
+    return plainest && test->algorithm->kind != TRANSPOSED && !strcmp(test->algorithm->name, "direct");
 }
 
-static void add_test(const struct algorithm *algorithm, struct test_definition test, const char *last_part)
+static void add_test(struct awkward_test test, const char *last_part)
 {
-    enum scalar type = test.variant[TYPE];
-    char *group = program_group(algorithm, type, algorithm->tiles + test.variant[TILE]);
-    test.run = check_awkward_layers;
-    test.row = algorithm;
-    test.why = layer_why(type);
-    test.spec = layer_spec(type);
-    test.needs = scalars[type].needs;
-    test.smoke = is_smoke(algorithm, test.variant);
-    test.group = test.variant[FIXED_SHAPE] ? NULL : group;
-    test.cost = test.variant[TILE] ? 4 : 1;
-    test.exhaustive_cost = 60;
-    catalog_add(test, "%s/%s/%s/%s", kind_prefixes[algorithm->kind], algorithm->name, scalars[type].name,
-                last_part);
+    char *group = program_group(&test);
+    catalog_add(
+        (struct test_definition){ .run = check_awkward_layers,
+                                  .why = layer_why(test.type),
+                                  .spec = layer_spec(test.type),
+                                  .needs = scalars[test.type].needs,
+                                  .parameters = parameters_copy("struct awkward_test", &test, sizeof test),
+                                  .smoke = is_smoke(&test),
+                                  .group = test.fixed_shape ? NULL : group,
+                                  .cost = test.tile ? 4 : 1,
+                                  .exhaustive_cost = 60 },
+        "%s/%s/%s/%s", kind_prefixes[test.algorithm->kind], test.algorithm->name, scalars[test.type].name,
+        last_part);
     free(group);
 }
 
@@ -67,12 +83,12 @@ static void add_algorithm(const struct algorithm *a)
     for (const enum scalar *type = layer_types; type < layer_types + LAYER_TYPE_COUNT; type++)
         for (int layout = 0; layout < (a->kind == FULLY_CONNECTED ? 1 : LAYOUT_COUNT); layout++)
             if (!a->winograd_tile || scalars[*type].is_float)
-                add_test(a, (struct test_definition){ .variant = { *type, layout } }, layout_names[layout]);
+                add_test((struct awkward_test){ a, *type, .layout = layout }, layout_names[layout]);
 
-    add_test(a, (struct test_definition){ .variant = { F32, NHWC, [FIXED_SHAPE] = true } }, "fixed_shape");
-    for (int tile = 1; a->owns_tiles && a->tiles[tile].size[0]; tile++) {
-        char *name = format_text("tile_%s", format_tile(&a->tiles[tile]).text);
-        add_test(a, (struct test_definition){ .variant = { F32, NHWC, tile } }, name);
+    add_test((struct awkward_test){ a, F32, NHWC, .fixed_shape = true }, "fixed_shape");
+    for (const struct tile *tile = a->tiles + 1; a->owns_tiles && tile->size[0]; tile++) {
+        char *name = format_text("tile_%s", format_tile(tile).text);
+        add_test((struct awkward_test){ a, F32, NHWC, .tile = tile }, name);
         free(name);
     }
 }

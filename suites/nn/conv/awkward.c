@@ -20,6 +20,17 @@ static const struct theme themes[THEME_COUNT] = {
 };
 /* clang-format on */
 
+const char *const theme_names[THEME_COUNT] = {
+    [SMALL_VECTORS] = "small_vectors",
+    [SMALL_PRIMES] = "small_primes",
+    [KERNEL_PAST_INPUT] = "kernel_past_input",
+    [ONE_CHANNEL] = "one_channel",
+    [TILE_TAILS] = "tile_tails",
+    [LARGER_PRIMES] = "larger_primes",
+    [WHOLE_TILES] = "whole_tiles",
+    [LONG_SUMS] = "long_sums",
+};
+
 static int up_to(struct random *random, int most)
 {
     return 1 + (int)random_below(random, most);

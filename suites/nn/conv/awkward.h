@@ -14,6 +14,7 @@ enum theme_id {
     LONG_SUMS,
     THEME_COUNT,
 };
+extern const char *const theme_names[THEME_COUNT];
 
 /*
  * A layer that `algorithm` takes, with at most about `most_products` unless the theme needs more. Where each

@@ -3,6 +3,10 @@
 #include "suites/nn/conv/networks.h"
 #include "suites/nn/conv/roofline.h"
 
+struct layer_benchmark {
+    enum scalar type;
+};
+
 struct timed_layer {
     struct schedule schedule;
     struct operands operands;
@@ -48,9 +52,9 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
     record_choices(t, &timed->request, 1);
 
     /* The bound for varied data is too wide to show one lost product, and small integers draw less power. */
-    check_pipeline(t, &timed->request, &timed->pipeline);
+    check_pipeline(t, &timed->request, &timed->pipeline, NULL);
     refill_operands(t, &timed->operands, DATA_VARIED);
-    name_case(t, &timed->request);
+    announce_request(t, &timed->request);
 
     timed->schedule = (struct schedule){ &timed->pipeline, 1 };
     double operations = 2 * layer_products(layer);
@@ -70,7 +74,7 @@ void check_layer_work(struct test *t, const struct work *work)
 }
 
 struct shape_row {
-    enum kind kind;
+    enum layer_kind kind;
     int size, inputs, outputs, kernel, stride;
 };
 
@@ -96,7 +100,7 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
     struct layer layer = square_layer(row.kind, row.size, row.inputs, row.outputs, row.kernel, row.stride);
     if (row.kind != TRANSPOSED)
         pad_by_half_kernel(&layer);
-    layer.type = test_definition(t)->variant[0];
+    layer.type = TEST_PARAMETERS(t, struct layer_benchmark)->type;
     layer.shape.batch = benchmark_batch(t);
     if (test_level(t) == LEVEL_SMOKE)
         shrink_layer(&layer);
@@ -123,7 +127,7 @@ static struct test_definition about(const void *row, enum scalar type, const cha
                                      .spec = layer_spec(type),
                                      .needs = scalars[type].needs,
                                      .row = row,
-                                     .variant = { type },
+                                     .parameters = PARAMETERS(struct layer_benchmark, .type = type),
                                      .cost = 10 };
 }
 

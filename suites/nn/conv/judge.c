@@ -1,4 +1,4 @@
-/* The verdict on a layer's output: bit for bit if quantized, and within a derived bound if float. */
+/* Judging a layer's output: bit for bit if quantized, and within a derived bound if float. */
 #include "reference/nn/winograd.h"
 #include "suites/nn/conv/layer.h"
 
@@ -95,7 +95,8 @@ static void prepare_winograd(struct test *t, struct judge *judge, int tile)
     winograd_transform_filters(&judge->winograd, judge->weights);
 }
 
-void expect_layer_output(struct test *t, const struct operands *o, int winograd_tile)
+void compare_layer_output(struct test *t, const struct operands *o, int winograd_tile, const char *doing,
+                          struct mismatches *mismatches)
 {
     size_t mark = test_mark(t);
     struct judge judge = {
@@ -109,6 +110,12 @@ void expect_layer_output(struct test *t, const struct operands *o, int winograd_
     };
     if (winograd_tile)
         prepare_winograd(t, &judge, winograd_tile);
-    expect_tensor(t, &o->output, scalars[o->layer.type].is_float ? float_row : quantized_row, &judge);
+    compare_tensor(t, &o->output, scalars[o->layer.type].is_float ? float_row : quantized_row, &judge, doing,
+                   mismatches);
     test_release_to(t, mark);
+}
+
+void expect_layer_output(struct test *t, const struct operands *o, int winograd_tile)
+{
+    compare_layer_output(t, o, winograd_tile, NULL, NULL);
 }

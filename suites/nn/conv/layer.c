@@ -18,7 +18,7 @@ const char *layer_spec(enum scalar type)
                                   : "OpenCL C, Operators and Integer Functions";
 }
 
-struct layer square_layer(enum kind kind, int size, int inputs, int outputs, int kernel, int stride)
+struct layer square_layer(enum layer_kind kind, int size, int inputs, int outputs, int kernel, int stride)
 {
     struct axis axis = { .in = size, .kernel = kernel, .stride = stride, .dilation = 1 };
     struct layer layer = {

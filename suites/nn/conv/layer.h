@@ -1,11 +1,11 @@
-/* One convolution layer: its description, its operands on the device, and the verdict on its output. */
+/* One convolution layer: its description, its operands on the device, and judging its output. */
 #pragma once
 
 #include "reference/nn/convolution.h"
 #include "reference/nn/quantize.h"
-#include "suites/engines/layer.h"
+#include "suites/engines/tensor.h"
 
-enum kind { DENSE, DEPTHWISE, TRANSPOSED, FULLY_CONNECTED, KIND_COUNT };
+enum layer_kind { DENSE, DEPTHWISE, TRANSPOSED, FULLY_CONNECTED, KIND_COUNT };
 /* How the names of a kind's tests start: "nn/depthwise". */
 extern const char *const kind_prefixes[KIND_COUNT];
 
@@ -16,7 +16,7 @@ const char *layer_why(enum scalar type);
 const char *layer_spec(enum scalar type);
 
 struct layer {
-    enum kind kind;
+    enum layer_kind kind;
     struct convolution shape;
     enum scalar type;
     enum layout layout;
@@ -25,7 +25,7 @@ struct layer {
 };
 
 /* Square images and kernels with SAME padding, in F32 and NHWC, with no bias or activation. */
-struct layer square_layer(enum kind kind, int size, int inputs, int outputs, int kernel, int stride);
+struct layer square_layer(enum layer_kind kind, int size, int inputs, int outputs, int kernel, int stride);
 /* As PyTorch models usually do, where SAME would put an odd pixel of padding at the end alone. */
 void pad_by_half_kernel(struct layer *layer);
 /* For reports: "f32 nhwc 1x56x56x64 to 1x28x28x128, kernel 3x3, stride 2x2, ...". */
@@ -61,5 +61,9 @@ struct operands make_operands(struct test *t, const struct layer *layer, enum da
 void refill_operands(struct test *t, struct operands *operands, enum data data);
 struct limits output_limits(const struct operands *operands);
 
-/* Judges the output by `input.data`. `winograd_tile` is 0 unless that algorithm's error bound applies. */
+/* Judges the output by `input.data`. `winograd_tile` is 0 unless that algorithm's error bound applies. The
+ * last two are as for compare_tensor(). */
+void compare_layer_output(struct test *t, const struct operands *operands, int winograd_tile,
+                          const char *doing, struct mismatches *mismatches);
+/* The same, failing at once. */
 void expect_layer_output(struct test *t, const struct operands *operands, int winograd_tile);

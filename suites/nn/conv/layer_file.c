@@ -132,7 +132,7 @@ static void take_window(struct reader *r, struct convolution *c)
                c->x.in);
 }
 
-static void take_channels(struct reader *r, enum kind kind, struct convolution *c)
+static void take_channels(struct reader *r, enum layer_kind kind, struct convolution *c)
 {
     c->in_channels = take_size(r, "channels", REQUIRED);
     if (kind == DEPTHWISE) {

@@ -1,4 +1,4 @@
-/* The file that --layers names (docs/nn.md). */
+/* The file that --layers names. */
 #pragma once
 
 #include "suites/nn/conv/layer.h"

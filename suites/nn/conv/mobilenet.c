@@ -6,9 +6,14 @@
 #include "suites/nn/conv/networks.h"
 #include "suites/nn/conv/program.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { LAYERS = 28, CLASSIFIER = LAYERS - 1 };
+
+struct mobilenet_parameters {
+    enum scalar type;
+};
 
 struct model {
     struct schedule schedule;
@@ -30,19 +35,52 @@ static void fit_to_previous(struct layer *layer, struct dims in)
     convolution_pad(c, PADDING_SAME);
 }
 
-static void make_layers(struct test *t, struct model *model, int32_t batch)
+static struct network describe_model(struct test *t, int32_t batch)
 {
     struct network network = describe_network(MOBILENET_V1);
-    struct operands previous = { .output.dims = { batch, 4, 4, 3 } };
+    struct dims in = { batch, 4, 4, 3 };
     for (size_t i = 0; i < LAYERS; i++) {
         struct layer *layer = &network.layers[i];
-        layer->type = test_definition(t)->variant[0];
+        layer->type = TEST_PARAMETERS(t, struct mobilenet_parameters)->type;
         layer->shape.batch = batch;
+        if (i == CLASSIFIER)
+            in.h = in.w = 1;
+        if (test_level(t) == LEVEL_SMOKE)
+            fit_to_previous(layer, in);
+        in = (struct dims){ batch, layer->shape.y.out, layer->shape.x.out, layer->shape.out_channels };
+    }
+    return network;
+}
+
+/* Every activation is kept until it is judged. Only the first layer and the classifier own their input. */
+static void require_model_memory(struct test *t, const struct network *network)
+{
+    double needed = 0;
+    for (size_t i = 0; i < LAYERS; i++) {
+        const struct layer *layer = &network->layers[i];
+        const struct convolution *c = &layer->shape;
+        needed += layer_bytes(layer);
+        if (i > 0 && i != CLASSIFIER)
+            needed -= (double)c->batch * c->y.in * c->x.in * c->in_channels * scalars[layer->type].size;
+        needed += 3.0 * c->out_channels * sizeof(cl_int); /* biases and rescales */
+    }
+    uint64_t memory = test_device(t)->global_memory;
+    if (needed > (double)memory)
+        test_skip(
+            t, "needs %.0f MiB of global memory for all activations and weights, and the device has %" PRIu64,
+            ceil(needed / (1 << 20)), memory >> 20);
+}
+
+static void make_layers(struct test *t, struct model *model, int32_t batch)
+{
+    struct network network = describe_model(t, batch);
+    require_model_memory(t, &network);
+    struct operands previous = { 0 };
+    for (size_t i = 0; i < LAYERS; i++) {
+        const struct layer *layer = &network.layers[i];
         if (i == CLASSIFIER)
             previous.output =
                 tensor_output(t, layer->type, (struct dims){ batch, 1, 1, previous.output.dims.c }, NHWC);
-        if (test_level(t) == LEVEL_SMOKE)
-            fit_to_previous(layer, previous.output.dims);
         previous = model->operands[i] = make_operands(t, layer, DATA_VARIED, i ? &previous : NULL);
         model->products += layer_products(layer);
         model->bytes += layer_bytes(layer);
@@ -110,8 +148,9 @@ static void pooled_row(const void *context, size_t image, unsigned thread, doubl
     }
 }
 
-static void expect_pooling(struct test *t, const struct model *model)
+static void check_pooling(struct test *t, const void *context)
 {
+    const struct model *model = context;
     struct tensor features = model->operands[CLASSIFIER - 1].output;
     test_doing(t, "the average pooling");
     tensor_download(t, &features);
@@ -128,24 +167,39 @@ static double unclamped_share(const struct tensor *tensor, struct limits limits)
     return (double)unclamped / (double)count;
 }
 
+struct model_layer {
+    const struct model *model;
+    size_t index;
+    double *least_unclamped;
+};
+
+static void check_model_layer(struct test *t, const void *context)
+{
+    const struct model_layer *layer = context;
+    const struct model *model = layer->model;
+    size_t i = layer->index, mark = test_mark(t);
+    struct operands operands = model->operands[i];
+    const struct choice *choice = &model->requests[i].choice;
+    test_doing(t, "layer %zu of %d, %s with tile %s: %s", i + 1, LAYERS, choice->algorithm->name,
+               format_tile(choice->tile).text, describe_layer(t, &operands.layer));
+    if (i > 0) {
+        tensor_download(t, &operands.input);
+        *layer->least_unclamped =
+            fmin(*layer->least_unclamped,
+                 unclamped_share(&operands.input, output_limits(&model->operands[i - 1])));
+    }
+    expect_layer_output(t, &operands, choice->algorithm->winograd_tile);
+    test_release_to(t, mark);
+}
+
 static void expect_model(struct test *t, const struct model *model)
 {
-    double least_unclamped = 1;
+    double least_unclamped = 1; /* of the layers that are judged */
     for (size_t i = 0; i < LAYERS; i++) {
-        size_t mark = test_mark(t);
-        struct operands operands = model->operands[i];
         if (i == CLASSIFIER)
-            expect_pooling(t, model);
-        if (i > 0) {
-            tensor_download(t, &operands.input);
-            least_unclamped = fmin(least_unclamped,
-                                   unclamped_share(&operands.input, output_limits(&model->operands[i - 1])));
-        }
-        const struct choice *choice = &model->requests[i].choice;
-        test_doing(t, "layer %zu of %d, %s with tile %s: %s", i + 1, LAYERS, choice->algorithm->name,
-                   format_tile(choice->tile).text, describe_layer(t, &operands.layer));
-        expect_layer_output(t, &operands, choice->algorithm->winograd_tile);
-        test_release_to(t, mark);
+            test_case(t, check_pooling, model, "pooling");
+        test_case(t, check_model_layer, &(struct model_layer){ model, i, &least_unclamped }, "layer_%02zu",
+                  i + 1);
     }
     test_metric(t, "least_unclamped", least_unclamped);
 }
@@ -190,7 +244,7 @@ TESTS(nn_mobilenet)
         struct test_definition test = {
             .run = check_mobilenet,
             .spec = layer_spec(*type),
-            .variant = { *type },
+            .parameters = PARAMETERS(struct mobilenet_parameters, .type = *type),
             .why = "Every layer of a whole network is right when each feeds the next on the device.",
             .cost = 5,
             .exhaustive_cost = 30

@@ -5,7 +5,7 @@ struct features {
     int size, channels;
 };
 
-static struct features add(struct network *network, enum kind kind, struct features in, int outputs,
+static struct features add(struct network *network, enum layer_kind kind, struct features in, int outputs,
                            int kernel, int stride, enum activation activation)
 {
     struct layer *layer = &network->layers[network->count++];

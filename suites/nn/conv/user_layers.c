@@ -7,6 +7,10 @@
 
 enum { MOST_FILE_MIB = 1 };
 
+struct user_test {
+    const struct algorithm *algorithm;
+};
+
 static struct layer_list user_layers;
 
 static char *load_layers(const char *path)
@@ -25,8 +29,10 @@ SUITE_OPTION(layers, .name = "layers", .argument = "FILE", .parse = load_layers,
 
 static void check_user_layer(struct test *t)
 {
-    const struct algorithm *algorithm = &algorithms[test_definition(t)->variant[0]];
-    check_layer(t, test_definition(t)->row, (struct choice){ algorithm, NULL }, true);
+    const struct algorithm *algorithm = TEST_PARAMETERS(t, struct user_test)->algorithm;
+    struct mismatches mismatches = { 0 };
+    check_layer(t, test_definition(t)->row, (struct choice){ algorithm, NULL }, true, &mismatches);
+    expect_no_mismatches(t, &mismatches);
 }
 
 static struct work setup_user_layer(struct test *t)
@@ -47,7 +53,7 @@ TESTS(nn_user_layers)
                                         .cost = 2 };
         bench_add(test, layer_unit(layer->type), setup_user_layer, check_layer_work, "nn/user/%s", name);
         for (size_t a = 0; a < algorithm_count; a++) {
-            test.variant[0] = (int)a;
+            test.parameters = PARAMETERS(struct user_test, .algorithm = &algorithms[a]);
             if (algorithm_suits(&algorithms[a], layer))
                 catalog_add(test, "nn/user/%s/%s", name, algorithms[a].name);
         }

@@ -73,18 +73,18 @@ static cl_kernel quantized_kernel(struct test *t, struct activating *a, const st
     return kernel;
 }
 
-static struct operation prepare_activation(struct test *t, enum trial trial)
+static struct workload prepare_activation(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     struct dims dims = draw_feature_map(t, trial);
     struct activating *a = test_alloc(t, sizeof *a);
-    a->function = test_definition(t)->variant[1];
+    a->function = operator_parameters(t)->function;
     a->input = draw_input(t, type, dims, NHWC);
-    struct operation operation = { .description = dims_text(t, dims),
-                                   .output = tensor_output(t, type, dims, NHWC),
-                                   .expect = expect_activated,
-                                   .context = a,
-                                   .bytes = 2 * tensor_traffic(&a->input) };
+    struct workload workload = { .description = dims_text(t, dims),
+                                 .output = tensor_output(t, type, dims, NHWC),
+                                 .expect = expect_activated,
+                                 .context = a,
+                                 .bytes = 2 * tensor_traffic(&a->input) };
 
     cl_kernel kernel;
     if (scalars[type].is_float) {
@@ -92,24 +92,22 @@ static struct operation prepare_activation(struct test *t, enum trial trial)
             require_safe_math(t);
         a->precision = float_precision(test_device(t), type);
         kernel = operator_kernel(t, POINTWISE, "nn_activate");
-        TEST_ARGS(t, kernel, ARG(operation.output.buffer), ARG(a->input.buffer),
+        TEST_ARGS(t, kernel, ARG(workload.output.buffer), ARG(a->input.buffer),
                   ARG_VALUE(cl_int, tensor_count(&a->input)), ARG_VALUE(cl_int, a->function));
     } else {
         struct requantization scales = draw_scales(t, a->function, type);
-        kernel = quantized_kernel(t, a, &scales, operation.output.buffer);
-        operation.description =
-            test_format(t, "%s, from %s to %s", operation.description, quantization_text(t, scales.in),
-                        quantization_text(t, scales.out));
+        kernel = quantized_kernel(t, a, &scales, workload.output.buffer);
+        workload.description = test_format(t, "%s, from %s to %s", workload.description,
+                                           quantization_text(t, scales.in), quantization_text(t, scales.out));
     }
-    operation.passes[0] = pass_of_quads(t, kernel, 1, tensor_count(&a->input));
-    return operation;
+    workload.passes[0] = pass_of_quads(t, kernel, 1, tensor_count(&a->input));
+    return workload;
 }
 
 TESTS(nn_activations)
 {
     for (int function = 0; function < FUNCTION_COUNT; function++)
-        operator_add(
-            (struct test_definition){ .why = "An activation layer gives its function of each element.",
-                                      .variant[1] = function },
-            POINTWISE, functions[function].types, prepare_activation, functions[function].name);
+        operator_add(functions[function].name, POINTWISE, functions[function].types, prepare_activation,
+                     (struct operator_parameters){ .function = function },
+                     "An activation layer gives its function of each element.");
 }

@@ -40,11 +40,11 @@ static struct tensor draw_statistics(struct test *t, enum scalar type, int32_t c
     return statistics;
 }
 
-static struct operation prepare_batch_norm(struct test *t, enum trial trial)
+static struct workload prepare_batch_norm(struct test *t, enum trial trial)
 {
     require_safe_math(t);
     enum scalar type = operator_type(t);
-    enum layout layout = test_definition(t)->variant[1];
+    enum layout layout = operator_parameters(t)->layout;
     struct dims dims = draw_feature_map(t, trial);
     struct normalizing *n = test_alloc(t, sizeof *n);
     n->input = draw_input(t, type, dims, layout);
@@ -56,19 +56,19 @@ static struct operation prepare_batch_norm(struct test *t, enum trial trial)
     cl_int length = layout == NCHW ? dims.h * dims.w : dims.c, runs = (cl_int)tensor_count(&output) / length;
     TEST_ARGS(t, kernel, ARG(output.buffer), ARG(n->input.buffer), ARG(n->statistics.buffer), ARG(runs),
               ARG(length), ARG(dims.c), ARG_VALUE(cl_int, layout == NCHW));
-    return (struct operation){ .description = dims_text(t, dims),
-                               .passes = { pass_of_quads(t, kernel, runs, length) },
-                               .output = output,
-                               .expect = expect_normalized,
-                               .context = n,
-                               .bytes = 2 * tensor_traffic(&output) };
+    return (struct workload){ .description = dims_text(t, dims),
+                              .passes = { pass_of_quads(t, kernel, runs, length) },
+                              .output = output,
+                              .expect = expect_normalized,
+                              .context = n,
+                              .bytes = 2 * tensor_traffic(&output) };
 }
 
 TESTS(nn_batch_norm)
 {
     static const char *const names[LAYOUT_COUNT] = { [NHWC] = "batch_norm/nhwc", [NCHW] = "batch_norm/nchw" };
     for (int layout = 0; layout < LAYOUT_COUNT; layout++)
-        operator_add((struct test_definition){ .why = "Each channel is normalized by its own statistics.",
-                                               .variant[1] = layout },
-                     POINTWISE, FLOAT_TYPES, prepare_batch_norm, names[layout]);
+        operator_add(names[layout], POINTWISE, FLOAT_TYPES, prepare_batch_norm,
+                     (struct operator_parameters){ .layout = layout },
+                     "Each channel is normalized by its own statistics.");
 }

@@ -45,7 +45,7 @@ static const char *quantize_combination(struct test *t, struct combining *c, cl_
                        quantization_text(t, combination->b), quantization_text(t, combination->out));
 }
 
-static struct operation prepare_elementwise(struct test *t, enum trial trial)
+static struct workload prepare_elementwise(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     struct dims dims = draw_feature_map(t, trial);
@@ -55,7 +55,7 @@ static struct operation prepare_elementwise(struct test *t, enum trial trial)
                                      : ACTIVATION_NONE;
 
     struct combining *c = test_alloc(t, sizeof *c);
-    c->combination = (struct combination){ .arithmetic = test_definition(t)->variant[1],
+    c->combination = (struct combination){ .arithmetic = operator_parameters(t)->arithmetic,
                                            .activation = activation,
                                            .type = type };
     c->a = draw_input(t, type, dims, NHWC);
@@ -69,14 +69,14 @@ static struct operation prepare_elementwise(struct test *t, enum trial trial)
     cl_int length = (cl_int)tensor_count(&c->b), runs = (cl_int)tensor_count(&c->a) / length;
     TEST_ARGS(t, kernel, ARG(output.buffer), ARG(c->a.buffer), ARG(c->b.buffer), ARG(runs), ARG(length),
               ARG_VALUE(cl_int, c->combination.arithmetic), ARG(c->limits));
-    return (struct operation){ .description =
-                                   test_format(t, "%s and %s, activation %s%s", dims_text(t, dims),
-                                               dims_text(t, c->b.dims), activation_names[activation], scales),
-                               .passes = { pass_of_quads(t, kernel, runs, length) },
-                               .output = output,
-                               .expect = expect_combined,
-                               .context = c,
-                               .bytes = 2 * tensor_traffic(&c->a) + tensor_traffic(&c->b) };
+    return (struct workload){ .description =
+                                  test_format(t, "%s and %s, activation %s%s", dims_text(t, dims),
+                                              dims_text(t, c->b.dims), activation_names[activation], scales),
+                              .passes = { pass_of_quads(t, kernel, runs, length) },
+                              .output = output,
+                              .expect = expect_combined,
+                              .context = c,
+                              .bytes = 2 * tensor_traffic(&c->a) + tensor_traffic(&c->b) };
 }
 
 TESTS(nn_elementwise)
@@ -84,8 +84,7 @@ TESTS(nn_elementwise)
     static const char *const names[ARITHMETIC_COUNT] = { "elementwise/add", "elementwise/subtract",
                                                          "elementwise/multiply" };
     for (int arithmetic = 0; arithmetic < ARITHMETIC_COUNT; arithmetic++)
-        operator_add(
-            (struct test_definition){ .why = "Two tensors are combined element by element, then clamped.",
-                                      .variant[1] = arithmetic },
-            POINTWISE, ALL_TYPES, prepare_elementwise, names[arithmetic]);
+        operator_add(names[arithmetic], POINTWISE, ALL_TYPES, prepare_elementwise,
+                     (struct operator_parameters){ .arithmetic = arithmetic },
+                     "Two tensors are combined element by element, then clamped.");
 }

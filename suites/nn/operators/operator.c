@@ -5,33 +5,42 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const family_files[] = { [POINTWISE] = "nn/operator_pointwise.cl",
-                                            [REDUCTION] = "nn/operator_reduction.cl",
-                                            [PERMUTE] = "nn/operator_permute.cl" };
+static const char *const family_names[] = {
+    [POINTWISE] = "pointwise", [REDUCTION] = "reduction", [PERMUTE] = "permute"
+};
 
-void operator_add(struct test_definition about, enum family family, enum types types,
-                  prepare_operation *prepare, const char *name)
+void operator_add(const char *name, enum family family, enum types types, prepare_workload *prepare,
+                  struct operator_parameters parameters, const char *why)
 {
     static const enum scalar order[] = { F32, F16, U8, I8 };
     for (const enum scalar *type = order; type < order + COUNT_OF(order); type++) {
         if (!(types & 1 << *type))
             continue;
-        char *group = format_text("%s %s", family_files[family], scalars[*type].name);
-        about.variant[0] = *type;
-        about.needs = scalars[*type].needs;
-        about.spec = scalars[*type].is_float
-                         ? "OpenCL C, Relative Error as ULPs"
-                         : "OpenCL C, Integer Functions; TensorFlow Lite's reference kernels";
-        about.group = group;
-        about.cost = 0.25f;
-        operation_add(about, prepare, FIGURE_BYTES, "nn/%s/%s", name, scalars[*type].name);
+        char *group = format_text("nn/%s/%s", family_names[family], scalars[*type].name);
+        parameters.type = *type;
+        struct test_definition about = {
+            .why = why,
+            .spec = scalars[*type].is_float
+                        ? "OpenCL C, Relative Error as ULPs"
+                        : "OpenCL C, Integer Functions; TensorFlow Lite's reference kernels",
+            .needs = scalars[*type].needs,
+            .parameters = parameters_copy("struct operator_parameters", &parameters, sizeof parameters),
+            .group = group,
+            .cost = 0.25f,
+        };
+        workload_add(about, prepare, FIGURE_BYTES, "nn/%s/%s", name, scalars[*type].name);
         free(group);
     }
 }
 
+const struct operator_parameters *operator_parameters(const struct test *t)
+{
+    return TEST_PARAMETERS(t, struct operator_parameters);
+}
+
 enum scalar operator_type(const struct test *t)
 {
-    return test_definition(t)->variant[0];
+    return operator_parameters(t)->type;
 }
 
 cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
@@ -40,12 +49,13 @@ cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
     struct text prelude = { 0 };
     test_append(t, &prelude,
                 "#define ELEMENT %s\n#define QUANTIZED %d\n#define MOST_GROUP %d\n#define TILE %d\n",
-                type->opencl, !type->is_float, OPERATION_GROUP, PERMUTE_TILE);
+                type->opencl, !type->is_float, WORKLOAD_GROUP, PERMUTE_TILE);
     test_append(t, &prelude,
                 "#define LEAKY_SLOPE %af\n#define BATCH_NORM_EPSILON %af\n#define SUM_FRACTION_BITS %d\n",
                 LEAKY_SLOPE, BATCH_NORM_EPSILON, SUM_FRACTION_BITS);
     struct source source = { .prelude = prelude.data,
-                             .files = { "nn/operator_common.cl", family_files[family] } };
+                             .files = { "nn/operator_common.cl",
+                                        test_format(t, "nn/operator_%s.cl", family_names[family]) } };
     return test_kernel(t, test_program(t, source), name);
 }
 

@@ -1,8 +1,9 @@
-/* What the layers around convolution share. A test's variant[0] is its type; the others are its own. */
+/* What the layers around convolution share. */
 #pragma once
 
 #include "reference/nn/pointwise.h"
-#include "suites/engines/operation.h"
+#include "reference/nn/reduction.h"
+#include "suites/engines/workload.h"
 
 /* The most that any profile or type allows these builtins, in units of one rounding: half an ULP. */
 enum { DIVIDE_ROUNDINGS = 6, EXP_ROUNDINGS = 8, RSQRT_ROUNDINGS = 8, TANH_ROUNDINGS = 10 };
@@ -18,13 +19,26 @@ enum types {
 /* The file of kernels, kernels/nn/operator_FAMILY.cl, that a layer is in. */
 enum family { POINTWISE, REDUCTION, PERMUTE };
 
-/* Adds nn/NAME/TYPE for each type. */
-void operator_add(struct test_definition about, enum family family, enum types types,
-                  prepare_operation *prepare, const char *name);
+enum over { OVER_PIXELS, OVER_CHANNELS, OVER_COUNT };
 
+/* A test's parameters. Each layer sets the ones that it reads. */
+struct operator_parameters {
+    enum scalar type; /* set by operator_add() */
+    enum function function;
+    enum arithmetic arithmetic;
+    enum layout layout;
+    enum reduction reduction;
+    enum over over;
+};
+
+/* Adds nn/NAME/TYPE for each type. */
+void operator_add(const char *name, enum family family, enum types types, prepare_workload *prepare,
+                  struct operator_parameters parameters, const char *why);
+
+const struct operator_parameters *operator_parameters(const struct test *t);
 enum scalar operator_type(const struct test *t);
 cl_kernel operator_kernel(struct test *t, enum family family, const char *name);
-/* For a float layer whose verdict rests on a builtin's usual limit, or on the order of its operations. */
+/* For a float layer whose error bound rests on a builtin's usual limit, or on the order of its operations. */
 void require_safe_math(struct test *t);
 /* A work-item for each quad of each run. */
 struct pass pass_of_quads(struct test *t, cl_kernel kernel, size_t runs, size_t length);

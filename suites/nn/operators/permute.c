@@ -77,7 +77,7 @@ static struct pass permuting_pass(struct test *t, const struct permuting *p, str
                  : pass_of_quads(t, kernel, outer * size[2], size[3]);
 }
 
-static struct operation prepare_permute(struct test *t, enum trial trial)
+static struct workload prepare_permute(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     if (test_device(t)->local_memory < (cl_ulong)PERMUTE_TILE * (PERMUTE_TILE + 1) * scalars[type].size)
@@ -91,18 +91,17 @@ static struct operation prepare_permute(struct test *t, enum trial trial)
     const int32_t *size = walk.size.s, *sources = p->permutation.sources;
     struct tensor output = tensor_output(t, type, (struct dims){ size[0], size[1], size[2], size[3] }, NHWC);
     p->row_length = (size_t)size[2] * size[3];
-    return (struct operation){ .description = test_format(t, "%s, axes %d %d %d %d", dims_text(t, dims),
-                                                          sources[0], sources[1], sources[2], sources[3]),
-                               .passes = { permuting_pass(t, p, walk, output.buffer) },
-                               .output = output,
-                               .expect = expect_permuted,
-                               .context = p,
-                               .bytes = 2 * tensor_traffic(&output) };
+    return (struct workload){ .description = test_format(t, "%s, axes %d %d %d %d", dims_text(t, dims),
+                                                         sources[0], sources[1], sources[2], sources[3]),
+                              .passes = { permuting_pass(t, p, walk, output.buffer) },
+                              .output = output,
+                              .expect = expect_permuted,
+                              .context = p,
+                              .bytes = 2 * tensor_traffic(&output) };
 }
 
 TESTS(nn_permute)
 {
-    operator_add(
-        (struct test_definition){ .why = "Every element arrives unchanged at its place in the new order." },
-        PERMUTE, ALL_TYPES, prepare_permute, "permute");
+    operator_add("permute", PERMUTE, ALL_TYPES, prepare_permute, (struct operator_parameters){ 0 },
+                 "Every element arrives unchanged at its place in the new order.");
 }

@@ -1,5 +1,4 @@
 /* Pooling over NHWC images. */
-#include "reference/nn/reduction.h"
 #include "suites/nn/operators/operator.h"
 
 struct pooling {
@@ -49,14 +48,14 @@ static struct convolution draw_window(struct test *t, enum trial trial, struct d
     return window;
 }
 
-static struct operation prepare_pool(struct test *t, enum trial trial)
+static struct workload prepare_pool(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     struct dims dims = draw_dims(t, trial, (struct dims){ 64, 112, 112, 64 }, (struct dims){ 2, 19, 23, 21 });
     enum activation activation =
         trial == TRIAL_AWKWARD && draw_between(t, 0, 3) == 0 ? ACTIVATION_RELU6 : ACTIVATION_NONE;
     struct pooling *p = test_alloc(t, sizeof *p);
-    p->reduction = test_definition(t)->variant[1];
+    p->reduction = operator_parameters(t)->reduction;
     p->window = draw_window(t, trial, dims);
     p->input = draw_input(t, type, dims, NHWC);
     p->limits = scalars[type].is_float ? activation_limits(activation)
@@ -73,23 +72,23 @@ static struct operation prepare_pool(struct test *t, enum trial trial)
     cl_int pixels = dims.n * y->out * x->out;
     TEST_ARGS(t, kernel, ARG(output.buffer), ARG(p->input.buffer), ARG(pixels), ARG(dims.c), ARG(down),
               ARG(across), ARG(out_size), ARG_VALUE(cl_int, p->reduction == REDUCE_MAX), ARG(p->limits));
-    return (struct operation){ .description =
-                                   test_format(t, "%s to %s, window %dx%d, stride %dx%d, activation %s",
-                                               dims_text(t, dims), dims_text(t, output.dims), y->kernel,
-                                               x->kernel, y->stride, x->stride, activation_names[activation]),
-                               .passes = { pass_of_quads(t, kernel, pixels, dims.c) },
-                               .output = output,
-                               .expect = expect_pooled,
-                               .context = p,
-                               .bytes = tensor_traffic(&p->input) + tensor_traffic(&output) };
+    return (struct workload){ .description =
+                                  test_format(t, "%s to %s, window %dx%d, stride %dx%d, activation %s",
+                                              dims_text(t, dims), dims_text(t, output.dims), y->kernel,
+                                              x->kernel, y->stride, x->stride, activation_names[activation]),
+                              .passes = { pass_of_quads(t, kernel, pixels, dims.c) },
+                              .output = output,
+                              .expect = expect_pooled,
+                              .context = p,
+                              .bytes = tensor_traffic(&p->input) + tensor_traffic(&output) };
 }
 
 TESTS(nn_pooling)
 {
-    operator_add((struct test_definition){ .why = "Each output is the largest input in its window.",
-                                           .variant[1] = REDUCE_MAX },
-                 REDUCTION, ALL_TYPES, prepare_pool, "pool/max");
-    operator_add((struct test_definition){ .why = "Each output is the mean of its window, padding left out.",
-                                           .variant[1] = REDUCE_MEAN },
-                 REDUCTION, ALL_TYPES, prepare_pool, "pool/average");
+    operator_add("pool/max", REDUCTION, ALL_TYPES, prepare_pool,
+                 (struct operator_parameters){ .reduction = REDUCE_MAX },
+                 "Each output is the largest input in its window.");
+    operator_add("pool/average", REDUCTION, ALL_TYPES, prepare_pool,
+                 (struct operator_parameters){ .reduction = REDUCE_MEAN },
+                 "Each output is the mean of its window, padding left out.");
 }

@@ -33,16 +33,16 @@ static struct converting *start_converting(struct test *t)
     return c;
 }
 
-static struct operation conversion(struct test *t, const struct converting *c, cl_kernel kernel,
-                                   struct tensor output)
+static struct workload conversion(struct test *t, const struct converting *c, cl_kernel kernel,
+                                  struct tensor output)
 {
-    return (struct operation){ .description = test_format(t, "%s %s", dims_text(t, output.dims),
-                                                          quantization_text(t, c->quantization)),
-                               .passes = { pass_of_quads(t, kernel, 1, tensor_count(&output)) },
-                               .output = output,
-                               .expect = expect_converted,
-                               .context = c,
-                               .bytes = tensor_traffic(&c->input) + tensor_traffic(&output) };
+    return (struct workload){ .description = test_format(t, "%s %s", dims_text(t, output.dims),
+                                                         quantization_text(t, c->quantization)),
+                              .passes = { pass_of_quads(t, kernel, 1, tensor_count(&output)) },
+                              .output = output,
+                              .expect = expect_converted,
+                              .context = c,
+                              .bytes = tensor_traffic(&c->input) + tensor_traffic(&output) };
 }
 
 /* Every third input lies half-way between two steps, or one float to either side. */
@@ -55,7 +55,7 @@ static void plant_ties(struct test *t, const struct converting *c)
     }
 }
 
-static struct operation prepare_quantize(struct test *t, enum trial trial)
+static struct workload prepare_quantize(struct test *t, enum trial trial)
 {
     struct converting *c = start_converting(t);
     c->input = tensor_input(t, F32, draw_feature_map(t, trial), NHWC);
@@ -72,7 +72,7 @@ static struct operation prepare_quantize(struct test *t, enum trial trial)
     return conversion(t, c, kernel, output);
 }
 
-static struct operation prepare_dequantize(struct test *t, enum trial trial)
+static struct workload prepare_dequantize(struct test *t, enum trial trial)
 {
     struct converting *c = start_converting(t);
     c->input = draw_input(t, c->stored, draw_feature_map(t, trial), NHWC);
@@ -86,11 +86,9 @@ static struct operation prepare_dequantize(struct test *t, enum trial trial)
 
 TESTS(nn_quantize)
 {
-    operator_add(
-        (struct test_definition){
-            .why = "A float goes to the nearest step, ties away from zero; this needs a true fma." },
-        POINTWISE, QUANTIZED_TYPES, prepare_quantize, "quantize");
-    operator_add(
-        (struct test_definition){ .why = "A stored value gives the float nearest to what it stands for." },
-        POINTWISE, QUANTIZED_TYPES, prepare_dequantize, "dequantize");
+    operator_add("quantize", POINTWISE, QUANTIZED_TYPES, prepare_quantize, (struct operator_parameters){ 0 },
+                 "A float goes to the nearest step, ties away from zero; this needs a true fma.");
+    operator_add("dequantize", POINTWISE, QUANTIZED_TYPES, prepare_dequantize,
+                 (struct operator_parameters){ 0 },
+                 "A stored value gives the float nearest to what it stands for.");
 }

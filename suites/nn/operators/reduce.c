@@ -1,11 +1,8 @@
 /* Sums, means and maxima over an image's pixels, or over a pixel's channels. */
-#include "reference/nn/reduction.h"
 #include "suites/nn/operators/operator.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum over { OVER_PIXELS, OVER_CHANNELS, OVER_COUNT };
 
 static const struct {
     const char *name, *kernel;
@@ -56,7 +53,7 @@ static void expect_reduced(const void *context, size_t row, unsigned thread, dou
     }
 }
 
-/* Among many uniform bytes the largest is always the same, so each 8-bit case has its own range. */
+/* Among many uniform bytes the largest is always the same, so each 8-bit trial has its own range. */
 static struct tensor draw_terms(struct test *t, const struct reducing *r, enum scalar type, struct dims dims)
 {
     struct tensor input = tensor_input(t, type, dims, NHWC);
@@ -104,12 +101,12 @@ static void set_arguments(struct test *t, const struct reducing *r, cl_kernel ke
               ARG(limits));
 }
 
-static struct operation prepare_reduce(struct test *t, enum trial trial)
+static struct workload prepare_reduce(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     struct reducing *r = test_alloc(t, sizeof *r);
-    r->reduction = test_definition(t)->variant[1];
-    r->over = test_definition(t)->variant[2];
+    r->reduction = operator_parameters(t)->reduction;
+    r->over = operator_parameters(t)->over;
     struct dims dims = draw_dims(t, trial, overs[r->over].typical, overs[r->over].awkward);
     r->count = r->over == OVER_PIXELS ? dims.h * dims.w : dims.c;
     const char *data = "";
@@ -130,14 +127,14 @@ static struct operation prepare_reduce(struct test *t, enum trial trial)
     struct tensor output = tensor_output(t, type, folded, NHWC);
     cl_kernel kernel = operator_kernel(t, REDUCTION, overs[r->over].kernel);
     set_arguments(t, r, kernel, output.buffer);
-    return (struct operation){ .description = test_format(t, "%s%s", dims_text(t, dims), data),
-                               .passes = { r->over == OVER_PIXELS
-                                               ? pass_of_quads(t, kernel, dims.n, dims.c)
-                                               : pass_of_groups(t, kernel, tensor_count(&output)) },
-                               .output = output,
-                               .expect = expect_reduced,
-                               .context = r,
-                               .bytes = tensor_traffic(&r->input) + tensor_traffic(&output) };
+    return (struct workload){ .description = test_format(t, "%s%s", dims_text(t, dims), data),
+                              .passes = { r->over == OVER_PIXELS
+                                              ? pass_of_quads(t, kernel, dims.n, dims.c)
+                                              : pass_of_groups(t, kernel, tensor_count(&output)) },
+                              .output = output,
+                              .expect = expect_reduced,
+                              .context = r,
+                              .bytes = tensor_traffic(&r->input) + tensor_traffic(&output) };
 }
 
 TESTS(nn_reductions)
@@ -148,10 +145,9 @@ TESTS(nn_reductions)
     for (int reduction = 0; reduction < REDUCTION_COUNT; reduction++)
         for (int over = 0; over < OVER_COUNT; over++) {
             char *name = format_text("reduce/%s/%s", names[reduction], overs[over].name);
-            operator_add(
-                (struct test_definition){ .why = "A reduction takes in every element of its axes once.",
-                                          .variant = { 0, reduction, over } },
-                REDUCTION, ALL_TYPES, prepare_reduce, name);
+            operator_add(name, REDUCTION, ALL_TYPES, prepare_reduce,
+                         (struct operator_parameters){ .reduction = reduction, .over = over },
+                         "A reduction takes in every element of its axes once.");
             free(name);
         }
 }

@@ -31,39 +31,38 @@ static void expect_softmax(const void *context, size_t row, unsigned thread, dou
         radii[i] = stored_error_bound(w->output, values[i], sum_error_bound(w->sums, roundings, values[i]));
 }
 
-static struct operation prepare_softmax(struct test *t, enum trial trial)
+static struct workload prepare_softmax(struct test *t, enum trial trial)
 {
     enum scalar type = operator_type(t);
     struct dims dims = draw_dims(t, trial, (struct dims){ 256, 8, 8, 1001 }, (struct dims){ 2, 3, 5, 300 });
     struct weighing *w = test_alloc(t, sizeof *w);
     w->input = draw_input(t, type, dims, NHWC);
-    struct operation operation = { .description = dims_text(t, dims),
-                                   .output = tensor_output(t, type, dims, NHWC),
-                                   .expect = expect_softmax,
-                                   .context = w,
-                                   .bytes = 2 * tensor_traffic(&w->input) };
+    struct workload workload = { .description = dims_text(t, dims),
+                                 .output = tensor_output(t, type, dims, NHWC),
+                                 .expect = expect_softmax,
+                                 .context = w,
+                                 .bytes = 2 * tensor_traffic(&w->input) };
 
     cl_kernel kernel = operator_kernel(t, REDUCTION, "nn_softmax");
     if (scalars[type].is_float) {
         require_safe_math(t);
         w->sums = float_precision(test_device(t), F32);
         w->output = float_precision(test_device(t), type);
-        TEST_ARGS(t, kernel, ARG(operation.output.buffer), ARG(w->input.buffer), ARG(dims.c));
+        TEST_ARGS(t, kernel, ARG(workload.output.buffer), ARG(w->input.buffer), ARG(dims.c));
     } else {
         float scale = draw_quantization(t, 0x1p-3f).scale;
         softmax_exponentials(scale, w->exponentials);
         cl_mem exponentials = test_input_buffer(t, w->exponentials, sizeof w->exponentials);
-        TEST_ARGS(t, kernel, ARG(operation.output.buffer), ARG(w->input.buffer), ARG(dims.c),
+        TEST_ARGS(t, kernel, ARG(workload.output.buffer), ARG(w->input.buffer), ARG(dims.c),
                   ARG(exponentials), ARG_VALUE(cl_int, type == I8 ? -128 : 0));
-        operation.description = test_format(t, "%s, scale %a", operation.description, scale);
+        workload.description = test_format(t, "%s, scale %a", workload.description, scale);
     }
-    operation.passes[0] = pass_of_groups(t, kernel, tensor_count(&w->input) / dims.c);
-    return operation;
+    workload.passes[0] = pass_of_groups(t, kernel, tensor_count(&w->input) / dims.c);
+    return workload;
 }
 
 TESTS(nn_softmax)
 {
-    operator_add(
-        (struct test_definition){ .why = "Each output is its exponential's share of the pixel's total." },
-        REDUCTION, ALL_TYPES, prepare_softmax, "softmax");
+    operator_add("softmax", REDUCTION, ALL_TYPES, prepare_softmax, (struct operator_parameters){ 0 },
+                 "Each output is its exponential's share of the pixel's total.");
 }

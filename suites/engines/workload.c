@@ -1,71 +1,85 @@
-#include "suites/engines/operation.h"
+#include "suites/engines/workload.h"
 
 #include "harness/test/bench.h"
 
 #include <stdlib.h>
 
 struct registration {
-    prepare_operation *prepare;
+    prepare_workload *prepare;
     enum figure figure;
 };
 
-static void run_trial(struct test *t, enum trial trial)
+static void run_trial(struct test *t, enum trial trial, struct mismatches *mismatches)
 {
     const struct registration *registration = test_definition(t)->row;
     size_t mark = test_mark(t);
-    struct operation operation = registration->prepare(t, trial);
-    test_doing(t, "%s", operation.description);
-    for (size_t i = 0; i < COUNT_OF(operation.passes) && operation.passes[i].kernel; i++)
-        test_launch(t, operation.passes[i].kernel, operation.passes[i].grid);
-    expect_tensor(t, &operation.output, operation.expect, operation.context);
+    struct workload workload = registration->prepare(t, trial);
+    test_doing(t, "%s", workload.description);
+    for (size_t i = 0; i < COUNT_OF(workload.passes) && workload.passes[i].kernel; i++)
+        test_launch(t, workload.passes[i].kernel, workload.passes[i].grid);
+    compare_tensor(t, &workload.output, workload.expect, workload.context, workload.description, mismatches);
     test_release_to(t, mark);
 }
 
-static void run_trials(struct test *t)
+static void check_awkward(struct test *t, const void *context)
 {
+    (void)context;
+    struct mismatches mismatches = { 0 };
     for (uint64_t i = 0; i < test_size(t, 3, 40, 2000); i++)
-        run_trial(t, TRIAL_AWKWARD);
+        run_trial(t, TRIAL_AWKWARD, &mismatches);
+    expect_no_mismatches(t, &mismatches);
+}
+
+static void check_typical(struct test *t, const void *context)
+{
+    (void)context;
+    run_trial(t, TRIAL_TYPICAL, NULL);
+}
+
+static void check_workload(struct test *t)
+{
+    test_case(t, check_awkward, NULL, "awkward");
     if (test_level(t) != LEVEL_SMOKE)
-        run_trial(t, TRIAL_TYPICAL);
+        test_case(t, check_typical, NULL, "typical");
 }
 
 static void enqueue_passes(struct test *t, const struct work *work, struct launch *launch)
 {
     (void)t;
-    const struct operation *operation = work->state;
-    for (size_t i = 0; i < COUNT_OF(operation->passes) && operation->passes[i].kernel; i++)
-        launch_kernel(launch, operation->passes[i].kernel, operation->passes[i].grid);
+    const struct workload *workload = work->state;
+    for (size_t i = 0; i < COUNT_OF(workload->passes) && workload->passes[i].kernel; i++)
+        launch_kernel(launch, workload->passes[i].kernel, workload->passes[i].grid);
 }
 
 static struct work setup_timed(struct test *t)
 {
     const struct registration *registration = test_definition(t)->row;
-    struct operation *operation = test_alloc(t, sizeof *operation);
-    *operation = registration->prepare(t, test_level(t) == LEVEL_SMOKE ? TRIAL_AWKWARD : TRIAL_TIMED);
-    test_metric_text(t, "shape", "%s", operation->description);
+    struct workload *workload = test_alloc(t, sizeof *workload);
+    *workload = registration->prepare(t, test_level(t) == LEVEL_SMOKE ? TRIAL_AWKWARD : TRIAL_TIMED);
+    test_metric_text(t, "shape", "%s", workload->description);
     return (struct work){ .amount =
-                              registration->figure == FIGURE_BYTES ? operation->bytes : operation->operations,
-                          .state = operation,
+                              registration->figure == FIGURE_BYTES ? workload->bytes : workload->operations,
+                          .state = workload,
                           .enqueue = enqueue_passes,
-                          .outputs = { operation->output.buffer },
-                          .flops = operation->operations,
-                          .bytes = operation->bytes };
+                          .outputs = { workload->output.buffer },
+                          .flops = workload->operations,
+                          .bytes = workload->bytes };
 }
 
 static void check_timed(struct test *t, const struct work *work)
 {
-    const struct operation *operation = work->state;
-    expect_tensor(t, &operation->output, operation->expect, operation->context);
+    const struct workload *workload = work->state;
+    expect_tensor(t, &workload->output, workload->expect, workload->context);
 }
 
-void operation_add(struct test_definition about, prepare_operation *prepare, enum figure figure,
-                   const char *name_format, ...)
+void workload_add(struct test_definition about, prepare_workload *prepare, enum figure figure,
+                  const char *name_format, ...)
 {
     FORMAT_ARGUMENTS(name, name_format);
     struct registration *registration = allocate(1, sizeof *registration);
     *registration = (struct registration){ prepare, figure };
     about.row = registration;
-    about.run = run_trials;
+    about.run = check_workload;
     catalog_add(about, "%s", name);
     about.cost = 2;
     bench_add(about, figure == FIGURE_BYTES ? BYTES_PER_SECOND : OPERATIONS_PER_SECOND, setup_timed,
@@ -118,7 +132,7 @@ double tensor_traffic(const struct tensor *tensor)
 
 static size_t group_size(struct test *t, cl_kernel kernel)
 {
-    size_t limit = test_group_size(t, kernel, OPERATION_GROUP), size = 1;
+    size_t limit = test_group_size(t, kernel, WORKLOAD_GROUP), size = 1;
     while (2 * size <= limit)
         size *= 2;
     return size;

@@ -1,4 +1,4 @@
-/* What the layers of `nn` and `vision` share: tensors on the host and the device, and judging them. */
+/* What the `nn` and `vision` suites share: tensors on the host and the device, and judging them. */
 #pragma once
 
 #include "harness/test/test.h"
@@ -58,6 +58,19 @@ void expect_tensor(struct test *t, const struct tensor *output, expected_row *ex
 void expect_tensor_equal(struct test *t, const struct tensor *output, const void *expected);
 void expect_tensor_within(struct test *t, const struct tensor *output, const double *values,
                           const double *radii);
+
+/* The wrong elements of all the tensors of a case. Start from { 0 }. */
+struct mismatches {
+    uint64_t count;
+    char doing[512], input[96], got[128], allowed[96]; /* of the first */
+};
+/*
+ * As expect_tensor(), but the case goes on, so that its failure counts all that is wrong in it. `doing` is
+ * what test_doing() was told. Without `mismatches`, or for a reproducer, it fails at once.
+ */
+void compare_tensor(struct test *t, const struct tensor *output, expected_row *expect, const void *context,
+                    const char *doing, struct mismatches *mismatches);
+void expect_no_mismatches(struct test *t, const struct mismatches *mismatches);
 
 /* How a device rounds in F16 or F32. */
 struct precision {

@@ -1,8 +1,12 @@
 /* Judging a tensor row by row, so that no expected tensor has to be held in memory. */
 #include "harness/test/expect.h"
-#include "suites/engines/layer.h"
+#include "suites/engines/tensor.h"
 
 #include <math.h>
+#include <stdio.h>
+
+/* Which float results pass their bound follows the host's instructions on a CPU device. */
+static const enum steadiness steadiness = COUNT_ROUGH;
 
 /* One thread's working rows, and what it found. */
 struct tally {
@@ -56,8 +60,8 @@ static int compare_row(void *context, size_t row, unsigned thread)
     return 0;
 }
 
-static _Noreturn void report(struct test *t, const struct comparison *comparison, const struct tally *first,
-                             uint64_t wrong)
+static struct finding describe(struct test *t, const struct comparison *comparison, const struct tally *first,
+                               uint64_t wrong)
 {
     enum scalar type = comparison->output->type;
     const char *at = (const char *)comparison->got + first->offset * scalars[type].size;
@@ -66,23 +70,47 @@ static _Noreturn void report(struct test *t, const struct comparison *comparison
 
     char *value =
         scalars[type].is_float ? test_format(t, "%a", first->value) : test_format(t, "%.17g", first->value);
-    test_report(
-        t, (struct finding){
-               .input = test_format(t, "output of image %d, row %d, column %d, channel %d", first->place.n,
-                                    first->place.h, first->place.w, first->place.c),
-               .got = test_format(t, "%s%s", scalar_format(type, bits).text,
-                                  bits == poison ? ", which the buffer held before the launch" : ""),
-               .allowed = first->radius > 0 ? test_format(t, "%s, within %.3g", value, first->radius) : value,
-               .wrong = wrong,
-               .evidence = { .at = at,
-                             .type = type,
-                             .low = first->value - first->radius,
-                             .high = first->value + first->radius,
-                             .nan = isnan(first->value) },
-           });
+    return (struct finding){
+        .input = test_format(t, "output of image %d, row %d, column %d, channel %d", first->place.n,
+                             first->place.h, first->place.w, first->place.c),
+        .got = test_format(t, "%s%s", scalar_format(type, bits).text,
+                           bits == poison ? ", which the buffer held before the launch" : ""),
+        .allowed = first->radius > 0 ? test_format(t, "%s, within %.3g", value, first->radius) : value,
+        .wrong = wrong,
+        .count = steadiness,
+        .evidence = { .at = at,
+                      .type = type,
+                      .low = first->value - first->radius,
+                      .high = first->value + first->radius,
+                      .nan = isnan(first->value) },
+    };
 }
 
-void expect_tensor(struct test *t, const struct tensor *output, expected_row *expect, const void *context)
+static void add_mismatches(struct mismatches *mismatches, const char *doing, struct finding finding)
+{
+    if (!mismatches->count) {
+        snprintf(mismatches->doing, sizeof mismatches->doing, "%s", doing);
+        snprintf(mismatches->input, sizeof mismatches->input, "%s", finding.input);
+        snprintf(mismatches->got, sizeof mismatches->got, "%s", finding.got);
+        snprintf(mismatches->allowed, sizeof mismatches->allowed, "%s", finding.allowed);
+    }
+    mismatches->count += finding.wrong;
+}
+
+void expect_no_mismatches(struct test *t, const struct mismatches *mismatches)
+{
+    if (!mismatches->count)
+        return;
+    test_doing(t, "%s", mismatches->doing);
+    test_report(t, (struct finding){ .input = mismatches->input,
+                                     .got = mismatches->got,
+                                     .allowed = mismatches->allowed,
+                                     .wrong = mismatches->count,
+                                     .count = steadiness });
+}
+
+void compare_tensor(struct test *t, const struct tensor *output, expected_row *expect, const void *context,
+                    const char *doing, struct mismatches *mismatches)
 {
     size_t mark = test_mark(t);
     unsigned threads = test_threads(t);
@@ -102,9 +130,18 @@ void expect_tensor(struct test *t, const struct tensor *output, expected_row *ex
         if (tally->wrong && (!first || tally->row < first->row))
             first = tally;
     }
-    if (first)
-        report(t, &comparison, first, wrong);
+    if (first) {
+        struct finding finding = describe(t, &comparison, first, wrong);
+        if (!mismatches || test_reproducing(t))
+            test_report(t, finding);
+        add_mismatches(mismatches, doing, finding);
+    }
     test_release_to(t, mark);
+}
+
+void expect_tensor(struct test *t, const struct tensor *output, expected_row *expect, const void *context)
+{
+    compare_tensor(t, output, expect, context, NULL, NULL);
 }
 
 struct stored {
@@ -141,7 +178,8 @@ struct precision float_precision(const struct device *device, enum scalar type)
 {
     struct precision precision = type == F16 ? (struct precision){ 0x1p-11, 0x1p-14, 0x1p11 }
                                              : (struct precision){ 0x1p-24, 0x1p-126, 0x1p24 };
-    if (!((type == F16 ? device->fp16 : device->fp32) & CL_FP_ROUND_TO_NEAREST))
+    cl_device_fp_config claims = type == F16 ? device->fp16 : device->fp32;
+    if (claims & CL_FP_ROUND_TO_ZERO && !(claims & CL_FP_ROUND_TO_NEAREST))
         precision.unit *= 2;
     return precision;
 }

@@ -1,5 +1,5 @@
 /* Making tensors, and moving them between the host's order and the device's. */
-#include "suites/engines/layer.h"
+#include "suites/engines/tensor.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "suites/nn/conv/plan.h"
+#include "suites/nn/conv/pipelines.h"
 
 #include "suites/nn/conv/program.h"
 
@@ -40,7 +40,7 @@ static size_t output_blocks(const struct kernel_shape *s, int height, int width)
     return (size_t)s->batch * DIVIDE_UP(s->y.out, height) * DIVIDE_UP(s->x.out, width);
 }
 
-struct pipeline plan_direct(struct test *t, const struct request *request)
+struct pipeline direct_pipeline(struct test *t, const struct request *request)
 {
     struct call call = layer_call(request->operands, request->fixed_shape);
     const struct algorithm *algorithm = request->choice.algorithm;
@@ -53,7 +53,7 @@ struct pipeline plan_direct(struct test *t, const struct request *request)
     return one_step(independent_step(t, call_kernel(t, &call, program, "conv_direct"), items));
 }
 
-struct pipeline plan_depthwise(struct test *t, const struct request *request)
+struct pipeline depthwise_pipeline(struct test *t, const struct request *request)
 {
     struct call call = layer_call(request->operands, request->fixed_shape);
     const struct kernel_shape *s = &call.shape;
@@ -86,13 +86,13 @@ static struct step gemm_step(struct test *t, const struct call *call, const stru
         });
 }
 
-struct pipeline plan_gemm(struct test *t, const struct request *request)
+struct pipeline gemm_pipeline(struct test *t, const struct request *request)
 {
     struct call call = layer_call(request->operands, request->fixed_shape);
     return one_step(gemm_step(t, &call, request->choice.tile));
 }
 
-struct pipeline plan_gemv(struct test *t, const struct request *request)
+struct pipeline gemv_pipeline(struct test *t, const struct request *request)
 {
     struct call call = layer_call(request->operands, request->fixed_shape);
     size_t vectors = request->choice.tile->size[0], slices = request->choice.tile->size[1];
@@ -130,7 +130,7 @@ static struct axis pointwise_axis(int32_t length)
     return (struct axis){ .in = length, .kernel = 1, .stride = 1, .dilation = 1, .out = length };
 }
 
-struct pipeline plan_im2col(struct test *t, const struct request *request)
+struct pipeline im2col_pipeline(struct test *t, const struct request *request)
 {
     struct call call = layer_call(request->operands, request->fixed_shape);
     const struct kernel_shape *s = &call.shape;
@@ -184,7 +184,7 @@ static struct call winograd_product(const struct call *layer, const struct tenso
     return call;
 }
 
-struct pipeline plan_winograd(struct test *t, const struct request *request)
+struct pipeline winograd_pipeline(struct test *t, const struct request *request)
 {
     struct call call = layer_call(request->operands, request->fixed_shape);
     const struct kernel_shape *s = &call.shape;

@@ -1,0 +1,11 @@
+/* The `make` of each algorithm. A step has no kernel if the device cannot run its tile. */
+#pragma once
+
+#include "suites/nn/conv/algorithm.h"
+
+struct pipeline direct_pipeline(struct test *t, const struct request *request);
+struct pipeline depthwise_pipeline(struct test *t, const struct request *request);
+struct pipeline gemm_pipeline(struct test *t, const struct request *request);
+struct pipeline gemv_pipeline(struct test *t, const struct request *request);
+struct pipeline im2col_pipeline(struct test *t, const struct request *request);
+struct pipeline winograd_pipeline(struct test *t, const struct request *request);
