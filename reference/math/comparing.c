@@ -93,12 +93,20 @@ const struct comparing_function comparing_functions[] = {
 /* clang-format on */
 const size_t comparing_function_count = sizeof comparing_functions / sizeof *comparing_functions;
 
+/* The relations of two operands, the logical operators and step are defined by the comparison operators. */
+bool comparing_judges_nans(const struct comparing_function *function, const struct math_rule *rule)
+{
+    const bool compares = function->expression || (function->is_relation && function->arity == 2) ||
+                          function->value == value_of_step;
+    return !rule->finite_only && !(compares && rule->nans_compare_freely);
+}
+
 static bool applies(const struct comparing_function *function, const struct math_rule *rule, const double x[])
 {
     bool edge = function->keeps_zeros && x[0] == 0;
     for (unsigned k = 0; k < function->arity; k++) {
         edge |= function->has_edges && isnan(x[k]);
-        if (rule->finite_only && !isfinite(x[k]))
+        if (isnan(x[k]) ? !comparing_judges_nans(function, rule) : rule->finite_only && isinf(x[k]))
             return false;
     }
     if (rule->unsigned_zeros && function->value == value_of_signbit && x[0] == 0)

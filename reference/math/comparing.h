@@ -24,5 +24,7 @@ extern const size_t comparing_function_count;
 /* `rule` gives the type, `edges` and what the device may do. Its function only needs the same arity. */
 enum math_outcome comparing_judge(const struct comparing_function *function, const struct math_rule *rule,
                                   const double x[], double got);
+/* Whether the rule says what the function gives for a NaN. */
+bool comparing_judges_nans(const struct comparing_function *function, const struct math_rule *rule);
 bool comparing_zero_sign_counts(const struct comparing_function *function, const struct math_rule *rule,
                                 const double x[]);

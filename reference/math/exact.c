@@ -120,14 +120,14 @@ static double steps_to(const struct float_format *format, const struct math_valu
     return (copysign(format->max, got) - value->base) / value->ulp + copysign(last_gap, got) / value->ulp;
 }
 
-static struct math_verdict verdict(bool right, double error)
+static struct math_judgement judgement(bool right, double error)
 {
-    return (struct math_verdict){ right ? MATH_RIGHT : MATH_WRONG, isnan(error) ? INFINITY : error };
+    return (struct math_judgement){ right ? MATH_RIGHT : MATH_WRONG, isnan(error) ? INFINITY : error };
 }
 
-static struct math_verdict all_or_nothing(bool right)
+static struct math_judgement all_or_nothing(bool right)
 {
-    return verdict(right, right ? 0 : INFINITY);
+    return judgement(right, right ? 0 : INFINITY);
 }
 
 /* Whether a conforming result can be subnormal before it is rounded. */
@@ -139,8 +139,8 @@ static bool may_flush(const struct math_rule *rule, const struct math_value *val
     return rule->flushes && (value->subnormal || (value->base != 0 && above + outward < limit));
 }
 
-static struct math_verdict compare_finite(const struct math_rule *rule, const double x[],
-                                          const struct math_value *value, double got)
+static struct math_judgement compare_finite(const struct math_rule *rule, const double x[],
+                                            const struct math_value *value, double got)
 {
     const bool prescribed = is_prescribed(rule, x, value);
     const double ulp = rule->limit.accuracy == MATH_ULP ? math_allowed_ulp(&rule->limit, x[0]) : 0;
@@ -153,15 +153,15 @@ static struct math_verdict compare_finite(const struct math_rule *rule, const do
     const double error = overflowed ? 0 : fabs(steps - value->offset);
     if (prescribed || rule->limit.accuracy == MATH_ROUNDED) {
         bool same_sign = !signbit(got) == !signbit(value->rounded);
-        return verdict(got == value->rounded && (same_sign || zero_sign_is_free(rule, x, got)), error);
+        return judgement(got == value->rounded && (same_sign || zero_sign_is_free(rule, x, got)), error);
     }
     /* The offset may be far too small to change a sum, so it is compared and not added. */
     const double limit = fmax(ulp, math_allowed_absolute(&rule->limit, x[0]) / value->ulp);
-    return verdict(overflowed || (steps - limit <= value->offset && value->offset <= steps + limit), error);
+    return judgement(overflowed || (steps - limit <= value->offset && value->offset <= steps + limit), error);
 }
 
-static struct math_verdict compare(const struct math_rule *rule, const double x[],
-                                   const struct math_value *value, double got)
+static struct math_judgement compare(const struct math_rule *rule, const double x[],
+                                     const struct math_value *value, double got)
 {
     const struct math_function *function = rule->function;
     if (function->gives_int)
@@ -174,15 +174,15 @@ static struct math_verdict compare(const struct math_rule *rule, const double x[
     return compare_finite(rule, x, value, got);
 }
 
-static bool is_better(struct math_verdict a, struct math_verdict b)
+static bool is_better(struct math_judgement a, struct math_judgement b)
 {
     return a.outcome != b.outcome ? a.outcome == MATH_RIGHT : a.error < b.error;
 }
 
-static struct math_verdict best_of_all_ways(const struct math_rule *rule, const double x[],
-                                            const struct math_value *own, double got)
+static struct math_judgement best_of_all_ways(const struct math_rule *rule, const double x[],
+                                              const struct math_value *own, double got)
 {
-    struct math_verdict best = compare(rule, x, own, got);
+    struct math_judgement best = compare(rule, x, own, got);
     for (const struct math_function *f = rule->function; f; f = math_next_function(rule, f))
         for (unsigned way = f == rule->function; way < math_operand_ways(rule); way++) {
             double seen[MATH_MAX_ARGUMENTS] = { 0 };
@@ -191,7 +191,7 @@ static struct math_verdict best_of_all_ways(const struct math_rule *rule, const 
             if (!math_operands_as_seen(rule, x, way, seen))
                 continue;
             const struct math_value value = math_evaluate(rule, f, seen);
-            struct math_verdict other = compare(rule, seen, &value, got);
+            struct math_judgement other = compare(rule, seen, &value, got);
             if (rule->finite_only && !f->gives_int && !isfinite(value.rounded))
                 other = all_or_nothing(true);
             if (is_better(other, best))
@@ -200,18 +200,23 @@ static struct math_verdict best_of_all_ways(const struct math_rule *rule, const 
     return best;
 }
 
-struct math_verdict math_judge_exactly(const struct math_rule *rule, const double x[], double got)
+struct math_judgement math_judge_against(const struct math_rule *rule, const double x[],
+                                         struct math_value value, double got)
 {
-    const struct math_value value = math_evaluate(rule, rule->function, x);
     const bool past_max = fabs(value.base) == float_format(rule->type)->max && value.offset * value.base > 0;
     if (!math_applies(rule, x, past_max ? INFINITY : value.base) ||
         (rule->edges && !is_edge(rule, x, &value)))
-        return (struct math_verdict){ MATH_UNJUDGED, 0 };
+        return (struct math_judgement){ MATH_UNJUDGED, 0 };
 
-    struct math_verdict best = best_of_all_ways(rule, x, &value, got);
+    struct math_judgement best = best_of_all_ways(rule, x, &value, got);
     if (rule->limit.accuracy == MATH_MEASURED && !is_prescribed(rule, x, &value))
         best.outcome = MATH_RIGHT;
     return best;
+}
+
+struct math_judgement math_judge_exactly(const struct math_rule *rule, const double x[], double got)
+{
+    return math_judge_against(rule, x, math_evaluate(rule, rule->function, x), got);
 }
 
 /* ---- For reports ---- */

@@ -1,4 +1,4 @@
-/* The verdict on one result, by MPFR. It has the last word. Any thread may call these. */
+/* Judges one result by MPFR, which has the last word. Any thread may call these. */
 #pragma once
 
 #include "reference/math/rule.h"
@@ -17,12 +17,16 @@ struct math_value math_evaluate(const struct math_rule *rule, const struct math_
 
 enum math_outcome { MATH_RIGHT, MATH_WRONG, MATH_UNJUDGED };
 
-struct math_verdict {
+struct math_judgement {
     enum math_outcome outcome;
     double error; /* in ULP, from the nearest value that the rule accepts; infinite for a wrong NaN or int */
 };
 
-struct math_verdict math_judge_exactly(const struct math_rule *rule, const double x[], double got);
+struct math_judgement math_judge_exactly(const struct math_rule *rule, const double x[], double got);
+
+/* The same, given math_evaluate() of the rule's function. */
+struct math_judgement math_judge_against(const struct math_rule *rule, const double x[],
+                                         struct math_value value, double got);
 
 /* For a report: what the rule allows around the function's own value. */
 struct math_allowed {

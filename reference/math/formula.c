@@ -29,6 +29,23 @@ static bool estimate_clears(const struct formula_rule *rule, const struct formul
     return fabs(got - estimate) < unit * (bound > margin ? bound : margin);
 }
 
+/* Spares MPFR the many results of a broken function. The factor of 3 covers an ULP that is half too small. */
+static bool estimate_condemns(const struct formula_rule *rule, const struct formula_call *call,
+                              const struct formula_terms *terms, double got, double of_interest)
+{
+    if (rule->type == F64 || terms->region != FORMULA_ORDINARY || terms->prescribed)
+        return false;
+    const struct float_format *format = float_format(rule->type);
+    const double estimate = rule->formula->estimate(call), distance = fabs(got - estimate);
+    const double unit = terms->unit ? terms->unit : estimate_ulp(format, estimate);
+    const double reach = 3 * formula_limit(rule, call->width) * unit +
+                         (rule->flushes ? terms->flushing + format->min_normal : 0);
+    if (!(fabs(estimate) + reach < format->max))
+        return false;
+    return isnan(got) ||
+           (distance > reach && distance / unit * (1 + ESTIMATE_MARGIN) + ESTIMATE_MARGIN < of_interest);
+}
+
 /* At a power of two the smaller gap counts, unless the value only looks like one after rounding. */
 static double exact_ulp(const struct float_format *format, mpfr_srcptr value, bool inexact)
 {
@@ -83,16 +100,16 @@ static bool applies(const struct formula_rule *rule, const struct formula_call *
     return terms->region == rule->region && !(rule->flushes && isinf(terms->flushing));
 }
 
-static struct math_verdict judge_prescribed(const struct formula_rule *rule, double value, double got)
+static struct math_judgement judge_prescribed(const struct formula_rule *rule, double value, double got)
 {
     const bool sign_is_right =
         rule->region != FORMULA_EDGE || rule->unsigned_zeros || !signbit(got) == !signbit(value);
     const bool right = isnan(value) ? isnan(got) : got == value && sign_is_right;
-    return (struct math_verdict){ right ? MATH_RIGHT : MATH_WRONG, right ? 0 : INFINITY };
+    return (struct math_judgement){ right ? MATH_RIGHT : MATH_WRONG, right ? 0 : INFINITY };
 }
 
-static struct math_verdict judge_exactly(const struct formula_rule *rule, const struct formula_call *call,
-                                         double got)
+static struct math_judgement judge_exactly(const struct formula_rule *rule, const struct formula_call *call,
+                                           double got)
 {
     const struct float_format *format = float_format(rule->type);
     const double limit = formula_limit(rule, call->width);
@@ -102,23 +119,25 @@ static struct math_verdict judge_exactly(const struct formula_rule *rule, const 
     if (terms.prescribed)
         return judge_prescribed(rule, nearest, got);
     if (rule->finite_only && fabs(nearest) + limit * terms.unit > format->max && isfinite(limit))
-        return (struct math_verdict){ MATH_UNJUDGED, 0 };
+        return (struct math_judgement){ MATH_UNJUDGED, 0 };
 
     const double error = error_of(format, &terms, value, got);
     const double least_allowed = fabs(nearest) - terms.flushing - (isinf(limit) ? 0 : limit * terms.unit);
     if (rule->flushes && got == 0 && least_allowed < format->min_normal)
-        return (struct math_verdict){ MATH_RIGHT, 0 };
-    return (struct math_verdict){ error <= limit ? MATH_RIGHT : MATH_WRONG, error };
+        return (struct math_judgement){ MATH_RIGHT, 0 };
+    return (struct math_judgement){ error <= limit ? MATH_RIGHT : MATH_WRONG, error };
 }
 
-struct math_verdict formula_judge(const struct formula_rule *rule, const struct formula_call *call,
-                                  double got, double of_interest)
+struct math_judgement formula_judge(const struct formula_rule *rule, const struct formula_call *call,
+                                    double got, double of_interest)
 {
     const struct formula_terms terms = rule->formula->terms(call, float_format(rule->type));
     if (!applies(rule, call, &terms))
-        return (struct math_verdict){ MATH_UNJUDGED, 0 };
+        return (struct math_judgement){ MATH_UNJUDGED, 0 };
     if (estimate_clears(rule, call, &terms, got, of_interest))
-        return (struct math_verdict){ MATH_RIGHT, 0 };
+        return (struct math_judgement){ MATH_RIGHT, 0 };
+    if (estimate_condemns(rule, call, &terms, got, of_interest))
+        return (struct math_judgement){ MATH_WRONG, isnan(got) ? INFINITY : 0 };
     return judge_exactly(rule, call, got);
 }
 

@@ -33,7 +33,7 @@ struct formula_terms {
 struct formula {
     unsigned arity;
     struct formula_terms (*terms)(const struct formula_call *call, const struct float_format *format);
-    /* Good to about 2^-26 units for ordinary calls in half and float: enough to clear a result. */
+    /* Good to about 2^-26 units for ordinary calls in half and float: enough away from the limit. */
     double (*estimate)(const struct formula_call *call);
     void (*exact)(mpfr_ptr out, const struct formula_call *call);
 };
@@ -57,10 +57,10 @@ static inline double formula_limit(const struct formula_rule *rule, unsigned wid
 }
 
 /*
- * MPFR gives the verdict and the error, unless the estimate shows the error to be below both the limit and
- * `of_interest`. The error is then given as 0.
+ * MPFR judges, and gives the error, unless the estimate shows that the error is below `of_interest` and
+ * either below the limit or far above it. The error is then given as 0.
  */
-struct math_verdict formula_judge(const struct formula_rule *rule, const struct formula_call *call,
-                                  double got, double of_interest);
+struct math_judgement formula_judge(const struct formula_rule *rule, const struct formula_call *call,
+                                    double got, double of_interest);
 
 struct math_allowed formula_allowed(const struct formula_rule *rule, const struct formula_call *call);

@@ -1,5 +1,7 @@
 #include "reference/math/judge.h"
 
+#include "reference/random.h"
+
 #include <float.h>
 
 /* A bulk error this near its limit, in ULP, is left to MPFR. It is 16 times what the bulk may be off by. */
@@ -53,7 +55,9 @@ struct job {
     unsigned arity;
     double cleared; /* a bulk error up to this is right */
     size_t start;   /* of the block in hand */
-    struct math_findings findings;
+    bool *wrong;
+    bool confirmed; /* MPFR has found a wrong result */
+    size_t unjudged;
 };
 
 struct math_sample math_sample_at(const struct math_rule *rule, const struct math_results *results,
@@ -69,18 +73,36 @@ struct math_sample math_sample_at(const struct math_rule *rule, const struct mat
     return sample;
 }
 
+static struct math_value value_of(struct job *job, const double x[MATH_MAX_ARGUMENTS])
+{
+    struct math_known_value call = { job->rule, .operands = { 0 } }, *known = &call;
+    memcpy(call.operands, x, sizeof call.operands);
+    if (job->judge->known) {
+        uint64_t hash = job->rule->function->gives_int; /* the two results of a call keep apart */
+        for (unsigned k = 0; k < job->arity; k++)
+            hash = random_mix(hash ^ call.operands[k]);
+        known = &job->judge->known[hash % MATH_KNOWN_VALUES];
+        if (known->rule == job->rule && memcmp(known->operands, call.operands, sizeof call.operands) == 0)
+            return known->value;
+    }
+    job->judge->exact_judgements++;
+    call.value = math_evaluate(job->rule, job->rule->function, x);
+    *known = call;
+    return call.value;
+}
+
 static void judge_exactly(struct job *job, size_t index)
 {
     struct math_sample sample = math_sample_at(job->rule, job->results, index);
-    const struct math_verdict verdict = math_judge_exactly(job->rule, sample.x, sample.got);
-    job->judge->exact_verdicts++;
-    if (verdict.outcome == MATH_UNJUDGED) {
-        job->findings.unjudged++;
+    const struct math_judgement judgement =
+        math_judge_against(job->rule, sample.x, value_of(job, sample.x), sample.got);
+    if (judgement.outcome == MATH_UNJUDGED) {
+        job->unjudged++;
         return;
     }
-    if (verdict.outcome == MATH_WRONG && job->findings.wrong++ == 0)
-        job->findings.first_wrong = index;
-    sample.error = verdict.error;
+    if (judgement.outcome == MATH_WRONG)
+        job->wrong[index] = job->confirmed = true;
+    sample.error = judgement.error;
     record(&job->judge->tally, &sample);
 }
 
@@ -146,7 +168,7 @@ static void try_other_ways(struct job *job)
             try_another_way(job, f, way, suspects, count);
 }
 
-/* ---- From a block's errors to verdicts ---- */
+/* ---- From a block's errors to judgements ---- */
 
 static void pass_over_the_undefined(struct job *job)
 {
@@ -156,7 +178,7 @@ static void pass_over_the_undefined(struct job *job)
         operands_at(block, i, x);
         if (!math_applies(job->rule, x, block->reference[i])) {
             block->errors[i] = passed_over;
-            job->findings.unjudged++;
+            job->unjudged++;
         }
     }
 }
@@ -165,6 +187,11 @@ static void pass_over_the_undefined(struct job *job)
 static bool is_near_power_of_two(double x)
 {
     return math_binade(x * (1 - 2 * BULK_DOUBT)) != math_binade(x * (1 + 2 * BULK_DOUBT));
+}
+
+static bool is_just_above_power_of_two(double x)
+{
+    return math_binade(x * (1 - 2 * BULK_DOUBT)) != math_binade(x);
 }
 
 /* By how many ULP the bulk error exceeds the limit at this input. */
@@ -189,15 +216,19 @@ __attribute__((noinline)) static void look_closer(struct job *job, size_t i)
 {
     const struct bulk_block *block = &job->judge->block;
     const double error = block->errors[i], over = excess(job, i);
-    const bool doubtful = fabs(over) <= margin || (error > 0.5 && job->rule->limit.accuracy != MATH_ROUNDED &&
-                                                   is_near_power_of_two(block->reference[i]));
-    /* Once MPFR has confirmed one, clear failures are only counted: a broken driver has billions. */
-    if (doubtful || (over > 0 && job->findings.wrong == 0)) {
+    const bool wrong_if_halved = over > 0 && (isnan(block->got[i]) || over - error / 2 > margin);
+    const bool doubtful =
+        fabs(over) <= margin || (error > 0.5 && job->rule->limit.accuracy != MATH_ROUNDED &&
+                                 !wrong_if_halved && is_near_power_of_two(block->reference[i]));
+    /* Once MPFR has confirmed one, clear failures are only flagged: a broken driver has billions. */
+    if (doubtful || (over > 0 && !job->confirmed)) {
         judge_exactly(job, job->start + i);
         return;
     }
-    job->findings.wrong += over > 0;
+    job->wrong[job->start + i] |= over > 0;
     struct math_sample sample = { .rule = job->rule, .got = block->got[i], .error = error };
+    if (wrong_if_halved && is_just_above_power_of_two(block->reference[i]))
+        sample.error /= 2;
     for (unsigned k = 0; k < job->arity; k++)
         sample.x[k] = block->x[k][i];
     record(&job->judge->tally, &sample);
@@ -227,7 +258,7 @@ static void load_results(struct job *job, size_t count)
     job->judge->isa->load(block->got, type, element(job->results->got, type, job->start), count);
 }
 
-/* Whether a block of one binade, with this largest error, changes neither the verdict nor the tally. */
+/* Whether a block of one binade, with this largest error, changes neither the judgement nor the tally. */
 static bool is_uneventful(const struct job *job, double x, double error)
 {
     const struct math_tally *tally = &job->judge->tally;
@@ -333,22 +364,22 @@ void math_judge_start(struct math_judge *judge, const struct bulk_isa *isa)
     math_tally_clear(&judge->tally);
 }
 
-struct math_findings math_judge(struct math_judge *judge, const struct math_rule *rule,
-                                const struct math_results *results)
+size_t math_judge(struct math_judge *judge, const struct math_rule *rule, const struct math_results *results,
+                  bool wrong[])
 {
     struct job job = {
         .judge = judge, .rule = rule, .results = results, .arity = math_arity(rule->function)
     };
-    job.findings.first_wrong = results->count;
-    if (!judge->isa || rule->type == F64 || rule->edges) {
+    job.wrong = wrong;
+    if (!judge->isa || math_needs_mpfr(rule)) {
         for (size_t i = 0; i < results->count; i++)
             judge_exactly(&job, i);
-        return job.findings;
+        return job.unjudged;
     }
     job.function = bulk_function(judge->isa, rule->function);
     job.cleared = rule->limit.accuracy == MATH_ULP       ? rule->limit.ulp - margin
                   : rule->limit.accuracy == MATH_ROUNDED ? bulk_rounding_error(rule)
                                                          : INFINITY;
     judge_in_bulk(&job);
-    return job.findings;
+    return job.unjudged;
 }

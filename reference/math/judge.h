@@ -29,13 +29,26 @@ struct math_tally {
 void math_tally_clear(struct math_tally *tally);
 void math_tally_merge(struct math_tally *into, const struct math_tally *from);
 
+/* What MPFR gave for one call. */
+struct math_known_value {
+    const struct math_rule *rule;
+    uint64_t operands[MATH_MAX_ARGUMENTS]; /* the bits of doubles */
+    struct math_value value;
+};
+enum { MATH_KNOWN_VALUES = 1 << 15 };
+
 /* One thread's state. It must start zeroed, and be aligned as its type asks. */
 struct math_judge {
     struct bulk_block block, second_opinion;
     struct bulk_angles angles;
     const struct bulk_isa *isa;
     struct math_tally tally;
-    uint64_t exact_verdicts; /* how often MPFR was asked */
+    /*
+     * Optional: a zeroed cache of MATH_KNOWN_VALUES, for rules that do not change. Without it, an input costs
+     * another call of MPFR for each width and lane that gives another result.
+     */
+    struct math_known_value *known;
+    uint64_t exact_judgements; /* how often MPFR was asked */
 };
 
 /* With no `isa`, MPFR judges everything. */
@@ -47,13 +60,18 @@ struct math_results {
     bool consecutive;                                /* each input's bits are those before it, plus 1 */
 };
 
-struct math_findings {
-    size_t first_wrong; /* confirmed by MPFR; the count of results if there is none */
-    size_t wrong, unjudged;
-};
+/* Whether MPFR judges every result under this rule. */
+static inline bool math_needs_mpfr(const struct math_rule *rule)
+{
+    return rule->type == F64 || rule->edges;
+}
 
-struct math_findings math_judge(struct math_judge *judge, const struct math_rule *rule,
-                                const struct math_results *results);
+/*
+ * Sets the flag of each wrong result, and returns how many results it passed over. MPFR confirms the first
+ * wrong one, and all that are near their limit.
+ */
+size_t math_judge(struct math_judge *judge, const struct math_rule *rule, const struct math_results *results,
+                  bool wrong[]);
 
 struct math_sample math_sample_at(const struct math_rule *rule, const struct math_results *results,
                                   size_t index);

@@ -70,12 +70,13 @@ struct math_rule {
      * zero, infinite or NaN are passed over, and a zero or a pole may have either sign.
      */
     bool edges;
-    bool toward_zero;      /* the rounding mode, if it is not to nearest */
-    bool flushes;          /* subnormal operands and results may become zeros */
-    bool finite_only;      /* infinite and NaN operands and results are not judged */
-    bool normal_only;      /* with finite_only: nor are subnormal ones */
-    bool unsigned_zeros;   /* no zero's sign counts */
-    bool zero_may_be_plus; /* +0 may stand for -0 */
+    bool toward_zero;         /* the rounding mode, if it is not to nearest */
+    bool flushes;             /* subnormal operands and results may become zeros */
+    bool finite_only;         /* infinite and NaN operands and results are not judged */
+    bool normal_only;         /* with finite_only: nor are subnormal ones */
+    bool unsigned_zeros;      /* no zero's sign counts */
+    bool zero_may_be_plus;    /* +0 may stand for -0 */
+    bool nans_compare_freely; /* what a comparison operator makes of a NaN is implementation-defined */
     int32_t ilogb_of_zero, ilogb_of_nan;
 };
 

@@ -12,23 +12,17 @@ const char *const rounding_suffixes[SUFFIX_COUNT] = {
 
 /* ---- Rules ---- */
 
-static cl_device_fp_config config_of(struct test *t, enum scalar type)
-{
-    const struct device *device = test_device(t);
-    return type == F16 ? device->fp16 : type == F32 ? device->fp32 : type == F64 ? device->fp64 : 0;
-}
-
 struct convert_rule convert_rule(struct test *t, enum scalar from, enum scalar to, unsigned suffix,
                                  bool saturate)
 {
     const struct fp_options fp = fp_options_of(test_build_options(t));
-    /* Integers have no configuration, and their default too is toward zero. */
-    enum rounding by_default =
-        config_of(t, to) & CL_FP_ROUND_TO_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
+    const enum rounding by_default = !scalars[to].is_float || fp_rounds_toward_zero(test_device(t), to)
+                                         ? ROUND_TOWARD_ZERO
+                                         : ROUND_NEAREST_EVEN;
     return (struct convert_rule){
         .conversion = { from, to, suffix == DEFAULT_ROUNDING ? by_default : (enum rounding)suffix, saturate },
-        .flushing = { fp.flushes || !(config_of(t, from) & CL_FP_DENORM),
-                      fp.flushes || !(config_of(t, to) & CL_FP_DENORM) },
+        .flushing = { fp.flushes || !(fp_config(test_device(t), from) & CL_FP_DENORM),
+                      fp.flushes || !(fp_config(test_device(t), to) & CL_FP_DENORM) },
         .finite_only = fp.finite_only,
         .any_zero = fp.unsigned_zeros,
     };
@@ -118,28 +112,26 @@ static enum convert_outcome judge_one(const struct convert_rule *rule, const str
                          scalar_load(rule->conversion.to, batch->results[0], index), expected);
 }
 
-static size_t judge(void *context, struct sweep_batch *batch)
+static void judge(void *context, struct sweep_batch *batch)
 {
     const struct subject *subject = context;
     for (size_t i = 0; i < batch->count; i++) {
         uint64_t expected;
         enum convert_outcome outcome = judge_one(&subject->rule, batch, i, &expected);
-        if (outcome == CONVERT_WRONG)
-            return i;
+        batch->wrong[i] = outcome == CONVERT_WRONG;
         batch->unjudged += outcome == CONVERT_UNDEFINED;
     }
-    return batch->count;
 }
 
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict)
+                    struct sweep_expectation *expectation)
 {
     const struct subject *subject = context;
-    judge_one(&subject->rule, batch, index, &verdict->bits);
-    if (!subject->rule.same_bits && is_nan(subject->rule.conversion.to, verdict->bits)) {
-        verdict->is_range = verdict->nan = true;
-        verdict->low = INFINITY;
-        verdict->high = -INFINITY;
+    judge_one(&subject->rule, batch, index, &expectation->bits);
+    if (!subject->rule.same_bits && is_nan(subject->rule.conversion.to, expectation->bits)) {
+        expectation->is_range = expectation->nan = true;
+        expectation->low = INFINITY;
+        expectation->high = -INFINITY;
     }
 }
 
@@ -196,7 +188,7 @@ void convert_check(struct test *t, struct sweep_program program, size_t form, st
         choose_nans(t, &subject, sweep.parts);
     else
         choose_numbers(t, &subject, sweep.parts);
-    sweep_expect(t, &sweep, 1);
+    sweep_run(t, &sweep, 1);
 }
 
 float convert_exhaustive_cost(enum scalar from)

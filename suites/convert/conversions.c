@@ -3,8 +3,11 @@
 
 #include <stdlib.h>
 
-/* The third is a rounding suffix, a kind of cast, or whether as_T drops an element. */
-enum variant { FROM, TO, SUFFIX, INPUTS, CAST = SUFFIX, SHORTENS = SUFFIX };
+struct convert_parameters {
+    enum scalar from, to;
+    unsigned suffix; /* an enum rounding, or DEFAULT_ROUNDING */
+    enum convert_inputs inputs;
+};
 
 static struct sweep_form form_of(const char *expression, enum scalar from, enum scalar to)
 {
@@ -17,17 +20,17 @@ static struct sweep_form form_of(const char *expression, enum scalar from, enum 
 
 static void converts_exactly(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
-    const bool saturate = variant[INPUTS] != ALL_INPUTS;
+    const struct convert_parameters *p = TEST_PARAMETERS(t, struct convert_parameters);
+    const bool saturate = p->inputs != ALL_INPUTS;
     struct sweep_form forms[SCALAR_COUNT * SUFFIX_COUNT];
     for (size_t i = 0; i < COUNT_OF(forms); i++)
-        forms[i] = form_of(test_format(t, "convert_%s$%s%s(a)", scalars[variant[TO]].opencl,
-                                       saturate ? "_sat" : "", rounding_suffixes[i % SUFFIX_COUNT]),
-                           i / SUFFIX_COUNT, variant[TO]);
-    struct convert_rule rule = convert_rule(t, variant[FROM], variant[TO], variant[SUFFIX], saturate);
-    rule.inputs = variant[INPUTS];
+        forms[i] = form_of(test_format(t, "convert_%s$%s%s(a)", scalars[p->to].opencl, saturate ? "_sat" : "",
+                                       rounding_suffixes[i % SUFFIX_COUNT]),
+                           i / SUFFIX_COUNT, p->to);
+    struct convert_rule rule = convert_rule(t, p->from, p->to, p->suffix, saturate);
+    rule.inputs = p->inputs;
     convert_check(t, (struct sweep_program){ .forms = forms, .form_count = COUNT_OF(forms) },
-                  variant[FROM] * SUFFIX_COUNT + variant[SUFFIX], rule);
+                  p->from * SUFFIX_COUNT + p->suffix, rule);
 }
 
 static void add_conversion(const char *group, enum scalar from, enum scalar to, int suffix, bool saturate)
@@ -37,7 +40,8 @@ static void add_conversion(const char *group, enum scalar from, enum scalar to, 
         .run = converts_exactly,
         .why = "Every defined result is rounded and saturated exactly, in every vector width.",
         .spec = "OpenCL C, Explicit Conversions",
-        .variant = { from, to, suffix, saturate ? ALL_BUT_NANS : ALL_INPUTS },
+        .parameters =
+            PARAMETERS(struct convert_parameters, from, to, suffix, saturate ? ALL_BUT_NANS : ALL_INPUTS),
         .smoke = (from == F32 && to == U8 && saturate && suffix == ROUND_NEAREST_EVEN) ||
                  (from == I32 && to == F32 && suffix == DEFAULT_ROUNDING),
         .cost = 0.25f,
@@ -48,7 +52,7 @@ static void add_conversion(const char *group, enum scalar from, enum scalar to, 
     if (!has_nan_test)
         return;
     test.why = "Saturation turns a NaN into zero.";
-    test.variant[INPUTS] = ONLY_NANS;
+    test.parameters = PARAMETERS(struct convert_parameters, from, to, suffix, ONLY_NANS);
     test.smoke = false;
     test.cost = 0.02f;
     test.exhaustive_cost = 1;
@@ -86,20 +90,25 @@ static const struct cast {
       "OpenCL C, Explicit Casts", false, true },
 };
 
+struct cast_parameters {
+    enum scalar from, to;
+    const struct cast *cast;
+};
+
 static void casts_exactly(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
-    const char *explicit_cast = test_format(t, "(%s$)a", scalars[variant[TO]].opencl);
+    const struct cast_parameters *p = TEST_PARAMETERS(t, struct cast_parameters);
+    const char *explicit_cast = test_format(t, "(%s$)a", scalars[p->to].opencl);
     struct sweep_form forms[SCALAR_COUNT * COUNT_OF(casts)];
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         const struct cast *cast = &casts[i % COUNT_OF(casts)];
-        forms[i] = form_of(cast->is_implicit ? "a" : explicit_cast, i / COUNT_OF(casts), variant[TO]);
+        forms[i] = form_of(cast->is_implicit ? "a" : explicit_cast, i / COUNT_OF(casts), p->to);
         forms[i].stays_scalar[0] = cast->widens;
         forms[i].widths = cast->widens ? VECTOR_WIDTHS : WIDTH(1);
     }
     convert_check(t, (struct sweep_program){ .forms = forms, .form_count = COUNT_OF(forms) },
-                  variant[FROM] * COUNT_OF(casts) + variant[CAST],
-                  convert_rule(t, variant[FROM], variant[TO], DEFAULT_ROUNDING, false));
+                  p->from * COUNT_OF(casts) + (size_t)(p->cast - casts),
+                  convert_rule(t, p->from, p->to, DEFAULT_ROUNDING, false));
 }
 
 static void add_casts(const char *group, enum scalar from, enum scalar to)
@@ -107,15 +116,16 @@ static void add_casts(const char *group, enum scalar from, enum scalar to)
     for (int i = 0; i < (int)COUNT_OF(casts); i++) {
         if (from == to && !casts[i].widens) /* nothing would be converted */
             continue;
-        catalog_add((struct test_definition){ .run = casts_exactly,
-                                              .why = casts[i].why,
-                                              .spec = casts[i].spec,
-                                              .variant = { from, to, i },
-                                              .cost = 0.15f,
-                                              .exhaustive_cost =
-                                                  casts[i].widens ? 0.3f : convert_exhaustive_cost(from),
-                                              .group = group },
-                    "%s/%s%s", group, scalars[from].name, casts[i].suffix);
+        catalog_add(
+            (struct test_definition){ .run = casts_exactly,
+                                      .why = casts[i].why,
+                                      .spec = casts[i].spec,
+                                      .parameters = PARAMETERS(struct cast_parameters, from, to, &casts[i]),
+                                      .cost = 0.15f,
+                                      .exhaustive_cost =
+                                          casts[i].widens ? 0.3f : convert_exhaustive_cost(from),
+                                      .group = group },
+            "%s/%s%s", group, scalars[from].name, casts[i].suffix);
     }
 }
 
@@ -131,39 +141,44 @@ TESTS(convert_casts)
 
 /* ---- as_T ---- */
 
+struct as_parameters {
+    enum scalar from, to;
+    bool shortens;
+};
+
 /* Width 3 also takes the only change of length that is defined: from four elements to three. */
 static void keeps_bits(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
+    const struct as_parameters *p = TEST_PARAMETERS(t, struct as_parameters);
     struct sweep_form forms[SCALAR_COUNT * SCALAR_COUNT];
     size_t count = 0, own = 0;
-    for (int from = 0; from < SCALAR_COUNT; from++) {
-        for (int to = 0; to < SCALAR_COUNT; to++) {
+    for (enum scalar from = 0; from < SCALAR_COUNT; from++) {
+        for (enum scalar to = 0; to < SCALAR_COUNT; to++) {
             if (scalars[from].size != scalars[to].size)
                 continue;
-            if (from == variant[FROM] && to == variant[TO])
-                own = count + variant[SHORTENS];
+            if (from == p->from && to == p->to)
+                own = count + p->shortens;
             forms[count++] = form_of(test_format(t, "as_%s$(a)", scalars[to].opencl), from, to);
             forms[count] = form_of(test_format(t, "as_%s3(a.xyzx)", scalars[to].opencl), from, to);
             forms[count++].widths = WIDTH(3);
         }
     }
-    struct convert_rule rule = convert_rule(t, variant[FROM], variant[TO], DEFAULT_ROUNDING, false);
+    struct convert_rule rule = convert_rule(t, p->from, p->to, DEFAULT_ROUNDING, false);
     rule.same_bits = true;
     convert_check(t, (struct sweep_program){ .forms = forms, .form_count = count }, own, rule);
 }
 
 TESTS(convert_reinterpret)
 {
-    for (int from = 0; from < SCALAR_COUNT; from++)
-        for (int to = 0; to < SCALAR_COUNT; to++)
+    for (enum scalar from = 0; from < SCALAR_COUNT; from++)
+        for (enum scalar to = 0; to < SCALAR_COUNT; to++)
             for (int shortens = 0; shortens < 2 && scalars[from].size == scalars[to].size; shortens++)
                 catalog_add(
                     (struct test_definition){
                         .run = keeps_bits,
                         .why = "Reinterpreting a value changes none of its bits.",
                         .spec = "OpenCL C, Reinterpreting Types Using as_type() and as_typen()",
-                        .variant = { from, to, shortens },
+                        .parameters = PARAMETERS(struct as_parameters, from, to, shortens),
                         .cost = 0.2f,
                         .exhaustive_cost = convert_exhaustive_cost(from),
                         .group = "convert/as" },
@@ -176,7 +191,7 @@ enum { LOAD_FORM = 2 * SUFFIX_COUNT };
 
 static void rounds_stored_halves(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
+    const struct convert_parameters *p = TEST_PARAMETERS(t, struct convert_parameters);
     struct sweep_form forms[LOAD_FORM + 1];
     for (size_t i = 0; i < LOAD_FORM; i++) {
         forms[i] = form_of(
@@ -186,10 +201,9 @@ static void rounds_stored_halves(struct test *t)
     }
     forms[LOAD_FORM] = form_of("vload_half$(i, SOURCE(half))", F16, F32);
     forms[LOAD_FORM].in_memory = IN_MEMORY_ARGUMENT;
-    const size_t own =
-        variant[FROM] == F16 ? LOAD_FORM : (variant[FROM] - F32) * SUFFIX_COUNT + variant[SUFFIX];
+    const size_t own = p->from == F16 ? LOAD_FORM : (p->from - F32) * SUFFIX_COUNT + p->suffix;
     convert_check(t, (struct sweep_program){ .forms = forms, .form_count = COUNT_OF(forms) }, own,
-                  convert_storage_rule(t, variant[FROM], variant[TO], variant[SUFFIX]));
+                  convert_storage_rule(t, p->from, p->to, p->suffix));
 }
 
 TESTS(convert_stored_halves)
@@ -198,7 +212,7 @@ TESTS(convert_stored_halves)
         .run = rounds_stored_halves,
         .why = "Every half is loaded as the float of the same value, subnormals too.",
         .spec = "OpenCL C, Vector Data Load and Store Functions; The half Data Type",
-        .variant = { F16, F32, DEFAULT_ROUNDING },
+        .parameters = PARAMETERS(struct convert_parameters, F16, F32, DEFAULT_ROUNDING, ALL_INPUTS),
         .cost = 0.4f,
         .group = "convert/half"
     };
@@ -206,7 +220,7 @@ TESTS(convert_stored_halves)
     test.why = "A stored half is correctly rounded, subnormals too.";
     for (enum scalar from = F32; from <= F64; from++) {
         for (int suffix = 0; suffix < SUFFIX_COUNT; suffix++) {
-            memcpy(test.variant, (int[]){ from, F16, suffix, ALL_INPUTS }, sizeof test.variant);
+            test.parameters = PARAMETERS(struct convert_parameters, from, F16, suffix, ALL_INPUTS);
             test.exhaustive_cost = convert_exhaustive_cost(from);
             catalog_add(test, "convert/vstore_half%s/%s", rounding_suffixes[suffix], scalars[from].name);
         }

@@ -4,7 +4,6 @@
  */
 #include "suites/convert/convert.h"
 
-enum variant { FUNCTION, SPACE, TYPE };
 enum { LANES = 16, ROOM_HALVES = 64, PLACES = 6 };
 
 enum space { GLOBAL, LOCAL, PRIVATE, CONSTANT /* only for loads */, SPACE_COUNT };
@@ -20,6 +19,12 @@ static const struct function {
     { "vstorea_half", true, true },
 };
 
+struct half_memory_parameters {
+    const struct function *function;
+    enum space space;
+    enum scalar type;
+};
+
 /* One work-item's call. */
 struct access {
     const char *builtin;
@@ -33,9 +38,11 @@ struct trial {
     struct access accesses[WIDTH_COUNT * SUFFIX_COUNT * PLACES];
     cl_uint4 arguments[WIDTH_COUNT * SUFFIX_COUNT * PLACES];
     size_t count;
-    struct text cases;
+    struct text branches; /* of the kernel's switch */
     uint16_t *rooms;
     void *values;
+    const uint16_t *got_rooms;
+    const void *got_values;
 };
 
 /* An aligned 3-vector steps by four halves, and a store may change the fourth. */
@@ -52,7 +59,7 @@ static void add_builtin(struct test *t, struct trial *trial, unsigned width, uns
                              .width = width,
                              .suffix = suffix };
     const cl_uint number = trial->count / PLACES;
-    test_append(t, &trial->cases, " %s(%u, %s, %s)", trial->function->stores ? "STORE" : "LOAD", number,
+    test_append(t, &trial->branches, " %s(%u, %s, %s)", trial->function->stores ? "STORE" : "LOAD", number,
                 access.builtin, digits);
     for (unsigned place = 0; place < PLACES; place++, trial->count++) {
         access.offset = place / 2;
@@ -82,7 +89,7 @@ static void make_data(struct test *t, struct trial *trial)
 }
 
 /* Applies a work-item's call to the host's data. */
-static void perform(struct test *t, struct trial *trial, size_t item, const uint16_t *got_rooms)
+static void perform(struct test *t, struct trial *trial, size_t item)
 {
     const struct access *access = &trial->accesses[item];
     const size_t first = item * ROOM_HALVES + access->shift + access->offset * step_of(trial, access);
@@ -98,29 +105,51 @@ static void perform(struct test *t, struct trial *trial, size_t item, const uint
         }
     }
     if (trial->function->stores && step_of(trial, access) > access->width)
-        trial->rooms[first + access->width] = got_rooms[first + access->width];
+        trial->rooms[first + access->width] = trial->got_rooms[first + access->width];
+}
+
+/* The PLACES work-items, from `first` on, that called one builtin. */
+struct builtin_calls {
+    const struct trial *trial;
+    size_t first;
+};
+
+static void check_builtin(struct test *t, const void *context)
+{
+    const struct builtin_calls *calls = context;
+    const struct trial *trial = calls->trial;
+    const size_t rooms = calls->first * ROOM_HALVES,
+                 values = calls->first * LANES * scalars[trial->type].size;
+    const struct access *shifted = &trial->accesses[calls->first + 1];
+    test_doing(
+        t, "%s at the offsets 0, 1 and 2, each from half 0 and half %u, with %d halves and %d values a call",
+        shifted->builtin, shifted->shift, ROOM_HALVES, LANES);
+    expect_values(t, "the halves", F16, trial->got_rooms + rooms, trial->rooms + rooms,
+                  (size_t)PLACES * ROOM_HALVES);
+    expect_values(t, "the values", trial->type, (const char *)trial->got_values + values,
+                  (const char *)trial->values + values, (size_t)PLACES * LANES);
 }
 
 static void reaches_the_right_halves(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
+    const struct half_memory_parameters *parameters = TEST_PARAMETERS(t, struct half_memory_parameters);
     struct trial *trial = test_alloc(t, sizeof *trial);
-    trial->function = &functions[variant[FUNCTION]];
-    trial->type = variant[TYPE];
+    trial->function = parameters->function;
+    trial->type = parameters->type;
     for (unsigned k = trial->function->aligned ? 1 : 0; k < WIDTH_COUNT; k++)
         for (unsigned suffix = trial->function->stores ? 0 : DEFAULT_ROUNDING; suffix < SUFFIX_COUNT;
              suffix++)
             add_builtin(t, trial, vector_widths[k], suffix);
     make_data(t, trial);
 
-    const char *space = spaces[variant[SPACE]];
+    const char *space = spaces[parameters->space];
     const size_t room_size = ROOM_HALVES * sizeof(uint16_t), vector_size = LANES * scalars[trial->type].size;
     const size_t rooms_size = trial->count * room_size;
-    if (variant[SPACE] == CONSTANT && rooms_size + GUARD_SIZE > test_device(t)->constant_memory)
+    if (parameters->space == CONSTANT && rooms_size + GUARD_SIZE > test_device(t)->constant_memory)
         test_skip(t, "needs %zu bytes of constant memory", rooms_size + GUARD_SIZE);
     const char *prelude = test_format(
         t, "#define SPACE %s\n#define IN_%s\n#define TYPE %s\n#define ROOM %zu\n#define CASES%s\n", space,
-        space, scalars[trial->type].opencl, room_size, trial->cases.data);
+        space, scalars[trial->type].opencl, room_size, trial->branches.data);
     cl_program program =
         test_program(t, (struct source){ .prelude = prelude, .files = { "convert/half_memory.cl" } });
     cl_kernel kernel = test_kernel(t, program, "half_memory");
@@ -130,18 +159,13 @@ static void reaches_the_right_halves(struct test *t)
     TEST_ARGS(t, kernel, ARG(accesses), ARG(rooms), ARG(values));
     test_launch(t, kernel, GRID_1D(trial->count, 1));
 
-    const uint16_t *got_rooms = test_read(t, rooms);
-    const char *got_values = test_read(t, values);
-    for (size_t item = 0; item < trial->count; item++) {
-        const struct access *access = &trial->accesses[item];
-        perform(t, trial, item, got_rooms);
-        test_doing(t, "%s at offset %u from half %u of %s memory", access->builtin, access->offset,
-                   access->shift, space);
-        expect_values(t, "the halves", F16, got_rooms + item * ROOM_HALVES, trial->rooms + item * ROOM_HALVES,
-                      ROOM_HALVES);
-        expect_values(t, "the vector", trial->type, got_values + item * vector_size,
-                      (char *)trial->values + item * vector_size, access->width);
-    }
+    trial->got_rooms = test_read(t, rooms);
+    trial->got_values = test_read(t, values);
+    for (size_t item = 0; item < trial->count; item++)
+        perform(t, trial, item);
+    for (size_t first = 0; first < trial->count; first += PLACES)
+        test_case(t, check_builtin, &(struct builtin_calls){ trial, first }, "v%u%s",
+                  trial->accesses[first].width, rounding_suffixes[trial->accesses[first].suffix]);
 }
 
 TESTS(convert_half_memory)
@@ -156,7 +180,8 @@ TESTS(convert_half_memory)
                                                      "offset names, and no other half changes.",
                                               .spec = "OpenCL C, Vector Data Load and Store Functions",
                                               .needs = scalars[type].needs,
-                                              .variant = { function, space, type },
+                                              .parameters = PARAMETERS(struct half_memory_parameters,
+                                                                       &functions[function], space, type),
                                               .cost = stores ? 1 : 0.5f },
                     "convert/%s/%s/%s", functions[function].name, scalars[stores ? type : F16].name,
                     spaces[space]);

@@ -58,6 +58,7 @@ struct sweep_form {
     unsigned widths;
     enum sweep_in_memory in_memory;
 
+    const char *name;   /* tells a test's forms apart: its cases are then NAME/v4 in place of v4 */
     const char *pragma; /* in force for this form alone: "OPENCL FP_CONTRACT OFF" */
     const char *needs;  /* one capability (see device_has), besides those of the types */
 };
@@ -109,13 +110,14 @@ struct sweep_batch {
     unsigned width;
     bool consecutive; /* the inputs were counted out: each one's bits are those of the one before, plus 1 */
     unsigned thread;  /* below test_threads(), for statistics kept without locks */
-    size_t unjudged;  /* the judge adds the results that it passed over, as undefined */
-    size_t
-        wrong; /* a judge that looks at the whole batch counts them; any other is called again on the rest */
+
+    /* For the judge to fill in. They start as zeros. */
+    bool *wrong;     /* a flag for each result */
+    size_t unjudged; /* how many it passed over, as undefined */
 };
 
 /* What a wrong result should have been. */
-struct sweep_verdict {
+struct sweep_expectation {
     unsigned result;   /* which is wrong: 0, or 1 for the one stored through p */
     char allowed[200]; /* "0x1p-20, within 4 ULP". If left empty, it is written from `bits`. */
     const char *spec;  /* where a clause other than the test's own applies */
@@ -135,26 +137,26 @@ struct sweep {
     struct sweep_part parts[SWEEP_MAX_PARTS]; /* in this order; those with no inputs are passed over */
 
     /*
-     * Returns the index of the first wrong result, or batch->count (any thread). Of a SWEEP_LANEWISE form it
-     * sees all results of the narrowest width, and of the others at least those whose bits differ from them.
+     * Flags every wrong result of the batch (any thread). Of a SWEEP_LANEWISE form it sees all results of the
+     * narrowest width, and of the others at least those whose bits differ from them.
      */
-    size_t (*judge)(void *context, struct sweep_batch *batch);
-    /* Called once, on the test's thread, for the result to be reported. `verdict` starts zeroed. */
+    void (*judge)(void *context, struct sweep_batch *batch);
+    /* Called on the test's thread, for a result to be reported. `expectation` starts zeroed. */
     void (*explain)(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict);
+                    struct sweep_expectation *expectation);
     void *context;
-    bool to_the_end; /* however many results are wrong: for a judge that is as quick on those */
 };
 
 /*
- * Runs a test's sweeps in order, to the end or until a thousand results were wrong. Skips if the device lacks
- * what a form needs. Counts test_checked() and, if it reached the end, records the metric "hash".
- * Returns NULL, or the first wrong result for test_report(), so that the caller can add metrics first. Which
- * is the first does not depend on the number of threads.
+ * Runs a test's sweeps in order. A step runs all widths of a form together, and then a case for each width,
+ * v1 to v16, reports its first wrong result and their count. Neither depends on the number of threads. If
+ * the step fails, each case builds and runs its width alone.
+ *
+ * Only the exhaustive level gives up: on the rest of a part, in a width where much of it was wrong.
+ * Skips if the device lacks what a form needs. Counts test_checked(), and records the metric "hash" if it
+ * saw every result.
  */
-const struct finding *sweep_run(struct test *t, const struct sweep *sweeps, size_t count);
-/* The same, and reports the finding. */
-void sweep_expect(struct test *t, const struct sweep *sweeps, size_t count);
+void sweep_run(struct test *t, const struct sweep *sweeps, size_t count);
 
 /* Whether the device has the form's types and `needs`. */
 bool sweep_supports(const struct device *device, const struct sweep_form *form);

@@ -130,7 +130,7 @@ static struct integer_call call_at(const struct sweep_form *form, const struct s
     return call;
 }
 
-static size_t judge(void *context, struct sweep_batch *batch)
+static void judge(void *context, struct sweep_batch *batch)
 {
     const struct subject *subject = context;
     const enum scalar type = subject->form->results[0];
@@ -139,18 +139,18 @@ static size_t judge(void *context, struct sweep_batch *batch)
         const struct integer_call call = call_at(subject->form, batch, i);
         if (subject->rule->defined && !subject->rule->defined(&call))
             batch->unjudged++;
-        else if ((subject->rule->reference(&call) & mask) != scalar_load(type, batch->results[0], i))
-            return i;
+        else
+            batch->wrong[i] =
+                (subject->rule->reference(&call) & mask) != scalar_load(type, batch->results[0], i);
     }
-    return batch->count;
 }
 
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict)
+                    struct sweep_expectation *expectation)
 {
     const struct subject *subject = context;
     const struct integer_call call = call_at(subject->form, batch, index);
-    verdict->bits = integer_extend(subject->form->results[0], subject->rule->reference(&call));
+    expectation->bits = integer_extend(subject->form->results[0], subject->rule->reference(&call));
 }
 
 static void check_at_level(struct test *t, enum level level, struct sweep_program program, size_t form,
@@ -183,7 +183,7 @@ static void check_at_level(struct test *t, enum level level, struct sweep_progra
         sweeps[0].widths = WIDTH(1);
         sweeps[1].widths = VECTOR_WIDTHS;
     }
-    sweep_expect(t, sweeps, rule->scalars_differ ? 2 : 1);
+    sweep_run(t, sweeps, rule->scalars_differ ? 2 : 1);
 }
 
 void integer_check(struct test *t, struct sweep_program program, size_t form, const struct integer_rule *rule)

@@ -32,6 +32,10 @@ static const struct builtin {
     { "dot_acc_sat_4x8packed", true, true },
 };
 
+struct dot_parameters {
+    size_t form;
+};
+
 enum { FORM_COUNT = COUNT_OF(builtins) * COUNT_OF(operands) };
 
 static struct sweep_form form_of(struct test *t, const struct builtin *builtin, const struct operands *types)
@@ -55,7 +59,7 @@ static void gives_exact_results(struct test *t)
     struct sweep_form forms[FORM_COUNT];
     for (size_t i = 0; i < FORM_COUNT; i++)
         forms[i] = form_of(t, &builtins[i / COUNT_OF(operands)], &operands[i % COUNT_OF(operands)]);
-    const size_t form = test_definition(t)->variant[0];
+    const size_t form = TEST_PARAMETERS(t, struct dot_parameters)->form;
     integer_check(t, (struct sweep_program){ .forms = forms, .form_count = FORM_COUNT, .modern = true }, form,
                   &(struct integer_rule){ .reference = operands[form % COUNT_OF(operands)].reference });
 }
@@ -69,7 +73,7 @@ TESTS(integer_dot_products)
                 .run = gives_exact_results,
                 .why = "The sum of the four products is exact, and saturates with an accumulator.",
                 .spec = "OpenCL C, Integer Functions",
-                .variant = { (int)i },
+                .parameters = PARAMETERS(struct dot_parameters, .form = i),
                 .group = "integer/dot",
                 .cost = 0.1f,
                 .exhaustive_cost = 5 },

@@ -190,7 +190,7 @@ static const struct family {
     bool modern;
 } families[] = {
     { "builtins", "OpenCL C, Integer Functions", builtins, COUNT_OF(builtins), false },
-    { "later", "OpenCL C, Integer Functions and Extended Bit Operations", later_builtins,
+    { "later_builtins", "OpenCL C, Integer Functions and Extended Bit Operations", later_builtins,
       COUNT_OF(later_builtins), true },
     { "operators", "OpenCL C, Operators", operators, COUNT_OF(operators), false },
     { "assignments", "OpenCL C, Operators; Explicit Casts", assignments, COUNT_OF(assignments), false },
@@ -198,7 +198,11 @@ static const struct family {
 
 /* ---- From rows to tests ---- */
 
-enum variant { FAMILY, TYPE };
+struct integer_parameters {
+    const struct family *family;
+    const struct operation *operation;
+    enum scalar type;
+};
 
 static bool has_type(const struct operation *operation, enum scalar type)
 {
@@ -237,13 +241,14 @@ static struct sweep_form form_of(struct test *t, const struct operation *operati
 /* The program of the test's family and type, and which of its forms is the test's. */
 static struct sweep_program program_of(struct test *t, size_t *own)
 {
-    const struct family *family = &families[test_definition(t)->variant[FAMILY]];
-    const enum scalar type = test_definition(t)->variant[TYPE];
+    const struct integer_parameters *parameters = TEST_PARAMETERS(t, struct integer_parameters);
+    const struct family *family = parameters->family;
+    const enum scalar type = parameters->type;
     struct sweep_form *forms = test_alloc(t, family->count * sizeof *forms);
     size_t count = 0;
     for (const struct operation *operation = family->operations;
          operation < family->operations + family->count; operation++) {
-        if (operation == test_definition(t)->row)
+        if (operation == parameters->operation)
             *own = count;
         if (has_type(operation, type))
             forms[count++] = form_of(t, operation, type);
@@ -253,7 +258,7 @@ static struct sweep_program program_of(struct test *t, size_t *own)
 
 static void gives_exact_results(struct test *t)
 {
-    const struct operation *operation = test_definition(t)->row;
+    const struct operation *operation = TEST_PARAMETERS(t, struct integer_parameters)->operation;
     size_t form = 0;
     const struct sweep_program program = program_of(t, &form);
     integer_check(t, program, form, &operation->rule);
@@ -262,7 +267,7 @@ static void gives_exact_results(struct test *t)
 /* A driver may catch a trap for each such division, so there are few. */
 static void survives_impossible_division(struct test *t)
 {
-    const struct operation *operation = test_definition(t)->row;
+    const struct operation *operation = TEST_PARAMETERS(t, struct integer_parameters)->operation;
     size_t form = 0;
     const struct sweep_program program = program_of(t, &form);
     const struct integer_rule unconfined = { .reference = operation->rule.reference,
@@ -270,15 +275,14 @@ static void survives_impossible_division(struct test *t)
     integer_check_briefly(t, program, form, &unconfined);
 }
 
-static void add_tests(size_t family, const struct operation *operation, enum scalar type)
+static void add_tests(const struct family *family, const struct operation *operation, enum scalar type)
 {
-    char *group = format_text("integer/%s/%s", families[family].name, scalars[type].name);
+    char *group = format_text("integer/%s/%s", family->name, scalars[type].name);
     struct test_definition test = {
         .run = gives_exact_results,
         .why = "Every defined result is exact, in every vector width.",
-        .spec = families[family].spec,
-        .row = operation,
-        .variant = { [FAMILY] = (int)family, [TYPE] = type },
+        .spec = family->spec,
+        .parameters = PARAMETERS(struct integer_parameters, family, operation, type),
         .group = group,
         .cost = 0.25f,
         .exhaustive_cost = 20,
@@ -299,9 +303,9 @@ static void add_tests(size_t family, const struct operation *operation, enum sca
 
 TESTS(integer_operations)
 {
-    for (size_t family = 0; family < COUNT_OF(families); family++)
-        for (size_t i = 0; i < families[family].count; i++)
+    for (const struct family *family = families; family < families + COUNT_OF(families); family++)
+        for (size_t i = 0; i < family->count; i++)
             for (enum scalar type = I8; type <= U64; type++)
-                if (has_type(&families[family].operations[i], type))
-                    add_tests(family, &families[family].operations[i], type);
+                if (has_type(&family->operations[i], type))
+                    add_tests(family, &family->operations[i], type);
 }

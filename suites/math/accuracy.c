@@ -1,7 +1,7 @@
 /* The tests math/BUILTIN/TYPE[/MODE]. */
+#include "suites/math/checker.h"
 #include "suites/math/forms.h"
 #include "suites/math/inputs.h"
-#include "suites/math/jury.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ static unsigned input_bits(const struct math_rule *rule)
 }
 
 /* The other modes vary the plain one, so they get a sixteenth of its floats. */
-static uint64_t standard_samples(struct math_case c)
+static uint64_t standard_samples(struct math_subject c)
 {
     if (c.type == F64)
         return TWO_TO(16);
@@ -24,7 +24,7 @@ static uint64_t standard_samples(struct math_case c)
 }
 
 /* Fills two parts with the positive and the negative first arguments of an interval. */
-static void sweep_interval(struct test *t, struct math_case c, const struct math_rule *rule,
+static void sweep_interval(struct test *t, struct math_subject c, const struct math_rule *rule,
                            struct math_interval interval, struct sweep_part parts[2])
 {
     for (int negative = 0; negative < 2; negative++) {
@@ -37,7 +37,7 @@ static void sweep_interval(struct test *t, struct math_case c, const struct math
     }
 }
 
-static void add_exhaustive_parts(struct test *t, struct math_case c, const struct math_rule *rule,
+static void add_exhaustive_parts(struct test *t, struct math_subject c, const struct math_rule *rule,
                                  struct sweep_part parts[2])
 {
     const struct math_limit *limit = &rule->limit;
@@ -50,7 +50,7 @@ static void add_exhaustive_parts(struct test *t, struct math_case c, const struc
 }
 
 /* An accuracy test's inputs. The first of the parts holds the aimed ones. */
-static void choose_parts(struct test *t, struct math_case c, const struct math_rule *rule,
+static void choose_parts(struct test *t, struct math_subject c, const struct math_rule *rule,
                          struct sweep_part parts[4])
 {
     const enum level level = test_level(t);
@@ -77,21 +77,44 @@ static void add_every_nan(struct test *t, const struct math_rule *rule, struct s
     parts[1] = (struct sweep_part){ .start = value_bits(rule->type, -INFINITY) + 1, .count = count };
 }
 
+static bool has_no_limit(const struct math_rules *rules)
+{
+    for (unsigned i = 0; i < rules->count; i++)
+        if (rules->of[i].limit.accuracy != MATH_MEASURED || rules->of[i].edges)
+            return false;
+    return true;
+}
+
+static void expect_ilogb_of_zero(struct test *t, const void *context)
+{
+    const int32_t value = ((const struct math_rule *)context)->ilogb_of_zero;
+    if (value != INT32_MIN && value != -INT32_MAX)
+        test_fail(t, "FP_ILOGB0 is %d, and must be INT_MIN or -INT_MAX", value);
+    test_checked(t, 1);
+}
+
+static void expect_ilogb_of_nan(struct test *t, const void *context)
+{
+    const int32_t value = ((const struct math_rule *)context)->ilogb_of_nan;
+    if (value != INT32_MIN && value != INT32_MAX)
+        test_fail(t, "FP_ILOGBNAN is %d, and must be INT_MIN or INT_MAX", value);
+    test_checked(t, 1);
+}
+
 static void run(struct test *t)
 {
-    const struct math_case c = math_case_of(test_definition(t));
+    const struct math_subject c = *TEST_PARAMETERS(t, struct math_subject);
     const struct math_rules *rules = math_test_rules(t, c);
     const struct math_rule *rule = &rules->of[0];
-    struct jury *jury = jury_new(t, rules);
+    struct math_checker *checker = math_checker_new(t, rules);
     const struct sweep_part aimed = aimed_inputs(t, c.builtin, rule);
 
     struct sweep sweeps[MOST_FORMS];
     const size_t count = math_forms(t, c, rules->relaxed, sweeps);
     for (size_t i = 0; i < count; i++) {
-        sweeps[i].judge = jury_judge;
-        sweeps[i].explain = jury_explain;
-        sweeps[i].context = jury;
-        sweeps[i].to_the_end = test_level(t) != LEVEL_EXHAUSTIVE;
+        sweeps[i].judge = math_checker_judge;
+        sweeps[i].explain = math_checker_explain;
+        sweeps[i].context = checker;
         sweeps[i].parts[0] = aimed; /* all that the other forms get: they share the main one's arithmetic */
     }
     if (rule->edges)
@@ -99,63 +122,65 @@ static void run(struct test *t)
     else
         choose_parts(t, c, rule, sweeps[0].parts);
 
-    const struct finding *finding = sweep_run(t, sweeps, count);
+    if (has_no_limit(rules))
+        test_only_measures(t);
+    if (rule->edges && rule->function == math_function("ilogb")) {
+        test_case(t, expect_ilogb_of_zero, rule, "fp_ilogb0");
+        test_case(t, expect_ilogb_of_nan, rule, "fp_ilogbnan");
+    }
+    sweep_run(t, sweeps, count);
     if (!rule->edges)
-        jury_record_metrics(t, jury);
-    if (finding)
-        test_report(t, *finding);
-    if (math_range() && !jury_judged_any(jury))
+        math_checker_record_metrics(t, checker);
+    if (math_range() && !math_checker_judged_any(checker))
         test_skip(t, "needs a --range that holds one of its inputs");
 }
 
 static const struct {
-    const char *suffix, *why, *spec;
+    const char *why, *spec;
 } modes[MODE_COUNT] = {
-    [MODE_PLAIN] = { "", "Every result, in every vector width, is within its limit.",
+    [MODE_PLAIN] = { "Every result, in every vector width, is within its limit.",
                      "OpenCL C, Relative Error as ULPs" },
-    [MODE_EDGE] = { "/edge", "Results that are prescribed, such as signed zeros and infinities, are exact.",
+    [MODE_EDGE] = { "Results that are prescribed, such as signed zeros and infinities, are exact.",
                     "OpenCL C, Edge Case Behavior" },
-    [MODE_FTZ] = { "/ftz", "With -cl-denorms-are-zero, only subnormal operands and results may change.",
+    [MODE_FTZ] = { "With -cl-denorms-are-zero, only subnormal operands and results may change.",
                    "OpenCL C, Edge Case Behavior in Flush to Zero Mode" },
-    [MODE_RELAXED] = { "/relaxed",
-                       "With -cl-fast-relaxed-math, finite results are within the relaxed limits.",
+    [MODE_RELAXED] = { "With -cl-fast-relaxed-math, finite results are within the relaxed limits.",
                        "OpenCL C, Relative Error as ULPs" },
-    [MODE_ROUNDED] = { "/correctly_rounded",
-                       "With -cl-fp32-correctly-rounded-divide-sqrt, every result is correctly rounded.",
+    [MODE_ROUNDED] = { "With -cl-fp32-correctly-rounded-divide-sqrt, every result is correctly rounded.",
                        "OpenCL API, Math Intrinsics Options" },
-    [MODE_CONTRACT_OFF] = { "/contract_off", "With FP_CONTRACT OFF, the product is rounded before the sum.",
+    [MODE_CONTRACT_OFF] = { "With FP_CONTRACT OFF, the product is rounded before the sum.",
                             "OpenCL C, Floating-point Macros and Pragmas" },
-    [MODE_ASSIGN] = { "/assign", "A compound assignment is as accurate as its operator.",
+    [MODE_ASSIGN] = { "A compound assignment is as accurate as its operator.",
                       "OpenCL C, Assignment Operator" },
 };
 
-static bool is_smoke(struct math_case c)
+static bool is_smoke(struct math_subject c)
 {
     const char *name = c.builtin->name;
     return c.type == F32 && c.mode == MODE_PLAIN && (strcmp(name, "exp") == 0 || strcmp(name, "divide") == 0);
 }
 
-static void add_case(struct math_case c)
+static void add_test(struct math_subject c)
 {
     const bool full_size = standard_samples(c) == TWO_TO(24) && c.mode != MODE_EDGE;
     const bool exact = c.builtin->ulp[SINGLE] == ROUNDED;
     char *group = math_group(c);
-    catalog_add((struct test_definition){ .run = run,
-                                          .why = modes[c.mode].why,
-                                          .spec = modes[c.mode].spec,
-                                          .needs = scalars[c.type].needs,
-                                          .row = c.builtin,
-                                          .variant = { c.type, c.mode },
-                                          .smoke = is_smoke(c),
-                                          .cost = c.mode == MODE_EDGE ? 0.1F
-                                                  : !full_size        ? 0.8F
-                                                  : exact             ? 1.2F
-                                                                      : 3,
-                                          .exhaustive_cost = c.mode == MODE_EDGE ? 5
-                                                             : c.type == F32     ? 300
-                                                                                 : 10,
-                                          .group = group },
-                "math/%s/%s%s", c.builtin->name, scalars[c.type].name, modes[c.mode].suffix);
+    catalog_add(
+        (struct test_definition){ .run = run,
+                                  .why = modes[c.mode].why,
+                                  .spec = modes[c.mode].spec,
+                                  .needs = scalars[c.type].needs,
+                                  .parameters = PARAMETERS(struct math_subject, c.builtin, c.type, c.mode),
+                                  .smoke = is_smoke(c),
+                                  .cost = c.mode == MODE_EDGE ? 0.1F
+                                          : !full_size        ? 0.8F
+                                          : exact             ? 1.2F
+                                                              : 3,
+                                  .exhaustive_cost = c.mode == MODE_EDGE ? 5
+                                                     : c.type == F32     ? 300
+                                                                         : 10,
+                                  .group = group },
+        "math/%s/%s%s", c.builtin->name, scalars[c.type].name, mode_suffix(c.mode));
     free(group);
 }
 
@@ -164,6 +189,6 @@ TESTS(math_builtins)
     for (const struct builtin *builtin = builtins; builtin < builtins + builtin_count; builtin++)
         for (enum scalar type = F16; type <= F64; type++)
             for (enum mode mode = 0; mode < MODE_COUNT; mode++)
-                if (math_case_exists((struct math_case){ builtin, type, mode }))
-                    add_case((struct math_case){ builtin, type, mode });
+                if (math_subject_exists((struct math_subject){ builtin, type, mode }))
+                    add_test((struct math_subject){ builtin, type, mode });
 }

@@ -53,20 +53,17 @@ enum mode {
     MODE_COUNT
 };
 
-/* One test. */
-struct math_case {
+/* What one test calls, and how. */
+struct math_subject {
     const struct builtin *builtin;
     enum scalar type;
     enum mode mode;
 };
 
-static inline struct math_case math_case_of(const struct test_definition *definition)
-{
-    return (struct math_case){ definition->row, definition->variant[0], definition->variant[1] };
-}
-
-bool math_case_exists(struct math_case c);
+bool math_subject_exists(struct math_subject c);
 const struct math_function *builtin_function(const struct builtin *builtin);
+/* What ends the names of the mode's tests, like "/ftz". */
+const char *mode_suffix(enum mode mode);
 /* The options that the mode builds with. */
 const char *mode_options(enum mode mode);
 
@@ -80,6 +77,6 @@ struct math_rules {
 };
 
 /* `options` are the user's build options. */
-struct math_rules math_rules_for(struct math_case c, const struct device *device, const char *options);
+struct math_rules math_rules_for(struct math_subject c, const struct device *device, const char *options);
 /* The same for a running test, which it skips if there are none. */
-struct math_rules *math_test_rules(struct test *t, struct math_case c);
+struct math_rules *math_test_rules(struct test *t, struct math_subject c);

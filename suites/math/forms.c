@@ -1,31 +1,37 @@
 #include "suites/math/forms.h"
 
+#include "suites/math/overloads.h"
+
 /* A program has a fixed cost of about one builtin's. More than this would slow a test that runs alone. */
 enum { BUILTINS_PER_PROGRAM = 4 };
 
 /* An edge test runs the kernels of its accuracy test. */
-static struct math_case as_built(struct math_case c)
+static struct math_subject as_built(struct math_subject c)
 {
     if (c.mode == MODE_EDGE)
         c.mode = MODE_PLAIN;
     return c;
 }
 
-static size_t program_number(struct math_case c)
+static size_t program_number(struct math_subject c)
 {
     size_t before = 0;
     for (const struct builtin *other = builtins; other < c.builtin; other++)
-        before += math_case_exists((struct math_case){ other, c.type, c.mode });
+        before += math_subject_exists((struct math_subject){ other, c.type, c.mode });
     return before / BUILTINS_PER_PROGRAM;
 }
 
-char *math_group(struct math_case c)
+char *math_group(struct math_subject c)
 {
     c = as_built(c);
-    return format_text("math/%s/%d/%zu", scalars[c.type].name, c.mode, program_number(c));
+    struct math_subject first = { builtins, c.type, c.mode };
+    for (size_t before = program_number(c) * BUILTINS_PER_PROGRAM;
+         !math_subject_exists(first) || before-- > 0;)
+        first.builtin++;
+    return format_text("math/%s%s/from_%s", scalars[c.type].name, mode_suffix(c.mode), first.builtin->name);
 }
 
-struct sweep_form math_main_form(struct test *t, struct math_case c)
+struct sweep_form math_main_form(struct test *t, struct math_subject c)
 {
     static const char *const argument_lists[] = { "", "a", "a, b", "a, b, c" };
     const struct builtin *builtin = c.builtin;
@@ -50,46 +56,47 @@ struct sweep_form math_main_form(struct test *t, struct math_case c)
 }
 
 /* Returns how many it wrote. */
-static size_t list_forms(struct test *t, struct math_case c, struct sweep_form *forms)
+static size_t list_forms(struct test *t, struct math_subject c, struct sweep_form *forms)
 {
     size_t count = 1;
     forms[0] = math_main_form(t, c);
     if (c.mode == MODE_PLAIN && c.builtin->stored) {
+        forms[0].name = "private";
         forms[count] = forms[0];
+        forms[count].name = "global";
         forms[count++].pointer = SWEEP_GLOBAL;
         forms[count] = forms[0];
+        forms[count].name = "local";
         forms[count++].pointer = SWEEP_LOCAL;
     }
-    if (c.mode == MODE_PLAIN && c.builtin->traits & SCALAR_SECOND) {
-        forms[count] = forms[0];
-        forms[count].stays_scalar[1] = true;
-        forms[count++].widths = VECTOR_WIDTHS;
-    }
+    if (c.mode == MODE_PLAIN && c.builtin->traits & SCALAR_SECOND)
+        count = add_scalar_overload(forms, (bool[SWEEP_MAX_ARGUMENTS]){ false, true });
     return count;
 }
 
 /* The generic address space needs a later language, and so a program of its own. */
-static size_t add_generic_form(struct test *t, struct math_case c, struct sweep *sweep)
+static size_t add_generic_form(struct test *t, struct math_subject c, struct sweep *sweep)
 {
     if (c.mode != MODE_PLAIN || !c.builtin->stored)
         return 0;
     struct sweep_form *form = test_alloc(t, sizeof *form);
     *form = math_main_form(t, c);
+    form->name = "generic";
     form->pointer = SWEEP_GENERIC;
     *sweep = (struct sweep){ .program = { .forms = form, .form_count = 1, .modern = true } };
     return sweep_supports(test_device(t), form);
 }
 
-size_t math_forms(struct test *t, struct math_case c, bool modern, struct sweep sweeps[MOST_FORMS])
+size_t math_forms(struct test *t, struct math_subject c, bool modern, struct sweep sweeps[MOST_FORMS])
 {
     c = as_built(c);
     struct sweep_form *forms = test_alloc(t, BUILTINS_PER_PROGRAM * MOST_FORMS * sizeof *forms);
     struct sweep_program program = { .forms = forms, .options = mode_options(c.mode), .modern = modern };
     const size_t number = program_number(c);
     size_t first = 0, count = 0, seen = 0;
-    for (struct math_case other = { builtins, c.type, c.mode }; other.builtin < builtins + builtin_count;
+    for (struct math_subject other = { builtins, c.type, c.mode }; other.builtin < builtins + builtin_count;
          other.builtin++) {
-        if (!math_case_exists(other) || seen++ / BUILTINS_PER_PROGRAM != number)
+        if (!math_subject_exists(other) || seen++ / BUILTINS_PER_PROGRAM != number)
             continue;
         const size_t listed = list_forms(t, other, forms + program.form_count);
         if (other.builtin == c.builtin) {

@@ -21,6 +21,13 @@ struct geometric {
     bool in_ulp;
     enum formula_region last_region; /* it has a test for each region up to this */
     bool scalar_overload[SWEEP_MAX_ARGUMENTS];
+    bool has_exact_zeros; /* among its ordinary results, which bind it where it has no limit */
+};
+
+struct geometric_parameters {
+    const struct geometric *function;
+    enum scalar type;
+    enum formula_region region;
 };
 
 /*
@@ -32,7 +39,7 @@ struct geometric {
 #define OPEN { MEASURED, 0 }
 static const struct geometric functions[] = {
     { "cross",          &formula_cross,     SWEEP_PER_WIDTH, WIDTH(3) | WIDTH(4),
-      .limits = { { 3, 0 },      { 3, 0 },      { 3, 0 } } },
+      .limits = { { 3, 0 },      { 3, 0 },      { 3, 0 } },   .has_exact_zeros = true },
     { "dot",            &formula_dot,       SWEEP_REDUCING,  UP_TO_FOUR,
       .limits = { { -1, 2 },     { -1, 2 },     { -1, 2 } } },
     { "distance",       &formula_distance,  SWEEP_REDUCING,  UP_TO_FOUR,
@@ -46,7 +53,7 @@ static const struct geometric functions[] = {
     { "fast_length",    &formula_length,    SWEEP_REDUCING,  UP_TO_FOUR,
       .limits = { { 0 },         { 8191.5, 1 }, { 0 } },      .in_ulp = true },
     { "fast_normalize", &formula_fast_normalize, SWEEP_PER_WIDTH, UP_TO_FOUR,
-      .limits = { { 0 },         { 8192, 1 },   { 0 } },      .in_ulp = true },
+      .limits = { { 0 },         { 8192, 1 },   { 0 } },      .in_ulp = true, .has_exact_zeros = true },
     { "mix",            &formula_mix,       SWEEP_LANEWISE,
       .limits = { OPEN,          { 1e-3, 0 },   OPEN },       .scalar_overload = { 0, 0, 1 } },
     { "smoothstep",     &formula_smoothstep, SWEEP_LANEWISE,
@@ -60,16 +67,19 @@ static bool exists(const struct geometric *function, enum scalar type)
     return limit.base != 0 || limit.per_lane != 0;
 }
 
-static struct formula_rule rule_of(struct test *t, const struct geometric *function)
+static struct formula_rule rule_of(struct test *t, const struct geometric_parameters *parameters)
 {
-    const struct math_rule model = model_rule(t, model_builtin(function->formula->arity));
+    const struct geometric *function = parameters->function;
+    const struct math_rule model =
+        model_rule(t, function->formula->arity, parameters->type,
+                   parameters->region == FORMULA_ORDINARY ? MODE_PLAIN : MODE_EDGE);
     const struct limit limit = function->limits[model.type - F16];
     const bool open = test_device(t)->embedded && model.type != F64;
     return (struct formula_rule){ .formula = function->formula,
                                   .type = model.type,
                                   .limit = open ? MEASURED : limit.base,
                                   .limit_per_lane = limit.per_lane,
-                                  .region = test_definition(t)->variant[2],
+                                  .region = parameters->region,
                                   .flushes = model.flushes,
                                   .finite_only = model.finite_only,
                                   .unsigned_zeros = model.unsigned_zeros };
@@ -110,9 +120,10 @@ static uint64_t sample_count(struct test *t, const struct formula_rule *rule)
 
 static void run(struct test *t)
 {
-    const struct geometric *function = test_definition(t)->row;
+    const struct geometric_parameters *parameters = TEST_PARAMETERS(t, struct geometric_parameters);
+    const struct geometric *function = parameters->function;
     struct formula_test *test = test_alloc(t, sizeof *test);
-    *test = (struct formula_test){ rule_of(t, function), function->shape, .in_ulp = function->in_ulp };
+    *test = (struct formula_test){ rule_of(t, parameters), function->shape, .in_ulp = function->in_ulp };
 
     struct sweep sweeps[MOST_OVERLOADS] = { 0 };
     const size_t count = choose_program(t, function, test->rule.type, &sweeps[0]);
@@ -124,10 +135,10 @@ static void run(struct test *t)
     sweeps[0].parts[1] = formula_inputs(t, &test->rule, sample_count(t, &test->rule));
     sweeps[1].parts[1] = formula_inputs(t, &test->rule, MIN(sample_count(t, &test->rule), 1 << 16));
 
-    const struct finding *finding = sweep_run(t, sweeps, count);
+    if (test->rule.limit == MEASURED && test->rule.region != FORMULA_EDGE && !function->has_exact_zeros)
+        test_only_measures(t);
+    sweep_run(t, sweeps, count);
     formula_record_metrics(t, test);
-    if (finding)
-        test_report(t, *finding);
 }
 
 static const struct {
@@ -144,19 +155,17 @@ static const struct {
 static void add_test(const struct geometric *function, enum scalar type, enum formula_region region)
 {
     const bool large = type == F32 && region == FORMULA_ORDINARY;
-    char *group = format_text("math/geometric/%s", scalars[type].name);
-    catalog_add(
-        (struct test_definition){
-            .run = run,
-            .why = regions[region].why,
-            .spec = regions[region].spec,
-            .needs = scalars[type].needs,
-            .row = function,
-            .variant = { type, region == FORMULA_ORDINARY ? MODE_PLAIN : MODE_EDGE, region },
-            .cost = large ? 3 : 0.4F,
-            .exhaustive_cost = large ? 700 : 20,
-            .group = group },
-        "math/%s/%s%s", function->name, scalars[type].name, regions[region].suffix);
+    char *group = format_text("math/%s/geometric", scalars[type].name);
+    catalog_add((struct test_definition){ .run = run,
+                                          .why = regions[region].why,
+                                          .spec = regions[region].spec,
+                                          .needs = scalars[type].needs,
+                                          .parameters =
+                                              PARAMETERS(struct geometric_parameters, function, type, region),
+                                          .cost = large ? 3 : 0.4F,
+                                          .exhaustive_cost = large ? 700 : 20,
+                                          .group = group },
+                "math/%s/%s%s", function->name, scalars[type].name, regions[region].suffix);
     free(group);
 }
 

@@ -15,6 +15,6 @@ struct formula_test {
 /* Seeded inputs for the rule's region (geometric_inputs.c). */
 struct sweep_part formula_inputs(struct test *t, const struct formula_rule *rule, uint64_t count);
 
-/* Makes the test the sweep's judge (geometric_judge.c). */
+/* Makes the test the sweep's judge (geometric_checker.c). */
 void formula_take_sweep(struct test *t, struct formula_test *test, struct sweep *sweep);
 void formula_record_metrics(struct test *t, const struct formula_test *test);

@@ -10,6 +10,10 @@ static const struct sweep_form forms[] = {
     { .expression = "nan(a)", .argument_count = 1, .arguments = { U64 }, .results = { F64 } },
 };
 
+struct nan_parameters {
+    const struct sweep_form *form;
+};
+
 struct nan_test {
     const struct sweep_form *form;
     uint64_t seed;
@@ -25,34 +29,32 @@ static void fill(const void *context, uint64_t first, size_t count, void *const 
                      random_mix(nan->seed + first + i) >> (64 - bits) >> (first + i) % bits);
 }
 
-static size_t judge(void *context, struct sweep_batch *batch)
+static void judge(void *context, struct sweep_batch *batch)
 {
     const enum scalar type = ((const struct nan_test *)context)->form->results[0];
     const uint64_t quiet = value_bits(type, NAN);
-    size_t i = 0;
-    while (i < batch->count && (scalar_load(type, batch->results[0], i) & quiet) == quiet)
-        i++;
-    return i;
+    for (size_t i = 0; i < batch->count; i++)
+        batch->wrong[i] = (scalar_load(type, batch->results[0], i) & quiet) != quiet;
 }
 
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict)
+                    struct sweep_expectation *expectation)
 {
     const enum scalar type = ((const struct nan_test *)context)->form->results[0];
     const uint64_t got = scalar_load(type, batch->results[0], index);
     const bool signalling = isnan(scalar_to_double(type, got));
-    snprintf(verdict->allowed, sizeof verdict->allowed, "a quiet NaN%s",
+    snprintf(expectation->allowed, sizeof expectation->allowed, "a quiet NaN%s",
              signalling ? ", and this one signals" : "");
-    /* A replay knows only NaNs in general, so there a signalling one must become its quiet twin. */
-    verdict->bits = got | UINT64_C(1) << (float_format(type)->precision - 2);
-    verdict->is_range = verdict->nan = !signalling;
-    verdict->low = INFINITY;
-    verdict->high = -INFINITY;
+    /* A replay knows only NaNs in general, so there a signalling one must become its quiet counterpart. */
+    expectation->bits = got | UINT64_C(1) << (float_format(type)->precision - 2);
+    expectation->is_range = expectation->nan = !signalling;
+    expectation->low = INFINITY;
+    expectation->high = -INFINITY;
 }
 
 static void run(struct test *t)
 {
-    struct nan_test nan = { test_definition(t)->row, test_seed(t) };
+    struct nan_test nan = { TEST_PARAMETERS(t, struct nan_parameters)->form, test_seed(t) };
     const enum scalar type = nan.form->results[0];
     const uint64_t samples = test_size(t, 512, type == F32 ? 1 << 24 : 1 << 16, 1 << 24);
     const uint64_t every = type == F16                                        ? 1 << 16
@@ -65,7 +67,7 @@ static void run(struct test *t)
                                  .judge = judge,
                                  .explain = explain,
                                  .context = &nan };
-    sweep_expect(t, &sweep, 1);
+    sweep_run(t, &sweep, 1);
 }
 
 TESTS(math_nan)
@@ -75,7 +77,7 @@ TESTS(math_nan)
                                               .why = "Every code gives a quiet NaN.",
                                               .spec = "OpenCL C, Math Functions",
                                               .needs = scalars[form->results[0]].needs,
-                                              .row = form,
+                                              .parameters = PARAMETERS(struct nan_parameters, form),
                                               .exhaustive_cost = form->results[0] == F32 ? 60 : 1,
                                               .group = "math/nan" },
                     "math/nan/%s", scalars[form->results[0]].name);

@@ -14,6 +14,7 @@ size_t add_scalar_overload(struct sweep_form forms[MOST_OVERLOADS], const bool s
     if (!scalar[0] && !scalar[1] && !scalar[2])
         return 1;
     forms[1] = forms[0];
+    forms[1].name = "scalar_operand";
     forms[1].widths = VECTOR_WIDTHS;
     memcpy(forms[1].stays_scalar, scalar, sizeof forms[1].stays_scalar);
     return 2;
@@ -28,9 +29,7 @@ const struct builtin *model_builtin(unsigned arity)
     return builtin;
 }
 
-struct math_rule model_rule(struct test *t, const struct builtin *model)
+struct math_rule model_rule(struct test *t, unsigned arity, enum scalar type, enum mode mode)
 {
-    struct math_case c = math_case_of(test_definition(t));
-    c.builtin = model;
-    return math_test_rules(t, c)->of[0];
+    return math_test_rules(t, (struct math_subject){ model_builtin(arity), type, mode })->of[0];
 }

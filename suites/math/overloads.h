@@ -13,5 +13,5 @@ size_t add_scalar_overload(struct sweep_form forms[MOST_OVERLOADS], const bool s
 
 /* An ordinary math builtin, whose inputs and rules serve any function of that many arguments. */
 const struct builtin *model_builtin(unsigned arity);
-/* Its rule for the running test, whose variant is { type, mode }. Skips if the build options leave none. */
-struct math_rule model_rule(struct test *t, const struct builtin *model);
+/* Its rule for the running test. Skips if the build options leave none. */
+struct math_rule model_rule(struct test *t, unsigned arity, enum scalar type, enum mode mode);

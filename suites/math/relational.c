@@ -1,5 +1,6 @@
 /* The tests of the relational functions and operators, and of clamp, max, min, sign and step. */
 #include "reference/math/comparing.h"
+#include "suites/engines/fp_options.h"
 #include "suites/math/inputs.h"
 #include "suites/math/overloads.h"
 
@@ -8,7 +9,13 @@
 /* Their kernels are tiny, so many share a program. */
 enum { FUNCTIONS_PER_PROGRAM = 7 };
 
-struct comparing_case {
+struct comparing_parameters {
+    const struct comparing_function *function;
+    enum scalar type;
+    enum mode mode;
+};
+
+struct comparing_test {
     const struct comparing_function *function;
     struct math_rule rule;
 };
@@ -25,7 +32,7 @@ static bool is_signalling(enum scalar type, uint64_t bits, double value)
 }
 
 /* Returns whether an operand is a signalling NaN. */
-static bool load_operands(const struct comparing_case *c, const struct sweep_batch *batch, size_t index,
+static bool load_operands(const struct comparing_test *c, const struct sweep_batch *batch, size_t index,
                           double x[])
 {
     bool signalling = false;
@@ -38,19 +45,19 @@ static bool load_operands(const struct comparing_case *c, const struct sweep_bat
 }
 
 /* Where the rule leaves some inputs open, each must be looked at, to count those that were judged. */
-static bool is_plainly_right(const struct comparing_case *c, const struct sweep_batch *batch)
+static bool is_plainly_right(const struct comparing_test *c, const struct sweep_batch *batch)
 {
-    return c->function->is_relation && c->rule.type == F32 && !c->rule.finite_only &&
+    return c->function->is_relation && c->rule.type == F32 && comparing_judges_nans(c->function, &c->rule) &&
            !c->rule.unsigned_zeros &&
            c->function->all_floats_right(batch->arguments[0], batch->arguments[c->function->arity - 1],
                                          batch->results[0], batch->count);
 }
 
-static size_t judge(void *context, struct sweep_batch *batch)
+static void judge(void *context, struct sweep_batch *batch)
 {
-    const struct comparing_case *c = context;
+    const struct comparing_test *c = context;
     if (is_plainly_right(c, batch))
-        return batch->count;
+        return;
     const enum scalar type = result_type(c->function, c->rule.type);
     for (size_t i = 0; i < batch->count; i++) {
         double x[MATH_MAX_ARGUMENTS] = { 0 };
@@ -58,28 +65,26 @@ static size_t judge(void *context, struct sweep_batch *batch)
         const double got = scalar_to_double(type, scalar_load(type, batch->results[0], i));
         const enum math_outcome outcome =
             unjudged ? MATH_UNJUDGED : comparing_judge(c->function, &c->rule, x, got);
-        if (outcome == MATH_WRONG)
-            return i;
+        batch->wrong[i] = outcome == MATH_WRONG;
         batch->unjudged += outcome == MATH_UNJUDGED;
     }
-    return batch->count;
 }
 
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict)
+                    struct sweep_expectation *expectation)
 {
-    const struct comparing_case *c = context;
+    const struct comparing_test *c = context;
     double x[MATH_MAX_ARGUMENTS] = { 0 };
     load_operands(c, batch, index, x);
     const double value = c->function->value(x, float_format(c->rule.type));
     if (c->function->is_relation) {
-        verdict->bits = value ? UINT64_MAX >> (64 - 8 * scalars[c->rule.type].size) : 0;
+        expectation->bits = value ? UINT64_MAX >> (64 - 8 * scalars[c->rule.type].size) : 0;
         return;
     }
-    verdict->bits = float_from_double(c->rule.type, value, ROUND_NEAREST_EVEN);
-    verdict->is_range = !comparing_zero_sign_counts(c->function, &c->rule, x);
-    verdict->nan = isnan(value);
-    verdict->low = verdict->high = value;
+    expectation->bits = float_from_double(c->rule.type, value, ROUND_NEAREST_EVEN);
+    expectation->is_range = !comparing_zero_sign_counts(c->function, &c->rule, x);
+    expectation->nan = isnan(value);
+    expectation->low = expectation->high = value;
 }
 
 static size_t add_forms(struct test *t, const struct comparing_function *function, enum scalar type,
@@ -100,7 +105,7 @@ static size_t program_number(const struct comparing_function *function)
 }
 
 /* Returns how many of the program's forms are this function's, from sweep->form on. */
-static size_t choose_program(struct test *t, const struct comparing_case *c, struct sweep *sweep)
+static size_t choose_program(struct test *t, const struct comparing_test *c, struct sweep *sweep)
 {
     struct sweep_form *forms = test_alloc(t, sizeof *forms * FUNCTIONS_PER_PROGRAM * MOST_OVERLOADS);
     size_t own = 0;
@@ -120,7 +125,7 @@ static size_t choose_program(struct test *t, const struct comparing_case *c, str
 }
 
 /* A relation only breaks at aimed inputs, so it gets fewer samples. Half of clamp's are undefined. */
-static void add_unaimed_inputs(struct test *t, const struct comparing_case *c, const struct builtin *model,
+static void add_unaimed_inputs(struct test *t, const struct comparing_test *c, const struct builtin *model,
                                struct sweep_part parts[2])
 {
     const unsigned arity = c->function->arity, input_bits = arity * 8 * scalars[c->rule.type].size;
@@ -139,10 +144,15 @@ static void add_unaimed_inputs(struct test *t, const struct comparing_case *c, c
 
 static void run(struct test *t)
 {
-    struct comparing_case *c = test_alloc(t, sizeof *c);
-    c->function = test_definition(t)->row;
+    struct comparing_test *c = test_alloc(t, sizeof *c);
+    const struct comparing_parameters *parameters = TEST_PARAMETERS(t, struct comparing_parameters);
+    c->function = parameters->function;
     const struct builtin *model = model_builtin(c->function->arity);
-    c->rule = model_rule(t, model);
+    c->rule = model_rule(t, c->function->arity, parameters->type, parameters->mode);
+    if (c->rule.edges && !c->function->keeps_zeros && !comparing_judges_nans(c->function, &c->rule))
+        test_skip(t, "needs %s",
+                  fp_options_of(test_build_options(t)).finite_only ? "build options that keep NaNs"
+                                                                   : "CL_FP_INF_NAN");
 
     struct sweep sweeps[MOST_OVERLOADS] = { { .judge = judge, .explain = explain, .context = c } };
     const size_t count = choose_program(t, c, &sweeps[0]);
@@ -151,13 +161,14 @@ static void run(struct test *t)
     sweeps[1].form++;
     if (!c->rule.edges)
         add_unaimed_inputs(t, c, model, sweeps[0].parts + 1);
-    sweep_expect(t, sweeps, count);
+    sweep_run(t, sweeps, count);
 }
 
 static void add_test(const struct comparing_function *function, enum scalar type, enum mode mode)
 {
     const bool edge = mode == MODE_EDGE;
-    char *group = format_text("math/comparing/%s/%zu", scalars[type].name, program_number(function));
+    char *group = format_text("math/%s/from_%s", scalars[type].name,
+                              comparing_functions[program_number(function) * FUNCTIONS_PER_PROGRAM].name);
     catalog_add(
         (struct test_definition){ .run = run,
                                   .why = edge ? "NaNs and zeros give the results that the definition names."
@@ -166,8 +177,7 @@ static void add_test(const struct comparing_function *function, enum scalar type
                                           : function->is_relation ? "OpenCL C, Relational Functions"
                                                                   : "OpenCL C, Common Functions",
                                   .needs = scalars[type].needs,
-                                  .row = function,
-                                  .variant = { type, mode },
+                                  .parameters = PARAMETERS(struct comparing_parameters, function, type, mode),
                                   .cost = edge                                    ? 0.1F
                                           : type == F32 && !function->is_relation ? 1.5F
                                                                                   : 0.4F,

@@ -30,7 +30,7 @@ static bool has_edges(const struct builtin *builtin, double ulp)
     return ulp != MEASURED || builtin_function(builtin) == math_function("lgamma");
 }
 
-bool math_case_exists(struct math_case c)
+bool math_subject_exists(struct math_subject c)
 {
     const unsigned traits = c.builtin->traits;
     const double ulp = c.builtin->ulp[column_of(c.type, false)];
@@ -45,6 +45,20 @@ bool math_case_exists(struct math_case c)
     case MODE_ASSIGN: return c.builtin->compound != NULL;
     default: return true;
     }
+}
+
+const char *mode_suffix(enum mode mode)
+{
+    static const char *const suffixes[MODE_COUNT] = {
+        [MODE_PLAIN] = "",
+        [MODE_EDGE] = "/edge",
+        [MODE_FTZ] = "/ftz",
+        [MODE_RELAXED] = "/relaxed",
+        [MODE_ROUNDED] = "/correctly_rounded",
+        [MODE_CONTRACT_OFF] = "/contract_off",
+        [MODE_ASSIGN] = "/assign",
+    };
+    return suffixes[mode];
 }
 
 const char *mode_options(enum mode mode)
@@ -65,7 +79,7 @@ static struct fp_options fp_options_in(enum mode mode, const char *user_options)
     return fp;
 }
 
-static const char *what_is_missing(struct math_case c, const struct device *device, struct fp_options fp)
+static const char *what_is_missing(struct math_subject c, const struct device *device, struct fp_options fp)
 {
     const double ulp = c.builtin->ulp[column_of(c.type, device->embedded)];
     if (c.mode == MODE_ROUNDED && !(device->fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
@@ -79,7 +93,7 @@ static const char *what_is_missing(struct math_case c, const struct device *devi
     return fp.unsafe && device->c_version < 200 ? "OpenCL C 2.0" : NULL;
 }
 
-static struct math_limit limit_of(struct math_case c, const struct device *device, struct fp_options fp,
+static struct math_limit limit_of(struct math_subject c, const struct device *device, struct fp_options fp,
                                   const char **spec)
 {
     const enum limit_column column = column_of(c.type, device->embedded);
@@ -103,12 +117,10 @@ static struct math_limit limit_of(struct math_case c, const struct device *devic
     return limit;
 }
 
-struct math_rules math_rules_for(struct math_case c, const struct device *device, const char *options)
+struct math_rules math_rules_for(struct math_subject c, const struct device *device, const char *options)
 {
     const struct fp_options fp = fp_options_in(c.mode, options);
-    const cl_device_fp_config config = c.type == F16   ? device->fp16
-                                       : c.type == F32 ? device->fp32
-                                                       : device->fp64;
+    const cl_device_fp_config config = fp_config(device, c.type);
     const unsigned traits = c.builtin->traits;
     struct math_rules rules = { .count = 1, .relaxed = fp.unsafe };
     rules.needs = what_is_missing(c, device, fp);
@@ -119,10 +131,11 @@ struct math_rules math_rules_for(struct math_case c, const struct device *device
     rule->limit = limit_of(c, device, fp, &rules.spec);
     rule->edges = c.mode == MODE_EDGE;
     rule->flushes = !(config & CL_FP_DENORM) || traits & REDUCED || (fp.flushes && c.type != F16);
-    rule->toward_zero =
-        !(config & CL_FP_ROUND_TO_NEAREST) && traits & DEVICE_ROUNDING && !(fp.rounded && traits & ROUNDABLE);
+    rule->toward_zero = fp_rounds_toward_zero(device, c.type) && traits & DEVICE_ROUNDING &&
+                        !(fp.rounded && traits & ROUNDABLE);
     rule->finite_only =
         fp.unsafe || fp.finite_only || (!(config & CL_FP_INF_NAN) && (c.type == F16 || traits & OPERATOR));
+    rule->nans_compare_freely = device->embedded && c.type == F32 && !(config & CL_FP_INF_NAN);
     rule->normal_only = fp.unsafe;
     rule->unsigned_zeros = fp.unsigned_zeros;
     rule->zero_may_be_plus = device->embedded && c.type == F32 && traits & PLUS_ZERO;
@@ -139,7 +152,7 @@ struct math_rules math_rules_for(struct math_case c, const struct device *device
     return rules;
 }
 
-/* A device picks each of these two from a choice of two. */
+/* A device chooses these two values. The edge tests judge its choice. */
 static void read_ilogb_macros(struct test *t, struct math_rule *rule)
 {
     cl_mem out = test_buffer(t, 2 * sizeof(cl_int));
@@ -148,15 +161,11 @@ static void read_ilogb_macros(struct test *t, struct math_rule *rule)
     TEST_ARGS(t, kernel, ARG(out));
     test_launch(t, kernel, GRID_1D(1, 1));
     const cl_int *values = test_read(t, out);
-    if (values[0] != INT32_MIN && values[0] != -INT32_MAX)
-        test_fail(t, "FP_ILOGB0 is %d, and must be INT_MIN or -INT_MAX", values[0]);
-    if (values[1] != INT32_MIN && values[1] != INT32_MAX)
-        test_fail(t, "FP_ILOGBNAN is %d, and must be INT_MIN or INT_MAX", values[1]);
     rule->ilogb_of_zero = values[0];
     rule->ilogb_of_nan = values[1];
 }
 
-struct math_rules *math_test_rules(struct test *t, struct math_case c)
+struct math_rules *math_test_rules(struct test *t, struct math_subject c)
 {
     struct math_rules *rules = test_alloc(t, sizeof *rules);
     *rules = math_rules_for(c, test_device(t), test_build_options(t));

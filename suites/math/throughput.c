@@ -4,8 +4,8 @@
  */
 #include "harness/test/bench.h"
 #include "reference/math/exact.h"
+#include "suites/math/checker.h"
 #include "suites/math/forms.h"
-#include "suites/math/jury.h"
 
 #include <inttypes.h>
 
@@ -103,13 +103,18 @@ static void bind(struct test *t, const struct throughput *b, struct work *work, 
 
 static void judge(struct test *t, const struct throughput *b, struct sweep_batch *batch)
 {
-    struct jury *jury = jury_new(t, b->rules);
-    const size_t wrong = jury_judge(jury, batch);
-    jury_record_metrics(t, jury);
-    if (wrong == batch->count)
+    struct math_checker *checker = math_checker_new(t, b->rules);
+    batch->wrong = test_alloc(t, batch->count * sizeof *batch->wrong);
+    math_checker_judge(checker, batch);
+    math_checker_record_metrics(t, checker);
+    size_t wrong = 0, count = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->wrong[i] && count++ == 0)
+            wrong = i;
+    if (!count)
         return;
-    struct sweep_verdict verdict = { 0 };
-    jury_explain(jury, batch, wrong, &verdict);
+    struct sweep_expectation expectation = { 0 };
+    math_checker_explain(checker, batch, wrong, &expectation);
     struct text call = { 0 };
     test_append(t, &call, "%s", b->form.expression);
     for (unsigned k = 0; k < b->form.argument_count; k++) {
@@ -117,11 +122,11 @@ static void judge(struct test *t, const struct throughput *b, struct sweep_batch
         test_append(t, &call, ", %c = %s", 'a' + k,
                     scalar_format(type, scalar_load(type, batch->arguments[k], wrong)).text);
     }
-    const enum scalar type = b->form.results[verdict.result];
+    const enum scalar type = b->form.results[expectation.result];
     const struct scalar_text got =
-        scalar_format(type, scalar_load(type, batch->results[verdict.result], wrong));
-    test_report(t,
-                (struct finding){ call.data, got.text, verdict.allowed, batch->wrong, .spec = verdict.spec });
+        scalar_format(type, scalar_load(type, batch->results[expectation.result], wrong));
+    test_report(
+        t, (struct finding){ call.data, got.text, expectation.allowed, count, .spec = expectation.spec });
 }
 
 static void run_one_turn(struct test *t, struct throughput *b, struct work *work, struct sweep_batch *batch)
@@ -157,7 +162,7 @@ static unsigned preferred_width(struct test *t, enum scalar type)
 
 static struct work setup(struct test *t)
 {
-    const struct math_case c = math_case_of(test_definition(t));
+    const struct math_subject c = *TEST_PARAMETERS(t, struct math_subject);
     struct throughput *b = test_alloc(t, sizeof *b);
     *b = (struct throughput){ math_test_rules(t, c), math_main_form(t, c),
                               .width = preferred_width(t, c.type) };
@@ -217,12 +222,12 @@ TESTS(math_throughput)
 {
     for (const struct builtin *builtin = builtins; builtin < builtins + builtin_count; builtin++)
         for (enum scalar type = F16; type <= F64; type++)
-            if (math_case_exists((struct math_case){ builtin, type, MODE_PLAIN }))
+            if (math_subject_exists((struct math_subject){ builtin, type, MODE_PLAIN }))
                 bench_add(
                     (struct test_definition){ .why = "Calls a second, on everyday operands in registers.",
                                               .needs = scalars[type].needs,
-                                              .row = builtin,
-                                              .variant = { type, MODE_PLAIN },
+                                              .parameters =
+                                                  PARAMETERS(struct math_subject, builtin, type, MODE_PLAIN),
                                               .smoke = type == F32 && strcmp(builtin->name, "exp") == 0,
                                               .cost = 1 },
                     OPERATIONS_PER_SECOND, setup, check, "math/%s/%s", builtin->name, scalars[type].name);

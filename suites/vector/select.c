@@ -7,6 +7,11 @@
 
 enum function { SELECT_SIGNED, SELECT_UNSIGNED, BITSELECT, ANY, ALL, FUNCTION_COUNT };
 
+struct select_parameters {
+    enum function function;
+    enum scalar type;
+};
+
 struct subject {
     enum function function;
     enum scalar type;
@@ -20,13 +25,19 @@ static bool function_takes(enum function function, enum scalar type)
 
 static struct sweep_form form_of(enum function function, enum scalar type)
 {
+    static const char *const names[FUNCTION_COUNT] = {
+        [SELECT_SIGNED] = "signed", [SELECT_UNSIGNED] = "unsigned"
+    };
     if (function >= ANY)
         return (struct sweep_form){ function == ANY ? "any(a)" : "all(a)", .argument_count = 1,
                                     .arguments = { type }, .results = { I32 }, .shape = SWEEP_REDUCING };
     const enum scalar mask = function == BITSELECT ? type : unsigned_like(type) - (function == SELECT_SIGNED);
     return (struct sweep_form){ function == BITSELECT ? "bitselect(a, b, c)" : "select(a, b, c)",
-                                .argument_count = 3, .arguments = { type, type, mask }, .results = { type },
-                                .shape = function == BITSELECT ? SWEEP_LANEWISE : SWEEP_PER_WIDTH };
+                                .argument_count = 3,
+                                .arguments = { type, type, mask },
+                                .results = { type },
+                                .shape = function == BITSELECT ? SWEEP_LANEWISE : SWEEP_PER_WIDTH,
+                                .name = names[function] };
 }
 
 static uint64_t top_bit(enum scalar type)
@@ -94,7 +105,7 @@ static bool may_change(enum scalar type, uint64_t bits)
     return exponent && ((bits & exponent) == 0 || isnan(scalar_to_double(type, bits)));
 }
 
-static size_t judge(void *context, struct sweep_batch *batch)
+static void judge(void *context, struct sweep_batch *batch)
 {
     const struct subject *subject = context;
     const enum scalar result = subject->function >= ANY ? I32 : subject->type;
@@ -102,16 +113,15 @@ static size_t judge(void *context, struct sweep_batch *batch)
         const uint64_t expected = expected_bits(subject, batch, i);
         if (may_change(result, expected))
             batch->unjudged++;
-        else if (scalar_load(result, batch->results[0], i) != expected)
-            return i;
+        else
+            batch->wrong[i] = scalar_load(result, batch->results[0], i) != expected;
     }
-    return batch->count;
 }
 
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict)
+                    struct sweep_expectation *expectation)
 {
-    verdict->bits = expected_bits(context, batch, index);
+    expectation->bits = expected_bits(context, batch, index);
 }
 
 static struct sweep sweep_of(struct test *t, enum function function, enum scalar type)
@@ -136,10 +146,10 @@ static struct sweep sweep_of(struct test *t, enum function function, enum scalar
 
 static void test_function(struct test *t)
 {
-    const enum function function = test_definition(t)->variant[0];
-    const enum scalar type = test_definition(t)->variant[1];
+    const enum function function = TEST_PARAMETERS(t, struct select_parameters)->function;
+    const enum scalar type = TEST_PARAMETERS(t, struct select_parameters)->type;
     const struct sweep sweeps[] = { sweep_of(t, function, type), sweep_of(t, SELECT_UNSIGNED, type) };
-    sweep_expect(t, sweeps, function == SELECT_SIGNED ? 2 : 1);
+    sweep_run(t, sweeps, function == SELECT_SIGNED ? 2 : 1);
 }
 
 TESTS(vector_selections)
@@ -154,7 +164,7 @@ TESTS(vector_selections)
                         .why =
                             "The result follows from the bits that the specification names, and no others.",
                         .spec = "OpenCL C, Relational Functions",
-                        .variant = { function, type },
+                        .parameters = PARAMETERS(struct select_parameters, function, type),
                         .cost = 0.3f,
                         .exhaustive_cost = 3,
                         .group = "vector/select" },

@@ -40,6 +40,25 @@ def test_flushing_and_rounding_follow_the_claims(clvet, fault, test, status):
     assert status == "pass" or record["failure"]["got"]
 
 
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        ("full_profile_nan_is_less", "fail"),
+        ("embedded_nan_is_less", "fail"),
+        ("embedded_nan_is_open", "pass"),
+    ],
+)
+def test_comparisons_of_nans_are_judged_where_they_are_claimed(clvet, fault, status):
+    assert record_of(clvet, fault, "math/isless/f32", *SMALL)["status"] == status
+
+
+def test_a_half_configuration_of_zero_fails_only_the_test_of_the_claim(clvet):
+    others = ("math/add/f16", "math/add/f16/edge", "math/fma/f16", "convert/f16/f32", "convert/cast_f16/i32")
+    claim = "program/claims/float_config"
+    outcome = clvet.run(claim, *others, "--exact", *SMALL, stack="intel", fault="half_config_is_zero")
+    assert outcome.statuses == dict.fromkeys(others, "pass") | {claim: "fail"}
+
+
 def test_the_least_memories_and_work_groups_fail_nothing(clvet):
     least = {"OCLGRIND_LOCAL_MEM_SIZE": 1024, "OCLGRIND_CONSTANT_MEM_SIZE": 1024, "OCLGRIND_MAX_WGSIZE": 1}
     expected = {

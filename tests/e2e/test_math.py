@@ -48,3 +48,10 @@ def test_a_malformed_range_is_refused(clvet, text):
     outcome = clvet("list", "math", "--range", text)
     assert outcome.code == 2
     assert "--range" in outcome.stderr
+
+
+def test_only_a_test_without_any_limit_is_a_measurement(clvet):
+    measured = ("math/native_exp/f32", "math/lgamma/f32", "math/mix/f64")
+    judged = ("math/exp/f32", "math/lgamma/f32/edge", "math/lgamma_r/f32", "math/mix/f32")
+    records = clvet.run(*measured, *judged, "--exact", "--level", "smoke", "--every-test").records
+    assert {name for name, record in records.items() if record.get("measurement")} == set(measured)

@@ -21,6 +21,10 @@ def record_of(outcome):
     return record
 
 
+def wrong_counts(record):
+    return {case["name"]: case["failure"].get("wrong") for case in record["cases"]}
+
+
 def test_hash_and_count_do_not_depend_on_threads(clvet):
     many, one = record_of(clvet.run(*COUNTED)), record_of(clvet.run(*COUNTED, preexec_fn=on_one_core))
     assert many["checked"] == one["checked"] >= 2**24
@@ -48,13 +52,40 @@ def test_a_driver_that_is_wrong_everywhere_stops_the_sweep_at_the_same_input(clv
     many = record_of(clvet.run(*COUNTED, fault="sweep_wrong_everywhere"))
     one = record_of(clvet.run(*COUNTED, fault="sweep_wrong_everywhere", preexec_fn=on_one_core))
     assert many["failure"]["input"] == one["failure"]["input"]
-    assert many["checked"] < 2**16
+    assert many["checked"] < 2**23
+    assert many["failure"]["count"] == "varies"
     assert "hash" not in many.get("metrics", {})
 
 
-def test_a_form_that_does_not_compile_fails_alone(clvet):
+def test_each_width_is_a_case_with_its_own_count(clvet):
+    record = record_of(clvet.run("integer/clz/u8", "--no-rerun", fault="sweep_two_widths"))
+    assert wrong_counts(record).keys() == {"v2", "v8"}
+    assert wrong_counts(record)["v8"] > wrong_counts(record)["v2"] > 0
+
+
+def test_counts_do_not_depend_on_threads_or_on_a_shared_program(clvet):
+    test, options = "math/tan/f32", ("--exact", "--no-rerun")
+    shared = clvet.run(test, "math/tanh/f32", *options, fault="tan_is_zero").records[test]
+    alone = clvet.run(test, *options, fault="tan_is_zero", preexec_fn=on_one_core).records[test]
+    assert wrong_counts(shared) == wrong_counts(alone)
+    assert wrong_counts(alone).keys() == {"v1", "v2", "v3", "v4", "v8", "v16"}
+    assert min(wrong_counts(alone).values()) > 0.99 * 2**24
+    assert "count" not in alone["failure"]
+
+
+def test_a_broken_fill_fails_no_sweep(clvet):
+    sweeps = ("math/exp/f32", "integer/mul_hi/i32", "convert/f32/i32", "vector/bitselect/u8")
+    fill = "buffer/fill/pattern128"
+    small = ("--exact", "--level", "smoke", "--every-test", "--no-rerun")
+    outcome = clvet.run(fill, *sweeps, *small, fault="sweep_fill_exits")
+    assert outcome.statuses == dict.fromkeys(sweeps, "pass") | {fill: "crash"}
+
+
+def test_a_width_that_does_not_compile_fails_alone(clvet):
     outcome = clvet.run("convert/vstore_half_rt[ez]/f32", "--no-rerun", fault="sweep_missing_builtin")
     assert outcome.statuses == {"convert/vstore_half_rte/f32": "pass", "convert/vstore_half_rtz/f32": "fail"}
+    cases = outcome.records["convert/vstore_half_rtz/f32"]["cases"]
+    assert {case["name"]: case["kind"] for case in cases} == {"all_widths": "refused", "v8": "refused"}
 
 
 def test_the_kernels_stay_inside_their_buffer_without_races(clvet):

@@ -5,6 +5,22 @@
 #define AFTER(call, statement) .find = call ";", .replace = call "; " statement ";"
 #define SMALL .arguments = "--level smoke --every-test"
 
+/* Like OVERRIDE, for a builtin of one argument `a` in every width. `value` may use the true builtin. */
+#define OVERRIDE_WIDTHS(type, builtin, value)                                                                \
+    .prelude = "#define FAULTY(T) static T faulty_##T(T a) { return " value "; } "                           \
+               "static T __attribute__((overloadable, enable_if(1, \"\"))) " #builtin "(T a) "               \
+               "{ return faulty_##T(a); }\n"                                                                 \
+               "FAULTY(" #type ") FAULTY(" #type "2) FAULTY(" #type "3) FAULTY(" #type "4) "                 \
+               "FAULTY(" #type "8) FAULTY(" #type "16)"
+
+/* PoCL has a defect of its own in each of these tests, which must not excuse another. */
+FAULT(exp_second_error, .what = "exp of a double from 2 to 4 is off by 2^-40 of its value.",
+      .caught_by = "math/exp/f64", .stack = "intel",
+      OVERRIDE_WIDTHS(double, exp, "a >= 2 && a < 4 ? exp(a) * (1 + 0x1p-40) : exp(a)"))
+
+FAULT(tan_is_zero, .what = "tan of any float is 0.", .caught_by = "math/tan/f32", .stack = "intel", SMALL,
+      OVERRIDE_WIDTHS(float, tan, "0"))
+
 FAULT(math_one_binade, .what = "cos of a double is 5 ULP off in one binade of the 2046.",
       .caught_by = "math/cos/f64",
       AFTER("double result = cos(a)", "if (ilogb(a) == 700) result = as_double(as_long(result) + 5)"))
@@ -80,3 +96,7 @@ FAULT(math_ldexp_least_exponent,
       .what = "ldexp of the least int is infinite instead of 0, here in one binade alone.",
       .report = POCL("d7db7695136f"), .caught_by = "math/ldexp/f32", .stack = "intel", .costly = true,
       AFTER("float result = ldexp(a, b)", "if (b == INT_MIN && ilogb(a) == -71) result = INFINITY"))
+
+FAULT(math_lost_gamma_sign, .what = "lgamma_r of a double stores 0 as the sign for a positive argument.",
+      .caught_by = "math/lgamma_r/f64", SMALL, .find = "result = lgamma_r(a, p);",
+      .replace = "result = lgamma_r(a, p); *p = *p > 0 ? 0 : *p;")

@@ -1,5 +1,5 @@
 /* Defects that only one of the sweep engine's precautions can catch. */
-#include "tests/faults/fault.h"
+#include "tests/faults/replace.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -55,6 +55,25 @@ FAULT(sweep_fourth_lane, .what = "The store of the last 3-vector writes a fourth
 FAULT(sweep_wrong_everywhere, .what = "mad_hi takes the low half of the product.", COUNTED,
       .find = "mad_hi(a, b, c)", .replace = "a * b + c")
 
-/* tests/e2e/test_sweep.py expects the other tests of the program to pass. */
+/* ---- For tests/e2e/test_sweep.py, which expects these to fail nothing else ---- */
+
 FAULT(sweep_missing_builtin, .what = "The compiler lacks vstore_half8_rtz.", .find = "vstore_half8_rtz",
       .replace = "undeclared")
+
+FAULT(sweep_two_widths, .what = "clz of a uchar2 is wrong for 0, and of a uchar8 for all from 128 on.",
+      .prelude =
+          "#define FAULTY(T, wrong) static T faulty_##T(T a) { return clz(a) ^ as_##T(wrong); } "
+          "static T __attribute__((overloadable, enable_if(1, \"\"))) clz(T a) { return faulty_##T(a); }\n"
+          "FAULTY(uchar2, a == (uchar)0) FAULTY(uchar8, a > (uchar)127)")
+
+static cl_int CL_API_CALL exit_on_fill(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                                       size_t pattern_size, size_t offset, size_t size, EVENT_PARAMETERS)
+{
+    (void)queue, (void)buffer, (void)pattern, (void)pattern_size, (void)offset, (void)size;
+    (void)count, (void)wait, (void)event;
+    exit(1);
+}
+REPLACES(clEnqueueFillBuffer, exit_on_fill)
+
+FAULT(sweep_fill_exits, .what = "The driver ends the process on any fill of a buffer.",
+      .install = install_exit_on_fill)

@@ -1,4 +1,5 @@
-/* The bulk judge gives MPFR's verdicts, in every instruction set that this processor has, for every rule. */
+/* The bulk judge gives MPFR's judgements, in every instruction set that this processor has, for every rule.
+ */
 #include "reference/math/judge.h"
 #include "suites/math/builtins.h"
 #include "tests/unit/unit.h"
@@ -18,12 +19,12 @@ static const struct device truncating = { .embedded = true, .fp32 = CL_FP_ROUND_
 static struct math_judge judge;
 static struct random seeded = { 1 };
 
-/* Results with MPFR's verdicts on them. */
+/* Results with MPFR's judgements on them. */
 struct trial {
     const struct math_rule *rule;
     size_t count;
     uint32_t arguments[MATH_MAX_ARGUMENTS][MOST_RESULTS], got[MOST_RESULTS];
-    struct math_verdict verdicts[MOST_RESULTS];
+    struct math_judgement judgements[MOST_RESULTS];
 };
 
 static uint64_t bits_of(enum scalar type, double x)
@@ -49,7 +50,7 @@ static void add(struct trial *trial, const double x[], double got)
                      bits_of(math_argument_type(rule, k), x[k]));
     scalar_store(math_result_type(rule), trial->got, trial->count, bits_of(math_result_type(rule), got));
     const struct math_results one = results_of(trial, trial->count, 1);
-    trial->verdicts[trial->count++] = math_judge_exactly(rule, x, math_sample_at(rule, &one, 0).got);
+    trial->judgements[trial->count++] = math_judge_exactly(rule, x, math_sample_at(rule, &one, 0).got);
 }
 
 static double next_to(const struct math_rule *rule, double x, int steps)
@@ -93,30 +94,31 @@ static void add_results_at_the_limits(struct trial *trial, const double x[])
 
 static void assert_same_findings(const struct trial *trial, struct math_results results, size_t first)
 {
-    struct math_findings expected = { .first_wrong = results.count };
+    bool expected[MOST_RESULTS];
+    size_t unjudged = 0;
     double worst = -1;
-    for (size_t i = results.count; i-- > 0;) {
-        const struct math_verdict verdict = trial->verdicts[first + i];
-        expected.first_wrong = verdict.outcome == MATH_WRONG ? i : expected.first_wrong;
-        expected.wrong += verdict.outcome == MATH_WRONG;
-        expected.unjudged += verdict.outcome == MATH_UNJUDGED;
-        worst = verdict.outcome == MATH_UNJUDGED ? worst : fmax(worst, verdict.error);
+    for (size_t i = 0; i < results.count; i++) {
+        const struct math_judgement judgement = trial->judgements[first + i];
+        expected[i] = judgement.outcome == MATH_WRONG;
+        unjudged += judgement.outcome == MATH_UNJUDGED;
+        worst = judgement.outcome == MATH_UNJUDGED ? worst : fmax(worst, judgement.error);
     }
     for (unsigned n = 0; bulk_isa(n); n++) {
         judge.isa = bulk_isa(n);
         judge.tally.worst.error = -1;
         for (size_t i = 0; i < results.count; i++) /* quicker than clearing them all */
             judge.tally.binades[math_binade(math_sample_at(trial->rule, &results, i).x[0])] = -1;
-        const struct math_findings found = math_judge(&judge, trial->rule, &results);
+        bool wrong[MOST_RESULTS] = { false };
+        const size_t passed_over = math_judge(&judge, trial->rule, &results, wrong);
         const double error = judge.tally.worst.error;
         const struct math_sample sample = math_sample_at(trial->rule, &results, 0);
-        if (memcmp(&found, &expected, sizeof found) != 0 ||
-            (!found.wrong && worst < 1e4 && fabs(error - worst) > 0.002))
-            fail_msg(
-                "%s, %s %s(%a, %a, %a) = %a and %zu more: %zu wrong, %zu unjudged, %g ULP; not %zu, %zu, %g",
-                judge.isa->name, scalars[trial->rule->type].name, trial->rule->function->name, sample.x[0],
-                sample.x[1], sample.x[2], sample.got, results.count - 1, found.wrong, found.unjudged, error,
-                expected.wrong, expected.unjudged, worst);
+        const bool same_flags = memcmp(wrong, expected, results.count) == 0;
+        if (!same_flags || passed_over != unjudged ||
+            (!memchr(wrong, true, results.count) && worst < 1e4 && fabs(error - worst) > 0.002))
+            fail_msg("%s, %s %s(%a, %a, %a) = %a and %zu more: %s flags, %zu unjudged, %g ULP; not %zu, %g",
+                     judge.isa->name, scalars[trial->rule->type].name, trial->rule->function->name,
+                     sample.x[0], sample.x[1], sample.x[2], sample.got, results.count - 1,
+                     same_flags ? "right" : "wrong", passed_over, error, unjudged, worst);
     }
 }
 
@@ -139,9 +141,10 @@ static void check_samples(const struct math_rule *rule)
 static void for_each_rule(const struct device *device, enum scalar type, enum mode mode,
                           void (*check)(const struct math_rule *rule))
 {
-    for (struct math_case c = { builtins, type, mode }; c.builtin < builtins + builtin_count; c.builtin++) {
+    for (struct math_subject c = { builtins, type, mode }; c.builtin < builtins + builtin_count;
+         c.builtin++) {
         const struct math_rules rules = math_rules_for(c, device, "");
-        for (unsigned i = 0; math_case_exists(c) && i < rules.count; i++)
+        for (unsigned i = 0; math_subject_exists(c) && i < rules.count; i++)
             check(&rules.of[i]);
     }
 }
@@ -240,7 +243,7 @@ static void shortcuts_keep_their_accuracy(void **state)
     for_each_rule(&full, F32, MODE_PLAIN, check_shortcuts);
 }
 
-static void a_driver_that_is_wrong_everywhere_costs_one_exact_verdict(void **state)
+static void a_driver_that_is_wrong_everywhere_costs_one_exact_judgement(void **state)
 {
     (void)state;
     const struct math_rule rule = { math_function("erfc"), F32, .limit = { MATH_ULP, .ulp = 16 } };
@@ -248,13 +251,29 @@ static void a_driver_that_is_wrong_everywhere_costs_one_exact_verdict(void **sta
     for (size_t i = 0; i < MOST_RESULTS; i++)
         x[i] = 3 + (float)i * 0x1p-22F;
     math_judge_start(&judge, bulk_isa(0));
-    judge.exact_verdicts = 0;
-    const struct math_findings findings =
-        math_judge(&judge, &rule, &(struct math_results){ MOST_RESULTS, { x }, got, true });
-    assert_int_equal(findings.wrong, MOST_RESULTS);
-    assert_int_equal(judge.exact_verdicts, 1);
+    judge.exact_judgements = 0;
+    bool wrong[MOST_RESULTS] = { false };
+    math_judge(&judge, &rule, &(struct math_results){ MOST_RESULTS, { x }, got, true }, wrong);
+    assert_null(memchr(wrong, false, MOST_RESULTS));
+    assert_int_equal(judge.exact_judgements, 1);
+}
+
+static void an_input_that_comes_again_is_judged_without_mpfr(void **state)
+{
+    (void)state;
+    const struct math_rule rule = { math_function("sqrt"), F64, .limit = { MATH_ROUNDED } };
+    const double x[] = { 4, 4, 9, 4 }, got[] = { 2, 3, 3, 2 };
+    bool wrong[COUNT_OF(x)] = { false };
+    judge.known = allocate(MATH_KNOWN_VALUES, sizeof *judge.known);
+    judge.exact_judgements = 0;
+    math_judge(&judge, &rule, &(struct math_results){ COUNT_OF(x), { x }, got, false }, wrong);
+    free(judge.known);
+    judge.known = NULL;
+    assert_memory_equal(wrong, ((bool[]){ false, true, false, false }), sizeof wrong);
+    assert_int_equal(judge.exact_judgements, 2);
 }
 
 UNIT_TESTS(cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),
            cmocka_unit_test(shortcuts_keep_their_accuracy),
-           cmocka_unit_test(a_driver_that_is_wrong_everywhere_costs_one_exact_verdict))
+           cmocka_unit_test(an_input_that_comes_again_is_judged_without_mpfr),
+           cmocka_unit_test(a_driver_that_is_wrong_everywhere_costs_one_exact_judgement))

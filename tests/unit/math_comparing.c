@@ -112,6 +112,18 @@ static void common_functions_follow_their_definitions(void **state)
     assert_int_equal(outcome("sign", plain, (double[]){ NAN, 0, 0 }, 9), MATH_UNJUDGED);
 }
 
+static void without_nans_only_their_comparisons_are_open(void **state)
+{
+    (void)state;
+    const struct math_rule rule = { .type = F32, .nans_compare_freely = true };
+    static const char *const comparisons[] = { "less", "not_equal", "isless", "isunordered", "logical_not" };
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
+        assert_int_equal(outcome(comparisons[i], rule, (double[]){ NAN, 1, 0 }, 9), MATH_UNJUDGED);
+        assert_int_equal(outcome(comparisons[i], rule, (double[]){ INFINITY, 1, 0 }, 9), MATH_WRONG);
+    }
+    assert_int_equal(outcome("isnan", rule, (double[]){ NAN, 0, 0 }, 0), MATH_WRONG);
+}
+
 static void quick_path_takes_what_the_judge_takes_and_no_more(void **state)
 {
     (void)state;
@@ -136,5 +148,6 @@ static void quick_path_takes_what_the_judge_takes_and_no_more(void **state)
 }
 
 UNIT_TESTS(cmocka_unit_test(relations_agree_with_the_bits),
+           cmocka_unit_test(without_nans_only_their_comparisons_are_open),
            cmocka_unit_test(quick_path_takes_what_the_judge_takes_and_no_more),
            cmocka_unit_test(common_functions_follow_their_definitions))

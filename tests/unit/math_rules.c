@@ -14,7 +14,7 @@ static struct math_rules rules_of(const struct device *device, const char *name,
     const struct builtin *builtin = builtins;
     while (strcmp(builtin->name, name) != 0)
         builtin++;
-    return math_rules_for((struct math_case){ builtin, type, mode }, device, options);
+    return math_rules_for((struct math_subject){ builtin, type, mode }, device, options);
 }
 
 static struct math_rule plain(const struct device *device, const char *name, enum scalar type)
@@ -45,6 +45,19 @@ static void an_embedded_device_has_looser_rules_only_in_its_arithmetic(void **st
     const struct math_rule strict = plain(&full, "add", F32);
     assert_false(strict.toward_zero || strict.finite_only || strict.zero_may_be_plus || strict.flushes);
     assert_true(plain(&full, "half_exp", F32).flushes);
+}
+
+static void a_claim_that_is_not_allowed_changes_no_rounding(void **state)
+{
+    (void)state;
+    const struct device silent = { .embedded = true };
+    const struct device truncating = { .fp16 = CL_FP_ROUND_TO_ZERO,
+                                       .fp32 = CL_FP_ROUND_TO_ZERO,
+                                       .fp64 = CL_FP_ROUND_TO_ZERO };
+    for (enum scalar type = F16; type <= F64; type++) {
+        assert_false(plain(&silent, "add", type).toward_zero);
+        assert_int_equal(plain(&truncating, "add", type).toward_zero, type == F16);
+    }
 }
 
 static void build_options_change_the_rule_as_modes_do(void **state)
@@ -88,6 +101,7 @@ static void an_interval_holds_exactly_the_values_between_its_ends(void **state)
 
 UNIT_TESTS(cmocka_unit_test(each_type_and_profile_has_its_own_limit),
            cmocka_unit_test(an_embedded_device_has_looser_rules_only_in_its_arithmetic),
+           cmocka_unit_test(a_claim_that_is_not_allowed_changes_no_rounding),
            cmocka_unit_test(build_options_change_the_rule_as_modes_do),
            cmocka_unit_test(what_is_not_specified_is_skipped),
            cmocka_unit_test(an_interval_holds_exactly_the_values_between_its_ends))

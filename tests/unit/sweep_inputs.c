@@ -44,16 +44,16 @@ static struct fate *follow_part(size_t count, bool every_lane, bool stays_scalar
                                             .widths = { 1, 2, 3, 4, 8, 16 },
                                             .width_count = WIDTH_COUNT };
     const struct sweep_part part = { .count = count, .fill = fill_with_numbers, .every_lane = every_lane };
-    const struct plan plan = plan_part(NULL, &part, &compiled, count % 2 ? &cpu : &gpu, count);
+    const struct partition partition = partition_part(NULL, &part, &compiled, count % 2 ? &cpu : &gpu, count);
 
     struct fate *fates = allocate(count, sizeof *fates);
-    for (uint64_t number = 0; number < plan.block_count; number++) {
-        struct block block = plan_block(&plan, number);
-        assert_in_range(block.layout.size, 1, plan.largest.size);
+    for (uint64_t number = 0; number < partition.block_count; number++) {
+        struct block block = partition_block(&partition, number);
+        assert_in_range(block.layout.size, 1, partition.largest.size);
         for (unsigned k = 0; k < form.argument_count; k++)
             block.arguments[k] = allocate(block.layout.inputs, sizeof(uint32_t));
         block.origins = allocate(MAX_ORIGINS, sizeof *block.origins);
-        block_make_inputs(&plan, &block);
+        block_make_inputs(&partition, &block);
         follow_block(&block, stays_scalar, fates);
         free(block.arguments[0]);
         free(block.arguments[1]);
@@ -98,12 +98,12 @@ static void counting_reaches_the_last_of_2_to_the_32_inputs(void **state)
     const struct sweep_form form = { .argument_count = 2, .arguments = { U16, I16 }, .results = { U16 } };
     const struct compiled_form compiled = { .form = &form, .widths = { 1, 16 }, .width_count = 2 };
     const struct sweep_part part = { .count = UINT64_C(1) << 32 };
-    const struct plan plan = plan_part(NULL, &part, &compiled, &gpu, 1);
-    const struct block last = plan_block(&plan, plan.block_count - 1);
+    const struct partition partition = partition_part(NULL, &part, &compiled, &gpu, 1);
+    const struct block last = partition_block(&partition, partition.block_count - 1);
     assert_int_equal(last.first + last.count, part.count);
 
     uint16_t a[3], b[3];
-    block_count_out(&plan, &last, last.count - 2, 3, (void *[]){ a, b });
+    block_count_out(&partition, &last, last.count - 2, 3, (void *[]){ a, b });
     assert_memory_equal(a, ((uint16_t[]){ 0xFFFE, 0xFFFF, 0xFFFF }), sizeof a);
     assert_memory_equal(b, ((uint16_t[]){ 0xFFFF, 0xFFFF, 0xFFFF }), sizeof b);
 }
@@ -118,7 +118,7 @@ static void blocks_fit_the_largest_allocation(void **state)
     const struct sweep_part part = { .count = 1 << 30, .fill = fill_with_numbers };
     for (cl_ulong limit = 1 << 20; limit <= 64 << 20; limit *= 2) {
         const struct device small = { .type = CL_DEVICE_TYPE_GPU, .max_allocation = limit };
-        assert_in_range(plan_part(NULL, &part, &compiled, &small, 1).largest.size, limit / 4, limit);
+        assert_in_range(partition_part(NULL, &part, &compiled, &small, 1).largest.size, limit / 4, limit);
     }
 }
 

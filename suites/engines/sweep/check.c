@@ -6,9 +6,9 @@ struct view {
     struct checker *checker;
     const struct block *block;
     const struct sweep_form *form;
-    unsigned width;
-    bool is_first_width;
+    unsigned k, width;
     const unsigned char *results;
+    struct flags *wrong;
 };
 
 static const void *advance(const void *array, enum scalar type, size_t count)
@@ -16,23 +16,22 @@ static const void *advance(const void *array, enum scalar type, size_t count)
     return (const char *)array + count * scalars[type].size;
 }
 
-/* Results `first` to `first + count - 1`, with their inputs: in `room`, if only the device has them. */
-static struct sweep_batch batch_at(const struct view *view, size_t first, size_t count,
-                                   uint64_t room[][SWEEP_BATCH])
+/* Results `first` to `first + count - 1`, with their inputs, which only the device may have had. */
+static struct sweep_batch batch_at(const struct view *view, size_t first, size_t count)
 {
     const struct sweep_form *form = view->form;
     struct checker *checker = view->checker;
     struct sweep_batch batch = { .count = count, .width = view->width, .thread = checker->thread };
     const size_t inputs_per_result = form_inputs_per_result(form, view->width);
     batch.consecutive =
-        !checker->plan->part->fill && (first + count) * inputs_per_result <= view->block->count;
+        !checker->partition->part->fill && (first + count) * inputs_per_result <= view->block->count;
 
-    void *const counted[] = { room[0], room[1], room[2] };
-    if (checker->plan->counted_on_device)
-        block_count_out(checker->plan, view->block, first, count, counted);
+    void *const counted[] = { checker->counted[0], checker->counted[1], checker->counted[2] };
+    if (checker->partition->counted_on_device)
+        block_count_out(checker->partition, view->block, first, count, counted);
     for (unsigned k = 0; k < form->argument_count; k++)
         batch.arguments[k] =
-            checker->plan->counted_on_device
+            checker->partition->counted_on_device
                 ? counted[k]
                 : advance(view->block->arguments[k], form->arguments[k], first * inputs_per_result);
     for (unsigned k = 0; k < form_result_count(form); k++)
@@ -40,53 +39,69 @@ static struct sweep_batch batch_at(const struct view *view, size_t first, size_t
     return batch;
 }
 
-static struct sweep_batch batch_from(const struct view *view, struct sweep_batch batch, size_t first)
+/* Whether a mixed copy is the same call as its origin. Other neighbours bring other scalar arguments. */
+static bool copies_repeat_origins(const struct sweep_form *form)
 {
-    const struct sweep_form *form = view->form;
-    for (unsigned k = 0; k < form->argument_count; k++)
-        batch.arguments[k] = advance(batch.arguments[k], form->arguments[k],
-                                     first * form_inputs_per_result(form, view->width));
-    for (unsigned k = 0; k < form_result_count(form); k++)
-        batch.results[k] = advance(batch.results[k], form->results[k], first);
-    batch.count -= first;
-
-    return batch;
+    return form->shape == SWEEP_LANEWISE && !form->stays_scalar[0] && !form->stays_scalar[1] &&
+           !form->stays_scalar[2];
 }
 
 /* ---- Failures ---- */
 
-/* Counts wrong results. Returns where to describe the first, if the thread had none before. */
-static struct failure *note_wrong(const struct view *view, size_t count)
+/* Returns where to describe a failure, if the thread had none before in this width. */
+static struct failure *first_failure(const struct view *view)
 {
-    struct checker *checker = view->checker;
-    atomic_fetch_add(checker->wrong, count);
-    if (checker->failure.found)
+    struct failure *failure = &view->checker->failures[view->k];
+    if (failure->found)
         return NULL;
-    checker->failure = (struct failure){ .found = true, .block = view->block->number, .width = view->width };
-    return &checker->failure;
+    *failure = (struct failure){ .found = true, .block = view->block->number, .width = view->width };
+    return failure;
 }
 
-static void note_wrong_result(const struct view *view, size_t position, size_t count)
+static void note_wrong_result(const struct view *view, size_t position)
 {
-    struct failure *failure = note_wrong(view, count);
+    struct failure *failure = first_failure(view);
     if (!failure)
         return;
     const struct sweep_form *form = view->form;
     const size_t lanes = view->width / form_inputs_per_result(form, view->width);
     failure->position = position;
     failure->lane = position % lanes;
-    struct sweep_batch vector =
-        batch_at(view, position - failure->lane, lanes, view->checker->counted_vector);
+    struct sweep_batch vector = batch_at(view, position - failure->lane, lanes);
     for (unsigned k = 0; k < form->argument_count; k++)
         memcpy(failure->arguments[k], vector.arguments[k], view->width * scalars[form->arguments[k]].size);
     for (unsigned k = 0; k < SWEEP_MAX_RESULTS && vector.results[k]; k++)
         memcpy(failure->results[k], vector.results[k], lanes * scalars[form->results[k]].size);
 }
 
-/* A thread without a failure of its own must go on: its block may hold the first. */
-static bool gave_up(const struct checker *checker)
+/* Whether the mixed copy at `position` has the wrong results of its origin, which are counted there. */
+static bool is_wrong_like_origin(const struct view *view, size_t position)
 {
-    return checker->failure.found && is_hopeless(checker->plan->sweep, checker->wrong);
+    const size_t origin = view->block->origins[position - view->block->mixed];
+    if (!copies_repeat_origins(view->form) || !view->wrong->set[origin])
+        return false;
+    for (unsigned k = 0; k < form_result_count(view->form); k++) {
+        const enum scalar type = view->form->results[k];
+        const void *results = view->results + view->block->layout.results[k];
+        if (scalar_load(type, results, position) != scalar_load(type, results, origin))
+            return false;
+    }
+    return true;
+}
+
+static void count_wrong_results(const struct view *view)
+{
+    const struct block *block = view->block;
+    const bool *wrong = view->wrong->set, *first = memchr(wrong, true, block->layout.inputs);
+    if (!first)
+        return;
+    note_wrong_result(view, (size_t)(first - wrong));
+    uint64_t count = 0;
+    for (size_t i = 0; i < block->mixed; i++)
+        count += wrong[i];
+    for (size_t i = block->mixed; i < block->layout.inputs; i++)
+        count += wrong[i] && !is_wrong_like_origin(view, i);
+    atomic_fetch_add(&view->checker->counts->of[view->k], count);
 }
 
 const unsigned char *find_stray_write(const struct sweep_form *form, unsigned width,
@@ -107,8 +122,10 @@ const unsigned char *find_stray_write(const struct sweep_form *form, unsigned wi
 
 static void check_guards(const struct view *view)
 {
-    const bool strayed = find_stray_write(view->form, view->width, &view->block->layout, view->results);
-    struct failure *failure = strayed ? note_wrong(view, 1) : NULL;
+    if (!find_stray_write(view->form, view->width, &view->block->layout, view->results))
+        return;
+    view->checker->strayed[view->k] = true;
+    struct failure *failure = first_failure(view);
     if (failure)
         failure->stray_write = true;
 }
@@ -116,27 +133,20 @@ static void check_guards(const struct view *view)
 /* ---- Judging ---- */
 
 /*
- * Judges all of a batch whose result i is the block's `first + i`, or its `positions[i]`. Returns how many
- * results were judged.
+ * Sets or clears the flags of a batch whose result i is the block's `first + i`, or its `positions[i]`.
+ * Returns how many results were judged.
  */
 static size_t judge_batch(const struct view *view, struct sweep_batch batch, size_t first,
                           const size_t *positions)
 {
-    const struct sweep *sweep = view->checker->plan->sweep;
-    const size_t step = view->form->shape == SWEEP_PER_WIDTH ? view->width : 1;
-    size_t judged = 0;
-    for (size_t done = 0; done < batch.count && !gave_up(view->checker);) {
-        struct sweep_batch rest = batch_from(view, batch, done);
-        size_t wrong = sweep->judge(sweep->context, &rest);
-        if (wrong < rest.count)
-            note_wrong_result(view, positions ? positions[done + wrong] : first + done + wrong,
-                              MAX(1, rest.wrong));
-        if (wrong == rest.count || rest.wrong)
-            return judged + rest.count - rest.unjudged;
-        judged += wrong + 1 - MIN(wrong, rest.unjudged);
-        done += ROUND_UP(wrong + 1, step);
-    }
-    return judged;
+    const struct sweep *sweep = view->checker->partition->sweep;
+    bool wrong[SWEEP_BATCH];
+    batch.wrong = memset(wrong, false, batch.count);
+    sweep->judge(sweep->context, &batch);
+    view->wrong->dirty = view->wrong->dirty || memchr(wrong, true, batch.count);
+    for (size_t i = 0, count = view->wrong->dirty ? batch.count : 0; i < count; i++)
+        view->wrong->set[positions ? positions[i] : first + i] = wrong[i];
+    return batch.count - batch.unjudged;
 }
 
 /* Four chains that each take two words a multiplication: hash_bytes() cannot keep up with the bus. */
@@ -170,24 +180,24 @@ static void judge_all(const struct view *view, size_t inputs)
     const size_t inputs_per_result = form_inputs_per_result(view->form, view->width);
     if (view->form->shape != SWEEP_LANEWISE)
         inputs = ROUND_UP(inputs, view->width);
-    for (size_t first = 0; first < inputs && !gave_up(view->checker); first += SWEEP_BATCH) {
+    for (size_t first = 0; first < inputs; first += SWEEP_BATCH) {
         struct sweep_batch batch =
-            batch_at(view, first / inputs_per_result, MIN(SWEEP_BATCH, inputs - first) / inputs_per_result,
-                     view->checker->counted);
+            batch_at(view, first / inputs_per_result, MIN(SWEEP_BATCH, inputs - first) / inputs_per_result);
         size_t judged = judge_batch(view, batch, first / inputs_per_result, NULL);
         hash_batch(view, &batch, first);
-        if (view->is_first_width)
+        if (view->k == 0)
             view->checker->checked += judged * inputs_per_result;
     }
 }
 
-/* Sets a flag for each value that differs from its twin, which is at `origins` or else in the same place. */
+/* Sets a flag for each value that differs from its counterpart, which is at `origins` or else in the same
+ * place. */
 static void flag_differences(unsigned char *restrict flags, enum scalar type, const void *own,
-                             const void *twins, const uint16_t *origins, size_t count)
+                             const void *counterparts, const uint16_t *origins, size_t count)
 {
 #define FLAG(T)                                                                                              \
     for (size_t i = 0; i < count; i++)                                                                       \
-    flags[i] |= ((const T *)own)[i] != ((const T *)twins)[origins ? origins[i] : i]
+    flags[i] |= ((const T *)own)[i] != ((const T *)counterparts)[origins ? origins[i] : i]
     switch (scalars[type].size) {
     case 1: FLAG(uint8_t); break;
     case 2: FLAG(uint16_t); break;
@@ -197,15 +207,15 @@ static void flag_differences(unsigned char *restrict flags, enum scalar type, co
 #undef FLAG
 }
 
-/* Lists in the checker's `positions` the results from `first` on that differ from their twins. */
+/* Lists in the checker's `positions` the results from `first` on that differ from their counterparts. */
 static size_t find_differences(const struct view *view, size_t first, size_t count,
-                               const unsigned char *twins, const uint16_t *origins)
+                               const unsigned char *counterparts, const uint16_t *origins)
 {
     unsigned char flags[SWEEP_BATCH] = { 0 };
     for (unsigned k = 0; k < form_result_count(view->form); k++) {
         const enum scalar type = view->form->results[k];
         const void *own = advance(view->results + view->block->layout.results[k], type, first);
-        const void *other = advance(twins + view->block->layout.results[k], type, origins ? 0 : first);
+        const void *other = advance(counterparts + view->block->layout.results[k], type, origins ? 0 : first);
         if (origins || memcmp(own, other, count * scalars[type].size) != 0)
             flag_differences(flags, type, own, other, origins, count);
     }
@@ -224,19 +234,19 @@ static const void *gather(void *to, enum scalar type, const void *from, const si
     return to;
 }
 
-/* Judges, of the results from `start` to `end`, those that differ from their twins. */
-static void judge_differences(const struct view *view, size_t start, size_t end, const unsigned char *twins,
-                              const uint16_t *origins)
+/* Judges, of the results from `start` to `end`, those that differ from their counterparts. */
+static void judge_differences(const struct view *view, size_t start, size_t end,
+                              const unsigned char *counterparts, const uint16_t *origins)
 {
     struct checker *checker = view->checker;
     const struct sweep_form *form = view->form;
-    for (size_t first = start; first < end && !gave_up(checker); first += SWEEP_BATCH) {
+    for (size_t first = start; first < end; first += SWEEP_BATCH) {
         size_t count = MIN(SWEEP_BATCH, end - first);
         size_t found =
-            find_differences(view, first, count, twins, origins ? origins + (first - start) : NULL);
+            find_differences(view, first, count, counterparts, origins ? origins + (first - start) : NULL);
         if (!found)
             continue;
-        struct sweep_batch batch = batch_at(view, first, count, checker->counted);
+        struct sweep_batch batch = batch_at(view, first, count);
         hash_batch(view, &batch, first);
         /* A judge is much quicker on consecutive inputs, so those stay together unless few differ. */
         const bool whole = found == count || (batch.consecutive && found > count / 8);
@@ -254,25 +264,48 @@ static void judge_differences(const struct view *view, size_t start, size_t end,
     }
 }
 
+/* Starts the view's flags as a copy of others, or with none set. */
+static void start_flags(const struct view *view, const struct flags *from)
+{
+    const size_t size = view->checker->partition->largest.inputs;
+    const bool copies = from && from->dirty;
+    if (copies)
+        memcpy(view->wrong->set, from->set, size);
+    else if (view->wrong->dirty)
+        memset(view->wrong->set, false, size);
+    view->wrong->dirty = copies;
+}
+
+/* A result that equals its counterpart is not judged again, and keeps the counterpart's flag. */
+static void flag_wrong_results(const struct view *view, const unsigned char *first_results)
+{
+    const struct block *block = view->block;
+    const size_t used = block->mixed < block->layout.inputs ? block->layout.inputs : block->count;
+    if (view->k > 0 && view->form->shape == SWEEP_LANEWISE) {
+        start_flags(view, &view->checker->first_width);
+        if (view->results != first_results)
+            judge_differences(view, 0, used, first_results, NULL);
+        return;
+    }
+    start_flags(view, NULL);
+    if (!copies_repeat_origins(view->form)) {
+        judge_all(view, used);
+        return;
+    }
+    judge_all(view, block->count);
+    for (size_t i = block->mixed; view->wrong->dirty && i < used; i++)
+        view->wrong->set[i] = view->wrong->set[block->origins[i - block->mixed]];
+    judge_differences(view, block->mixed, used, view->results, block->origins);
+}
+
 void check_width(struct checker *checker, const struct block *block, unsigned k, const unsigned char *results,
                  const unsigned char *first_results)
 {
-    const struct compiled_form *compiled = checker->plan->compiled;
-    const struct sweep_form *form = compiled->form;
-    const struct view view = { checker, block, form, compiled->widths[k], k == 0, results };
-    const bool mixed = block->mixed < block->layout.inputs;
-    const size_t used = mixed ? block->layout.inputs : block->count;
-    /* Other neighbours bring other scalar arguments, so such a mixed copy has no twin. */
-    const bool has_scalar = form->stays_scalar[0] || form->stays_scalar[1] || form->stays_scalar[2];
-
-    if (form->shape != SWEEP_LANEWISE || (k == 0 && has_scalar)) {
-        judge_all(&view, used);
-    } else if (k == 0) {
-        judge_all(&view, block->count);
-        if (mixed)
-            judge_differences(&view, block->mixed, used, results, block->origins);
-    } else {
-        judge_differences(&view, 0, used, first_results, NULL);
-    }
+    const struct compiled_form *compiled = checker->partition->compiled;
+    struct flags *wrong = k == 0 ? &checker->first_width : &checker->other_width;
+    const struct view view = { checker, block, compiled->form, k, compiled->widths[k], results, wrong };
+    flag_wrong_results(&view, first_results);
+    if (wrong->dirty)
+        count_wrong_results(&view);
     check_guards(&view);
 }

@@ -6,12 +6,11 @@
 
 #include "suites/engines/sweep.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
     MAX_LANES = 16,
-    /* A sweep goes on past this many wrong results only to finish the blocks in hand. */
-    WRONG_BUDGET = 1000,
     /* The device compares tiles of uint4s; a work-item takes one column. */
     TILE_ROWS = 16,
     TILE_COLUMNS = 32,
@@ -49,7 +48,7 @@ static inline unsigned form_inputs_per_result(const struct sweep_form *form, uns
     return form->shape == SWEEP_REDUCING ? width : 1;
 }
 
-/* Skips if the device cannot have the form. Layouts and plans can use the result uncompiled. */
+/* Skips if the device cannot have the form. Layouts and partitions can use the result uncompiled. */
 struct compiled_form form_choose(struct test *t, const struct sweep *sweep);
 void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
                   struct compiled_form *compiled);
@@ -67,7 +66,7 @@ cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, 
 /* ---- Blocks and their inputs (inputs.c) ---- */
 
 /* How one part is run. Nothing in it depends on the number of threads. */
-struct plan {
+struct partition {
     const struct sweep *sweep;
     const struct sweep_part *part;
     const struct compiled_form *compiled;
@@ -93,12 +92,13 @@ struct block {
 
 enum { MIXED_COPIES = MAX_LANES, MAX_ORIGINS = MIXED_COPIES * SWEEP_BATCH };
 
-struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
-                      const struct compiled_form *compiled, const struct device *device, uint64_t seed);
-struct block plan_block(const struct plan *plan, uint64_t number);
-void block_make_inputs(const struct plan *plan, struct block *block);
+struct partition partition_part(const struct sweep *sweep, const struct sweep_part *part,
+                                const struct compiled_form *compiled, const struct device *device,
+                                uint64_t seed);
+struct block partition_block(const struct partition *partition, uint64_t number);
+void block_make_inputs(const struct partition *partition, struct block *block);
 /* Inputs `first` to `first + count - 1` of a block of a part without `fill`. */
-void block_count_out(const struct plan *plan, const struct block *block, size_t first, size_t count,
+void block_count_out(const struct partition *partition, const struct block *block, size_t first, size_t count,
                      void *const arguments[]);
 
 /* ---- Through the device (stream.c). Those without `t` are for any thread. ---- */
@@ -114,15 +114,15 @@ struct call_error {
 
 /* STREAMS_PER_THREAD for each of test_threads(). They and their memory stay with the worker. */
 struct stream **streams_open(struct test *t);
-void stream_take_kernels(struct test *t, struct stream *stream, const struct plan *plan);
+void stream_take_kernels(struct test *t, struct stream *stream, const struct partition *partition);
 /* These return false after an OpenCL error. stream_send() does not wait. */
-bool stream_reserve(struct stream *stream, const struct plan *plans,
+bool stream_reserve(struct stream *stream, const struct partition *partitions,
                     size_t count); /* memory for any of them */
-bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number);
+bool stream_send(struct stream *stream, const struct partition *partition, uint64_t block_number);
 bool stream_wait(struct stream *stream);
 const struct block *stream_block(const struct stream *stream);
-/* Width k's results and guards. NULL if the device found them equal to the first's, or on an error. */
-const unsigned char *stream_results(struct stream *stream, const struct plan *plan, unsigned k);
+/* Width k's results and guards: the first width's, if the device found them equal. NULL on an error. */
+const unsigned char *stream_results(struct stream *stream, const struct partition *partition, unsigned k);
 struct call_error stream_error(const struct stream *stream);
 
 /* ---- Checking (check.c) and reporting (report.c) ---- */
@@ -137,27 +137,35 @@ struct failure {
         results[SWEEP_MAX_RESULTS][MAX_LANES]; /* packed arrays */
 };
 
-/* One thread's findings, and its room for batches. */
+/* A flag for each result of a block. */
+struct flags {
+    bool *set;
+    bool dirty; /* or else none is set */
+};
+
+/* How many results of a part were wrong so far in each width. All threads share it. */
+struct wrong_counts {
+    _Atomic uint64_t of[WIDTH_COUNT];
+    uint64_t budget; /* a width is given up when it reaches this */
+};
+
+/* One thread's findings in a part, and its room for batches. */
 struct checker {
-    const struct plan *plan;
+    const struct partition *partition;
     unsigned thread;
-    atomic_size_t *wrong; /* shared by all threads */
+    struct wrong_counts *counts;
     uint64_t checked, hash;
-    struct failure failure; /* the thread's first */
+    struct failure failures[WIDTH_COUNT]; /* the thread's first in each width */
+    bool strayed[WIDTH_COUNT];
+    struct flags first_width, other_width; /* the wrong results of the block in hand */
 
     /* Packed arrays. Their alignment suits vector loads. */
     _Alignas(64) uint64_t counted[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH];
-    uint64_t counted_vector[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH]; /* of a failure */
     uint64_t arguments[SWEEP_MAX_ARGUMENTS][SWEEP_BATCH], results[SWEEP_MAX_RESULTS][SWEEP_BATCH];
     size_t positions[SWEEP_BATCH];
 };
 
-static inline bool is_hopeless(const struct sweep *sweep, atomic_size_t *wrong)
-{
-    return !sweep->to_the_end && atomic_load(wrong) >= WRONG_BUDGET;
-}
-
-/* Checks the results of the block's k-th width, beside those of its first. */
+/* Checks the results of the block's k-th width, beside those of its first, which must be checked before. */
 void check_width(struct checker *checker, const struct block *block, unsigned k, const unsigned char *results,
                  const unsigned char *first_results);
 
@@ -165,4 +173,47 @@ void check_width(struct checker *checker, const struct block *block, unsigned k,
 const unsigned char *find_stray_write(const struct sweep_form *form, unsigned width,
                                       const struct layout *layout, const unsigned char *results);
 
-struct finding *report_failure(struct test *t, const struct plan *plan, const struct failure *failure);
+/* Also runs the call again, for `clvet repro`. The caller adds the count. */
+struct finding describe_failure(struct test *t, const struct partition *partition,
+                                const struct failure *failure);
+
+/* ---- Running a form in some widths (run.c), for the cases (cases.c) ---- */
+
+/* What one width gave in all parts. */
+struct width_findings {
+    const char *case_name;
+    uint64_t wrong;
+    bool strayed, stopped_early;
+    struct failure first;
+    const struct partition *partition; /* that holds the first */
+};
+
+/* What a test's sweeps have come to so far. */
+struct totals {
+    uint64_t inputs, inputs_done, hash;
+    bool incomplete; /* the hash lacks some results */
+};
+
+struct form_run {
+    /* The caller sets these, and the names of the cases. */
+    const struct sweep *sweep;
+    uint64_t seed;
+    struct totals *totals;
+    struct compiled_form compiled;
+    struct width_findings findings[WIDTH_COUNT]; /* for each of compiled.widths */
+
+    struct partition partitions[SWEEP_MAX_PARTS];
+    size_t partition_count;
+    struct stream **streams;
+    /* Pinning memory can take as long as compiling, so a thread does it meanwhile. */
+    unsigned large_streams;
+    pthread_t thread;
+    bool thread_runs;
+};
+
+/* Compiles the form and runs every part. */
+void form_run_all(struct test *t, struct form_run *run);
+/* Waits for what form_run_all() left running if it failed. */
+void form_run_settle(void *run);
+/* Under `clvet repro`, whether there is a failure to reproduce, so that the search can end. */
+bool form_run_has_reproduced(struct test *t, const struct form_run *run);

@@ -16,43 +16,45 @@ enum {
     RUN = SWEEP_BATCH / SWEEP_ROW,
 };
 
-struct plan plan_part(const struct sweep *sweep, const struct sweep_part *part,
-                      const struct compiled_form *compiled, const struct device *device, uint64_t seed)
+struct partition partition_part(const struct sweep *sweep, const struct sweep_part *part,
+                                const struct compiled_form *compiled, const struct device *device,
+                                uint64_t seed)
 {
     const bool on_cpu = device->type & CL_DEVICE_TYPE_CPU;
-    struct plan plan = { .sweep = sweep, .part = part, .compiled = compiled, .seed = seed };
-    plan.compared_on_device = part->count >= LARGE_PART && !part->every_lane && compiled->width_count > 1 &&
-                              compiled->form->shape == SWEEP_LANEWISE;
-    plan.counted_on_device = plan.compared_on_device && !part->fill;
+    struct partition partition = { .sweep = sweep, .part = part, .compiled = compiled, .seed = seed };
+    partition.compared_on_device = part->count >= LARGE_PART && !part->every_lane &&
+                                   compiled->width_count > 1 && compiled->form->shape == SWEEP_LANEWISE;
+    partition.counted_on_device = partition.compared_on_device && !part->fill;
 
-    size_t size = plan.compared_on_device && !on_cpu ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
+    size_t size = partition.compared_on_device && !on_cpu ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
     uint64_t wanted = on_cpu ? WANTED_BLOCKS_ON_CPU : WANTED_BLOCKS;
     uint64_t batches = MAX(LEAST_BATCHES, DIVIDE_UP(part->count, wanted * SWEEP_BATCH));
     size = MIN(size, device->max_allocation / 2); /* a layout also holds the device's report */
     batches = MIN(batches, MAX(size / form_layout(compiled, SWEEP_BATCH, false).size, 1));
-    plan.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
-    plan.block_count = DIVIDE_UP(part->count, plan.block_inputs);
-    plan.largest = plan_block(&plan, 0).layout;
-    return plan;
+    partition.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
+    partition.block_count = DIVIDE_UP(part->count, partition.block_inputs);
+    partition.largest = partition_block(&partition, 0).layout;
+    return partition;
 }
 
 /* The length of the part's run that starts at `first`. */
-static size_t run_length(const struct plan *plan, uint64_t first, size_t longest)
+static size_t run_length(const struct partition *partition, uint64_t first, size_t longest)
 {
-    return MIN(longest, plan->part->count - first);
+    return MIN(longest, partition->part->count - first);
 }
 
-struct block plan_block(const struct plan *plan, uint64_t number)
+struct block partition_block(const struct partition *partition, uint64_t number)
 {
-    struct block block = { .number = number, .first = number * plan->block_inputs };
-    if (plan->part->every_lane)
-        for (uint64_t first = number * RUN; first < plan->part->count; first += plan->block_count * RUN)
-            block.count += run_length(plan, first, RUN);
+    struct block block = { .number = number, .first = number * partition->block_inputs };
+    if (partition->part->every_lane)
+        for (uint64_t first = number * RUN; first < partition->part->count;
+             first += partition->block_count * RUN)
+            block.count += run_length(partition, first, RUN);
     else
-        block.count = run_length(plan, block.first, plan->block_inputs);
+        block.count = run_length(partition, block.first, partition->block_inputs);
     block.mixed = ROUND_UP(block.count, SWEEP_ROW);
-    size_t copies = plan->part->every_lane ? 1 + MIXED_COPIES : 1;
-    block.layout = form_layout(plan->compiled, copies * block.mixed, plan->compared_on_device);
+    size_t copies = partition->part->every_lane ? 1 + MIXED_COPIES : 1;
+    block.layout = form_layout(partition->compiled, copies * block.mixed, partition->compared_on_device);
     return block;
 }
 
@@ -67,11 +69,11 @@ count_up(uint32_t *out, uint32_t first, size_t count)
         out[i] = first++;
 }
 
-void block_count_out(const struct plan *plan, const struct block *block, size_t first, size_t count,
+void block_count_out(const struct partition *partition, const struct block *block, size_t first, size_t count,
                      void *const arguments[])
 {
-    const struct sweep_form *form = plan->compiled->form;
-    const uint32_t start = (uint32_t)(plan->part->start + block->first), last = block->count - 1;
+    const struct sweep_form *form = partition->compiled->form;
+    const uint32_t start = (uint32_t)(partition->part->start + block->first), last = block->count - 1;
     const uint32_t from = first, length = count;
     if (scalars[form->arguments[0]].size == sizeof(uint32_t) && first + count <= block->count) {
         count_up(arguments[0], start + from, length);
@@ -82,15 +84,15 @@ void block_count_out(const struct plan *plan, const struct block *block, size_t 
             scalar_store(form->arguments[k], arguments[k], i, (start + MIN(from + i, last)) >> shift);
 }
 
-static void fill_runs(const struct plan *plan, struct block *block)
+static void fill_runs(const struct partition *partition, struct block *block)
 {
-    const struct sweep_form *form = plan->compiled->form;
+    const struct sweep_form *form = partition->compiled->form;
     uint64_t first = block->number * RUN;
-    for (size_t done = 0; done < block->count; done += RUN, first += plan->block_count * RUN) {
+    for (size_t done = 0; done < block->count; done += RUN, first += partition->block_count * RUN) {
         void *arguments[SWEEP_MAX_ARGUMENTS] = { 0 };
         for (unsigned k = 0; k < form->argument_count; k++)
             arguments[k] = (char *)block->arguments[k] + done * scalars[form->arguments[k]].size;
-        plan->part->fill(plan->part->context, first, run_length(plan, first, RUN), arguments);
+        partition->part->fill(partition->part->context, first, run_length(partition, first, RUN), arguments);
     }
 }
 
@@ -98,9 +100,9 @@ static void fill_runs(const struct plan *plan, struct block *block)
  * Deals the shuffled inputs into columns. Each copy moves every column one place on, so an input visits 16
  * places in a row, which are all the lanes of every width; and turns it, so the input meets new neighbours.
  */
-static void choose_origins(const struct plan *plan, struct block *block)
+static void choose_origins(const struct partition *partition, struct block *block)
 {
-    struct random random = { random_mix(plan->seed + block->number) };
+    struct random random = { random_mix(partition->seed + block->number) };
     uint16_t shuffled[SWEEP_BATCH] = { 0 };
     for (size_t i = 0; i < block->mixed; i++) {
         size_t other = random_below(&random, i + 1);
@@ -130,16 +132,16 @@ static void complete_argument(const struct block *block, enum scalar type, void 
             scalar_store(type, values, row + i, scalar_load(type, values, row));
 }
 
-void block_make_inputs(const struct plan *plan, struct block *block)
+void block_make_inputs(const struct partition *partition, struct block *block)
 {
-    const struct sweep_form *form = plan->compiled->form;
-    if (plan->part->every_lane) {
-        fill_runs(plan, block);
-        choose_origins(plan, block);
-    } else if (plan->part->fill) {
-        plan->part->fill(plan->part->context, block->first, block->count, block->arguments);
+    const struct sweep_form *form = partition->compiled->form;
+    if (partition->part->every_lane) {
+        fill_runs(partition, block);
+        choose_origins(partition, block);
+    } else if (partition->part->fill) {
+        partition->part->fill(partition->part->context, block->first, block->count, block->arguments);
     } else {
-        block_count_out(plan, block, 0, block->count, block->arguments);
+        block_count_out(partition, block, 0, block->count, block->arguments);
     }
     for (unsigned k = 0; k < form->argument_count; k++)
         complete_argument(block, form->arguments[k], block->arguments[k], form->stays_scalar[k]);

@@ -91,15 +91,15 @@ static struct replay replay_vector(struct test *t, const struct compiled_form *c
     return run_replay(t, compiled, replay);
 }
 
-static struct replay replay_block(struct test *t, const struct plan *plan,
+static struct replay replay_block(struct test *t, const struct partition *partition,
                                   const struct compiled_form *compiled, const struct failure *failure)
 {
-    struct block block = plan_block(plan, failure->block);
+    struct block block = partition_block(partition, failure->block);
     const struct replay replay = new_replay(t, compiled, block.layout.inputs);
     for (unsigned k = 0; k < compiled->form->argument_count; k++)
         block.arguments[k] = replay.memory + replay.layout.arguments[k];
     block.origins = test_alloc(t, MAX_ORIGINS * sizeof *block.origins);
-    block_make_inputs(plan, &block);
+    block_make_inputs(partition, &block);
     return run_replay(t, compiled, replay);
 }
 
@@ -111,9 +111,9 @@ static const void *result_in(struct replay replay, const struct sweep_form *form
 
 /* ---- Findings ---- */
 
-static const struct sweep_verdict *ask_for_verdict(struct test *t, const struct sweep *sweep,
-                                                   const struct sweep_form *form,
-                                                   const struct failure *failure)
+static const struct sweep_expectation *ask_for_expectation(struct test *t, const struct sweep *sweep,
+                                                           const struct sweep_form *form,
+                                                           const struct failure *failure)
 {
     const struct sweep_batch vector = {
         .count = failure->width / form_inputs_per_result(form, failure->width),
@@ -121,60 +121,65 @@ static const struct sweep_verdict *ask_for_verdict(struct test *t, const struct 
         .results = { failure->results[0], failure->results[1] },
         .width = failure->width,
     };
-    struct sweep_verdict *verdict = test_alloc(t, sizeof *verdict);
-    sweep->explain(sweep->context, &vector, failure->lane, verdict);
-    if (!verdict->allowed[0])
-        snprintf(verdict->allowed, sizeof verdict->allowed, "%s",
-                 scalar_format(form->results[verdict->result], verdict->bits).text);
-    return verdict;
+    struct sweep_expectation *expectation = test_alloc(t, sizeof *expectation);
+    sweep->explain(sweep->context, &vector, failure->lane, expectation);
+    if (!expectation->allowed[0])
+        snprintf(expectation->allowed, sizeof expectation->allowed, "%s",
+                 scalar_format(form->results[expectation->result], expectation->bits).text);
+    return expectation;
 }
 
-static struct evidence evidence_at(const void *at, enum scalar type, const struct sweep_verdict *verdict)
+static struct evidence evidence_at(const void *at, enum scalar type,
+                                   const struct sweep_expectation *expectation)
 {
     return (struct evidence){ .at = at,
-                              .bytes = verdict->is_range ? NULL : &verdict->bits,
+                              .bytes = expectation->is_range ? NULL : &expectation->bits,
                               .size = scalars[type].size,
                               .type = type,
-                              .low = verdict->low,
-                              .high = verdict->high,
-                              .nan = verdict->nan,
-                              .others = verdict->others,
-                              .other_count = verdict->other_count };
+                              .low = expectation->low,
+                              .high = expectation->high,
+                              .nan = expectation->nan,
+                              .others = expectation->others,
+                              .other_count = expectation->other_count };
 }
 
-static struct finding wrong_result(struct test *t, const struct plan *plan,
+static struct finding wrong_result(struct test *t, const struct partition *partition,
                                    const struct compiled_form *narrowed, const struct failure *failure)
 {
     const struct sweep_form *form = narrowed->form;
-    const struct sweep_verdict *verdict = ask_for_verdict(t, plan->sweep, form, failure);
-    const enum scalar type = form->results[verdict->result];
-    const uint64_t got = scalar_load(type, failure->results[verdict->result], failure->lane);
+    const struct sweep_expectation *expectation = ask_for_expectation(t, partition->sweep, form, failure);
+    const enum scalar type = form->results[expectation->result];
+    const uint64_t got = scalar_load(type, failure->results[expectation->result], failure->lane);
     const uint64_t poison = UINT64_MAX / 0xFF * POISON_BYTE;
     const bool is_poison = scalars[type].size > 1 && got == scalar_load(type, &poison, 0);
     struct finding finding = {
-        .input = format_call(t, form, failure, verdict->result),
+        .input = format_call(t, form, failure, expectation->result),
         .got = test_format(t, "%s%s", scalar_format(type, got).text,
                            is_poison ? " (poison: nothing was written)" : ""),
-        .allowed = verdict->allowed,
-        .spec = verdict->spec,
+        .allowed = expectation->allowed,
+        .spec = expectation->spec,
     };
 
-    const void *again = result_in(replay_vector(t, narrowed, failure), form, verdict->result, failure->lane);
+    const void *again =
+        result_in(replay_vector(t, narrowed, failure), form, expectation->result, failure->lane);
     if (scalar_load(type, again, 0) != got) {
         finding.got = test_format(t, "%s, but %s when this call runs alone", finding.got,
                                   scalar_format(type, scalar_load(type, again, 0)).text);
-        again = result_in(replay_block(t, plan, narrowed, failure), form, verdict->result, failure->position);
+        again = result_in(replay_block(t, partition, narrowed, failure), form, expectation->result,
+                          failure->position);
     }
     if (scalar_load(type, again, 0) == got)
-        finding.evidence = evidence_at(again, type, verdict);
+        finding.evidence = evidence_at(again, type, expectation);
+    else /* the same launch gives other results from one time to the next */
+        finding.count = COUNT_VARIES;
     return finding;
 }
 
-static struct finding stray_write(struct test *t, const struct plan *plan,
+static struct finding stray_write(struct test *t, const struct partition *partition,
                                   const struct compiled_form *narrowed, const struct failure *failure)
 {
     static const unsigned char poison = POISON_BYTE;
-    const struct replay replay = replay_block(t, plan, narrowed, failure);
+    const struct replay replay = replay_block(t, partition, narrowed, failure);
     return (struct finding){
         .input = test_format(t, "%s in width %u, on %zu inputs",
                              form_expression(t, narrowed->form, failure->width), failure->width,
@@ -187,12 +192,11 @@ static struct finding stray_write(struct test *t, const struct plan *plan,
     };
 }
 
-struct finding *report_failure(struct test *t, const struct plan *plan, const struct failure *failure)
+struct finding describe_failure(struct test *t, const struct partition *partition,
+                                const struct failure *failure)
 {
-    struct compiled_form narrowed = *plan->compiled;
+    struct compiled_form narrowed = *partition->compiled;
     narrowed.widths[0] = failure->width;
     narrowed.width_count = 1;
-    struct finding *finding = test_alloc(t, sizeof *finding);
-    *finding = (failure->stray_write ? stray_write : wrong_result)(t, plan, &narrowed, failure);
-    return finding;
+    return (failure->stray_write ? stray_write : wrong_result)(t, partition, &narrowed, failure);
 }

@@ -1,44 +1,53 @@
-/* Runs a test's sweeps, part by part, on all threads. */
+/* Runs one form, part by part, on all threads. */
 #include "suites/engines/sweep/engine.h"
 
-#include <inttypes.h>
-#include <pthread.h>
-
-/* What a test's sweeps have come to so far. */
-struct tally {
-    uint64_t inputs, inputs_done, hash;
-    atomic_size_t wrong;
-    struct finding *finding;
-};
+/*
+ * The exhaustive level gives a width up once this share of a part is wrong. All the subnormals and NaNs among
+ * the floats are half of that, so a defect in them leaves the other inputs judged.
+ */
+enum { BUDGET_SHARE = 64, LEAST_BUDGET = 1000 };
 
 struct part_run {
     struct test *t;
-    struct tally *tally;
-    const struct plan *plan;
+    struct form_run *form;
+    const struct partition *partition;
     atomic_size_t next_block;
-    struct stream **streams;
+    struct wrong_counts counts;
     struct checker *checkers;
 };
+
+static bool is_given_up(struct part_run *run, unsigned k)
+{
+    return atomic_load(&run->counts.of[k]) >= run->counts.budget;
+}
 
 /* Blocks are taken in order and all that are taken get checked, so none before a failure is missed. */
 static bool send_next_block(struct part_run *run, struct stream *stream)
 {
-    if (is_hopeless(run->plan->sweep, &run->tally->wrong))
+    bool wanted = false;
+    for (unsigned k = 0; k < run->partition->compiled->width_count; k++)
+        wanted |= !is_given_up(run, k);
+    if (!wanted)
         return false;
     size_t number = atomic_fetch_add(&run->next_block, 1);
-    return number < run->plan->block_count && stream_send(stream, run->plan, number);
+    return number < run->partition->block_count && stream_send(stream, run->partition, number);
 }
 
 static void check_block(struct part_run *run, struct checker *checker, struct stream *stream)
 {
     const struct block *block = stream_block(stream);
-    const unsigned char *first_results = stream_results(stream, run->plan, 0);
-    for (unsigned k = 0; k < run->plan->compiled->width_count; k++) {
-        const unsigned char *results = stream_results(stream, run->plan, k);
+    const unsigned char *first_results = stream_results(stream, run->partition, 0);
+    check_width(checker, block, 0, first_results, first_results);
+    for (unsigned k = 1; k < run->partition->compiled->width_count; k++) {
+        /* A thread without a failure of its own must go on: its block may hold the first. */
+        if (checker->failures[k].found && is_given_up(run, k))
+            continue;
+        const unsigned char *results = stream_results(stream, run->partition, k);
         if (results)
             check_width(checker, block, k, results, first_results);
     }
-    test_progress(run->t, (double)(run->tally->inputs_done + block->first) / (double)run->tally->inputs);
+    const struct totals *totals = run->form->totals;
+    test_progress(run->t, MIN((double)(totals->inputs_done + block->first) / (double)totals->inputs, 1));
 }
 
 /* One thread's share: it checks a block from one stream while the other is busy. */
@@ -46,18 +55,18 @@ static int work(void *context, size_t index, unsigned thread)
 {
     struct part_run *run = context;
     struct checker *checker = &run->checkers[index];
-    checker->plan = run->plan;
+    checker->partition = run->partition;
     checker->thread = thread;
-    checker->wrong = &run->tally->wrong;
+    checker->counts = &run->counts;
 
-    struct stream **streams = &run->streams[index * STREAMS_PER_THREAD];
+    struct stream **streams = &run->form->streams[index * STREAMS_PER_THREAD];
     bool busy = send_next_block(run, streams[0]);
     for (unsigned turn = 0; busy; turn = !turn) {
         busy = send_next_block(run, streams[!turn]);
         if (stream_wait(streams[turn]) && !stream_error(streams[turn]).code)
             check_block(run, checker, streams[turn]);
         if (stream_error(streams[0]).code || stream_error(streams[1]).code) {
-            atomic_store(&run->next_block, run->plan->block_count);
+            atomic_store(&run->next_block, run->partition->block_count);
             break;
         }
     }
@@ -67,31 +76,47 @@ static int work(void *context, size_t index, unsigned thread)
 }
 
 /* No more threads than blocks, nor than can have their blocks in a quarter of the device's memory. */
-static unsigned useful_threads(struct test *t, const struct plan *plan)
+static unsigned useful_threads(struct test *t, const struct partition *partition)
 {
-    uint64_t affordable = test_device(t)->global_memory / 4 / STREAMS_PER_THREAD / plan->largest.size;
-    return MAX(1, MIN(MIN(test_threads(t), plan->block_count), affordable));
+    uint64_t affordable = test_device(t)->global_memory / 4 / STREAMS_PER_THREAD / partition->largest.size;
+    return MAX(1, MIN(MIN(test_threads(t), partition->block_count), affordable));
 }
 
-/* Adds up the threads' findings, and returns the first failure. */
-static struct failure collect(struct part_run *run, unsigned threads)
+static void collect_width(struct part_run *run, unsigned threads, unsigned k)
+{
+    struct width_findings *findings = &run->form->findings[k];
+    findings->wrong += atomic_load(&run->counts.of[k]);
+    findings->stopped_early |= is_given_up(run, k);
+    run->form->totals->incomplete |= findings->stopped_early;
+    for (const struct checker *checker = run->checkers; checker < run->checkers + threads; checker++) {
+        const struct failure *failure = &checker->failures[k];
+        findings->strayed |= checker->strayed[k];
+        if (failure->found && (!findings->first.found || (findings->partition == run->partition &&
+                                                          failure->block < findings->first.block))) {
+            findings->first = *failure;
+            findings->partition = run->partition;
+        }
+    }
+}
+
+/* Adds up the threads' findings. */
+static void collect(struct part_run *run, unsigned threads)
 {
     for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++) {
-        struct call_error error = stream_error(run->streams[i]);
+        struct call_error error = stream_error(run->form->streams[i]);
         if (error.code != CL_SUCCESS)
             test_check_call(run->t, error.code, error.call, __FILE__, __LINE__);
     }
-    struct failure first = { .found = false };
     uint64_t hash = 0;
     for (const struct checker *checker = run->checkers; checker < run->checkers + threads; checker++) {
         test_checked(run->t, checker->checked);
         hash += checker->hash;
-        if (checker->failure.found && (!first.found || checker->failure.block < first.block))
-            first = checker->failure;
     }
-    run->tally->hash = random_mix(run->tally->hash ^ hash);
-    run->tally->inputs_done += run->plan->part->count;
-    return first;
+    struct totals *totals = run->form->totals;
+    totals->hash = random_mix(totals->hash ^ hash);
+    totals->inputs_done += run->partition->part->count;
+    for (unsigned k = 0; k < run->partition->compiled->width_count; k++)
+        collect_width(run, threads, k);
 }
 
 static void require_countable(struct test *t, const struct sweep_form *form, const struct sweep_part *part)
@@ -106,96 +131,74 @@ static void require_countable(struct test *t, const struct sweep_form *form, con
         test_error(t, "the inputs of %s cannot be counted out", form->expression);
 }
 
-static void run_part(struct test *t, struct tally *tally, const struct plan *plan, struct stream **streams)
+static void run_part(struct test *t, struct form_run *form, const struct partition *partition)
 {
     const size_t mark = test_mark(t);
-    const unsigned threads = useful_threads(t, plan);
-    struct part_run run = { .t = t, .tally = tally, .plan = plan, .streams = streams };
+    const unsigned threads = useful_threads(t, partition);
+    struct part_run run = { .t = t, .form = form, .partition = partition, .counts.budget = UINT64_MAX };
+    if (test_level(t) == LEVEL_EXHAUSTIVE)
+        run.counts.budget = MAX(partition->part->count / BUDGET_SHARE, LEAST_BUDGET);
     run.checkers = test_alloc(t, threads * sizeof *run.checkers);
+    for (struct checker *checker = run.checkers; checker < run.checkers + threads; checker++) {
+        checker->first_width.set = test_alloc(t, partition->largest.inputs);
+        checker->other_width.set = test_alloc(t, partition->largest.inputs);
+    }
     for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++)
-        stream_take_kernels(t, streams[i], plan);
+        stream_take_kernels(t, form->streams[i], partition);
 
     test_parallel(t, threads, work, &run);
-    const struct failure failure = collect(&run, threads);
+    collect(&run, threads);
     test_release_to(t, mark);
-    if (failure.found && !tally->finding)
-        tally->finding = report_failure(t, plan, &failure);
 }
-
-/* A sweep's plans. Pinning their memory can take as long as compiling, so a thread does it meanwhile. */
-struct preparation {
-    struct compiled_form compiled;
-    struct plan plans[SWEEP_MAX_PARTS];
-    size_t plan_count;
-    struct stream **streams;
-    unsigned large_streams;
-    pthread_t thread;
-    bool thread_runs;
-};
 
 static void *reserve_memory(void *context)
 {
-    const struct preparation *p = context;
-    for (unsigned i = 0; i < p->large_streams; i++) /* a stream remembers its error */
-        stream_reserve(p->streams[i], p->plans, p->plan_count);
+    const struct form_run *run = context;
+    for (unsigned i = 0; i < run->large_streams; i++) /* a stream remembers its error */
+        stream_reserve(run->streams[i], run->partitions, run->partition_count);
     return NULL;
 }
 
-static void await_memory(void *context)
+void form_run_settle(void *context)
 {
-    struct preparation *p = context;
-    if (p->thread_runs)
-        pthread_join(p->thread, NULL);
-    p->thread_runs = false;
+    struct form_run *run = context;
+    if (run->thread_runs)
+        pthread_join(run->thread, NULL);
+    run->thread_runs = false;
 }
 
-static const struct preparation *prepare(struct test *t, const struct sweep *sweep)
+static void prepare(struct test *t, struct form_run *run)
 {
-    struct preparation *p = test_alloc(t, sizeof *p);
-    p->compiled = form_choose(t, sweep);
-    p->streams = streams_open(t);
+    const struct sweep *sweep = run->sweep;
+    run->streams = streams_open(t);
     for (const struct sweep_part *part = sweep->parts; part < sweep->parts + SWEEP_MAX_PARTS; part++) {
         if (!part->count)
             continue;
         if (!part->fill)
-            require_countable(t, p->compiled.form, part);
-        struct plan *plan = &p->plans[p->plan_count++];
-        *plan = plan_part(sweep, part, &p->compiled, test_device(t), test_seed(t));
-        test_require_buffer(t, plan->largest.size);
-        if (plan->compared_on_device)
-            p->large_streams = MAX(p->large_streams, useful_threads(t, plan) * STREAMS_PER_THREAD);
+            require_countable(t, run->compiled.form, part);
+        struct partition *partition = &run->partitions[run->partition_count++];
+        *partition = partition_part(sweep, part, &run->compiled, test_device(t), run->seed);
+        test_require_buffer(t, partition->largest.size);
+        if (partition->compared_on_device)
+            run->large_streams = MAX(run->large_streams, useful_threads(t, partition) * STREAMS_PER_THREAD);
     }
-    test_defer(t, await_memory, p); /* for a build that ends the test */
-    p->thread_runs = p->large_streams && pthread_create(&p->thread, NULL, reserve_memory, p) == 0;
-    form_compile(t, sweep, p->large_streams > 0, &p->compiled);
-    await_memory(p);
-    return p;
+    test_defer(t, form_run_settle, run); /* for a build that fails */
+    run->thread_runs = run->large_streams && pthread_create(&run->thread, NULL, reserve_memory, run) == 0;
+    form_compile(t, sweep, run->large_streams > 0, &run->compiled);
+    form_run_settle(run);
 }
 
-const struct finding *sweep_run(struct test *t, const struct sweep *sweeps, size_t count)
+bool form_run_has_reproduced(struct test *t, const struct form_run *run)
 {
-    struct tally tally = { .inputs = 0 };
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < SWEEP_MAX_PARTS; k++)
-            tally.inputs += sweeps[i].parts[k].count;
-
-    for (const struct sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
-        const struct preparation *prepared = prepare(t, sweep);
-        for (size_t k = 0; k < prepared->plan_count; k++) {
-            run_part(t, &tally, &prepared->plans[k], prepared->streams);
-            if (is_hopeless(sweep, &tally.wrong) || (tally.finding && test_reproducing(t)))
-                return tally.finding;
-        }
-    }
-    test_metric_text(t, "hash", "%016" PRIx64, tally.hash);
-    if (tally.finding)
-        tally.finding->wrong = atomic_load(&tally.wrong);
-    return tally.finding;
+    for (unsigned k = 0; test_reproducing(t) && k < run->compiled.width_count; k++)
+        if (run->findings[k].first.found && test_case_selected(t, run->findings[k].case_name))
+            return true;
+    return false;
 }
 
-void sweep_expect(struct test *t, const struct sweep *sweeps, size_t count)
+void form_run_all(struct test *t, struct form_run *run)
 {
-    const struct finding *finding = sweep_run(t, sweeps, count);
-    if (finding)
-        test_report(t, *finding);
+    prepare(t, run);
+    for (size_t i = 0; i < run->partition_count && !form_run_has_reproduced(t, run); i++)
+        run_part(t, run, &run->partitions[i]);
 }

@@ -9,7 +9,7 @@ enum { HELPER_GROUP_SIZE = 256, GUARD_VECTORS = GUARD_SIZE / sizeof(cl_uint4) };
 enum helper { COUNT_OUT, POISON_AND_PLANT, COMPARE_WIDTHS, HELPER_COUNT };
 static const char *const helper_names[HELPER_COUNT] = { "count_out", "poison_and_plant", "compare_widths" };
 
-/* On the device or, where `host` is set, in host memory that the device can reach directly. */
+/* On the device, on the host, or with both members set in pinned host memory. */
 struct buffer {
     cl_mem memory;
     size_t size;
@@ -20,7 +20,11 @@ struct stream {
     struct stream *next;
     const struct device *device;
     cl_command_queue queue;
-    struct buffer memory, pinned, other_width;
+    struct buffer memory;                       /* on the device */
+    struct buffer staging, other_width, poison; /* on the host */
+    /* Pinning takes clEnqueueMapBuffer, so only the exhaustive level, which waits for the bus, relies on it.
+     */
+    bool pins;
     uint16_t origins[MAX_ORIGINS];
 
     /* Of the part in hand. A kernel holds its arguments, so threads cannot share one. */
@@ -43,7 +47,9 @@ static bool succeeded(struct stream *stream, cl_int code, const char *call)
 
 static void release_buffer(struct stream *stream, struct buffer *buffer)
 {
-    if (buffer->host) {
+    if (!buffer->memory) {
+        free(buffer->host);
+    } else if (buffer->host) {
         clEnqueueUnmapMemObject(stream->queue, buffer->memory, buffer->host, 0, NULL, NULL);
         clFinish(stream->queue);
     }
@@ -58,6 +64,10 @@ static bool reserve(struct stream *stream, struct buffer *buffer, size_t size)
         return true;
     release_buffer(stream, buffer);
     const bool on_host = buffer != &stream->memory;
+    if (on_host && !stream->pins) {
+        *buffer = (struct buffer){ .size = size, .host = allocate(size, 1) };
+        return true;
+    }
     cl_int error;
     buffer->memory =
         clCreateBuffer(stream->device->context, on_host ? CL_MEM_ALLOC_HOST_PTR : 0, size, NULL, &error);
@@ -75,7 +85,8 @@ static void release_streams(void *first)
     for (struct stream *stream = first, *next; stream; stream = next) {
         next = stream->next;
         release_buffer(stream, &stream->memory);
-        release_buffer(stream, &stream->pinned);
+        release_buffer(stream, &stream->poison);
+        release_buffer(stream, &stream->staging);
         release_buffer(stream, &stream->other_width);
         if (stream->queue)
             clReleaseCommandQueue(stream->queue);
@@ -96,44 +107,58 @@ struct stream **streams_open(struct test *t)
         if (!stream->next)
             stream->next = allocate(1, sizeof *stream);
         stream->device = test_device(t);
+        stream->pins = test_level(t) == LEVEL_EXHAUSTIVE;
         stream->error = (struct call_error){ 0 };
         streams[i] = stream;
     }
     return streams;
 }
 
-void stream_take_kernels(struct test *t, struct stream *stream, const struct plan *plan)
+void stream_take_kernels(struct test *t, struct stream *stream, const struct partition *partition)
 {
-    stream->kernel = test_kernel(t, plan->compiled->program, plan->compiled->kernel_name);
-    for (unsigned k = 0; plan->compared_on_device && k < HELPER_COUNT; k++) {
-        stream->helpers[k] = test_kernel(t, plan->compiled->helpers, helper_names[k]);
+    stream->kernel = test_kernel(t, partition->compiled->program, partition->compiled->kernel_name);
+    for (unsigned k = 0; partition->compared_on_device && k < HELPER_COUNT; k++) {
+        stream->helpers[k] = test_kernel(t, partition->compiled->helpers, helper_names[k]);
         stream->helper_groups[k] = test_group_size(t, stream->helpers[k], HELPER_GROUP_SIZE);
     }
 }
 
 /* The host's memory holds what is read back, and after that what is uploaded. */
-static size_t read_size(const struct plan *plan, const struct layout *layout)
+static size_t read_size(const struct partition *partition, const struct layout *layout)
 {
-    return plan->compared_on_device ? layout->first_width + layout->stride : layout->room;
+    return partition->compared_on_device ? layout->first_width + layout->stride : layout->room;
 }
 
-static size_t upload_size(const struct plan *plan, const struct layout *layout)
+static size_t upload_size(const struct partition *partition, const struct layout *layout)
 {
-    return plan->counted_on_device ? 0 : layout->size - layout->arguments[0];
+    return partition->counted_on_device ? 0 : layout->size - layout->arguments[0];
 }
 
-bool stream_reserve(struct stream *stream, const struct plan *plans, size_t count)
+/* Poison is uploaded from here, so that a broken fill or copy fails only its own tests. */
+static bool reserve_poison(struct stream *stream, size_t size)
 {
-    size_t on_device = 0, on_host = 0;
-    for (const struct plan *plan = plans; plan < plans + count; plan++) {
-        on_device = MAX(on_device, plan->largest.size);
-        on_host = MAX(on_host, read_size(plan, &plan->largest) + upload_size(plan, &plan->largest));
+    if (stream->poison.size >= size)
+        return true;
+    if (!reserve(stream, &stream->poison, size))
+        return false;
+    memset(stream->poison.host, POISON_BYTE, size);
+    return true;
+}
+
+bool stream_reserve(struct stream *stream, const struct partition *partitions, size_t count)
+{
+    size_t on_device = 0, on_host = 0, poison = 0;
+    for (const struct partition *partition = partitions; partition < partitions + count; partition++) {
+        on_device = MAX(on_device, partition->largest.size);
+        poison = MAX(poison, partition->compared_on_device ? 0 : partition->largest.room);
+        on_host = MAX(on_host, read_size(partition, &partition->largest) +
+                                   upload_size(partition, &partition->largest));
     }
     cl_int error = CL_SUCCESS;
     if (!stream->queue)
         stream->queue = clCreateCommandQueue(stream->device->context, stream->device->id, 0, &error);
     return succeeded(stream, error, "clCreateCommandQueue") && reserve(stream, &stream->memory, on_device) &&
-           reserve(stream, &stream->pinned, on_host);
+           reserve(stream, &stream->staging, on_host) && reserve_poison(stream, poison);
 }
 
 /* ---- Sending a block ---- */
@@ -167,75 +192,74 @@ static size_t planted_vector(const struct block *block)
     return in_vectors(block->layout.stride) - 1 - block->number % GUARD_VECTORS;
 }
 
-static bool count_out_inputs(struct stream *stream, const struct plan *plan)
+static bool count_out_inputs(struct stream *stream, const struct partition *partition)
 {
-    const struct sweep_form *form = plan->compiled->form;
+    const struct sweep_form *form = partition->compiled->form;
     const struct block *block = &stream->block;
     for (unsigned k = 0, shift = 0; k < form->argument_count; shift += 8 * scalars[form->arguments[k++]].size)
-        if (!LAUNCH_HELPER(stream, COUNT_OUT, plan->largest.inputs, block->layout.arguments[k],
-                           scalars[form->arguments[k]].size, shift, plan->part->start + block->first,
+        if (!LAUNCH_HELPER(stream, COUNT_OUT, partition->largest.inputs, block->layout.arguments[k],
+                           scalars[form->arguments[k]].size, shift, partition->part->start + block->first,
                            block->count, block->layout.inputs))
             return false;
     return true;
 }
 
-static bool upload_inputs(struct stream *stream, const struct plan *plan)
+static bool upload_inputs(struct stream *stream, const struct partition *partition)
 {
     struct block *block = &stream->block;
     const size_t start = block->layout.arguments[0];
-    unsigned char *host = stream->pinned.host + read_size(plan, &block->layout);
-    for (unsigned k = 0; k < plan->compiled->form->argument_count; k++)
+    unsigned char *host = stream->staging.host + read_size(partition, &block->layout);
+    for (unsigned k = 0; k < partition->compiled->form->argument_count; k++)
         block->arguments[k] = host + (block->layout.arguments[k] - start);
     block->origins = stream->origins;
-    block_make_inputs(plan, block);
+    block_make_inputs(partition, block);
     return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, start,
-                upload_size(plan, &block->layout), host, 0, NULL, NULL);
+                upload_size(partition, &block->layout), host, 0, NULL, NULL);
 }
 
-static bool poison_results(struct stream *stream, const struct plan *plan)
+static bool poison_results(struct stream *stream, const struct partition *partition)
 {
     const struct layout *layout = &stream->block.layout;
-    if (plan->compared_on_device)
-        return LAUNCH_HELPER(stream, POISON_AND_PLANT, in_vectors(plan->largest.stride),
+    if (partition->compared_on_device)
+        return LAUNCH_HELPER(stream, POISON_AND_PLANT, in_vectors(partition->largest.stride),
                              in_vectors(layout->first_width), in_vectors(layout->stride),
-                             plan->compiled->width_count, planted_vector(&stream->block));
-    /* Some drivers copy the pattern one instance at a time, so it is as long as it may be. */
-    unsigned char pattern[sizeof(cl_long16)];
-    memset(pattern, POISON_BYTE, sizeof pattern);
-    return CALL(stream, clEnqueueFillBuffer, stream->queue, stream->memory.memory, pattern, sizeof pattern, 0,
-                layout->room, 0, NULL, NULL);
+                             partition->compiled->width_count, planted_vector(&stream->block));
+    return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0, layout->room,
+                stream->poison.host, 0, NULL, NULL);
 }
 
-static bool launch_form(struct stream *stream, const struct plan *plan)
+static bool launch_form(struct stream *stream, const struct partition *partition)
 {
-    const struct grid grid = form_grid(plan->compiled, plan->largest.inputs);
-    return succeeded(stream,
-                     form_bind(plan->compiled, stream->kernel, stream->memory.memory, &stream->block.layout),
-                     "clSetKernelArg") &&
+    const struct grid grid = form_grid(partition->compiled, partition->largest.inputs);
+    return succeeded(
+               stream,
+               form_bind(partition->compiled, stream->kernel, stream->memory.memory, &stream->block.layout),
+               "clSetKernelArg") &&
            succeeded(stream, enqueue_grid(stream->queue, stream->kernel, &grid, NULL),
                      "clEnqueueNDRangeKernel");
 }
 
-static bool read_results(struct stream *stream, const struct plan *plan)
+static bool read_results(struct stream *stream, const struct partition *partition)
 {
     const struct layout *layout = &stream->block.layout;
 
-    if (plan->compared_on_device &&
-        !LAUNCH_HELPER(stream, COMPARE_WIDTHS, in_vectors(plan->largest.stride) / TILE_ROWS,
+    if (partition->compared_on_device &&
+        !LAUNCH_HELPER(stream, COMPARE_WIDTHS, in_vectors(partition->largest.stride) / TILE_ROWS,
                        in_vectors(layout->first_width), in_vectors(layout->stride),
-                       plan->compiled->width_count))
+                       partition->compiled->width_count))
         return false;
     return CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0,
-                read_size(plan, layout), stream->pinned.host, 0, NULL, &stream->results_read);
+                read_size(partition, layout), stream->staging.host, 0, NULL, &stream->results_read);
 }
 
-bool stream_send(struct stream *stream, const struct plan *plan, uint64_t block_number)
+bool stream_send(struct stream *stream, const struct partition *partition, uint64_t block_number)
 {
-    stream->block = plan_block(plan, block_number);
-    return stream_reserve(stream, plan, 1) &&
-           (plan->counted_on_device ? count_out_inputs(stream, plan) : upload_inputs(stream, plan)) &&
-           poison_results(stream, plan) && launch_form(stream, plan) && read_results(stream, plan) &&
-           CALL(stream, clFlush, stream->queue);
+    stream->block = partition_block(partition, block_number);
+    return stream_reserve(stream, partition, 1) &&
+           (partition->counted_on_device ? count_out_inputs(stream, partition)
+                                         : upload_inputs(stream, partition)) &&
+           poison_results(stream, partition) && launch_form(stream, partition) &&
+           read_results(stream, partition) && CALL(stream, clFlush, stream->queue);
 }
 
 /* ---- Receiving it ---- */
@@ -256,21 +280,23 @@ static bool only_plant_differs(const struct stream *stream, unsigned k)
 {
     const size_t items = in_vectors(stream->block.layout.stride) / TILE_ROWS;
     const size_t planted = items - TILE_COLUMNS + planted_vector(&stream->block) % TILE_COLUMNS;
-    const unsigned char *report = stream->pinned.host + (k - 1) * items;
+    const unsigned char *report = stream->staging.host + (k - 1) * items;
     uint32_t differences = 0;
     for (size_t i = 0; i < items; i++)
         differences += report[i];
     return differences == 1 && report[planted] == 1;
 }
 
-const unsigned char *stream_results(struct stream *stream, const struct plan *plan, unsigned k)
+const unsigned char *stream_results(struct stream *stream, const struct partition *partition, unsigned k)
 {
     const struct layout *layout = &stream->block.layout;
     const size_t start = layout->first_width + k * layout->stride;
-    if (k == 0 || !plan->compared_on_device)
-        return stream->pinned.host + start;
-    /* A comparison that does not work costs time, but no verdict: the host then sees everything. */
-    if (only_plant_differs(stream, k) || !reserve(stream, &stream->other_width, layout->stride) ||
+    if (k == 0 || !partition->compared_on_device)
+        return stream->staging.host + start;
+    /* A comparison that does not work costs only time: the host then sees everything. */
+    if (only_plant_differs(stream, k))
+        return stream->staging.host + layout->first_width;
+    if (!reserve(stream, &stream->other_width, layout->stride) ||
         !CALL(stream, clEnqueueReadBuffer, stream->queue, stream->memory.memory, CL_TRUE, start,
               layout->stride, stream->other_width.host, 0, NULL, NULL))
         return NULL;

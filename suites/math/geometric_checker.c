@@ -1,6 +1,6 @@
 /* Joins the judge of reference/math/formula.h to a sweep, and keeps the worst error. */
+#include "suites/math/checker.h"
 #include "suites/math/geometric.h"
-#include "suites/math/jury.h"
 
 #include <stdio.h>
 
@@ -42,55 +42,53 @@ static bool was_not_written(const struct formula_test *test, const struct sweep_
     return isinf(test->rule.limit) && batch->count >= SWEEP_ROW && is_all_poison(batch, test->rule.type);
 }
 
-static size_t judge(void *context, struct sweep_batch *batch)
+static void judge(void *context, struct sweep_batch *batch)
 {
     const struct formula_test *test = context;
     if (was_not_written(test, batch)) {
-        batch->wrong = batch->count;
-        return 0;
+        memset(batch->wrong, true, batch->count);
+        return;
     }
     struct formula_worst *worst = &test->worst[batch->thread];
     struct formula_call call = { 0 };
-    size_t first_wrong = batch->count;
     for (size_t i = 0; i < batch->count; i++) {
         load_call(test, batch, i, true, &call);
         const double got = value_at(test->rule.type, batch->results[0], i);
-        const struct math_verdict verdict = formula_judge(&test->rule, &call, got, worst->error);
-        keep_worse(worst, &call, verdict.error);
-        batch->unjudged += verdict.outcome == MATH_UNJUDGED;
-        if (verdict.outcome == MATH_WRONG && batch->wrong++ == 0)
-            first_wrong = i;
+        const struct math_judgement judgement = formula_judge(&test->rule, &call, got, worst->error);
+        keep_worse(worst, &call, judgement.error);
+        batch->unjudged += judgement.outcome == MATH_UNJUDGED;
+        batch->wrong[i] = judgement.outcome == MATH_WRONG;
     }
-    return first_wrong;
 }
 
 static void explain(void *context, const struct sweep_batch *batch, size_t index,
-                    struct sweep_verdict *verdict)
+                    struct sweep_expectation *expectation)
 {
     const struct formula_test *test = context;
     const enum scalar type = test->rule.type;
     const double got = value_at(type, batch->results[0], index);
     struct formula_call call = { 0 };
     load_call(test, batch, index, false, &call);
-    const struct math_verdict judged = formula_judge(&test->rule, &call, got, 0);
+    const struct math_judgement judged = formula_judge(&test->rule, &call, got, 0);
     if (judged.outcome != MATH_WRONG) {
-        *verdict = unwritten_verdict(got);
+        *expectation = unwritten_expectation(got);
         return;
     }
     const struct math_allowed allowed = formula_allowed(&test->rule, &call);
-    *verdict = (struct sweep_verdict){ .bits = float_from_double(type, allowed.value, ROUND_NEAREST_EVEN),
-                                       .is_range = !(allowed.prescribed && allowed.value == 0 &&
-                                                     test->rule.region == FORMULA_EDGE),
-                                       .nan = isnan(allowed.value),
-                                       .low = allowed.low,
-                                       .high = allowed.high };
+    *expectation = (struct sweep_expectation){
+        .bits = float_from_double(type, allowed.value, ROUND_NEAREST_EVEN),
+        .is_range = !(allowed.prescribed && allowed.value == 0 && test->rule.region == FORMULA_EDGE),
+        .nan = isnan(allowed.value),
+        .low = allowed.low,
+        .high = allowed.high
+    };
     if (allowed.prescribed)
         return;
     if (test->in_ulp)
-        snprintf(verdict->allowed, sizeof verdict->allowed, "%s, within %g ULP (off by %.4g ULP)",
+        snprintf(expectation->allowed, sizeof expectation->allowed, "%s, within %g ULP (off by %.4g ULP)",
                  value_text(type, allowed.value).text, formula_limit(&test->rule, call.width), judged.error);
     else
-        snprintf(verdict->allowed, sizeof verdict->allowed, "%s, or from %s to %s",
+        snprintf(expectation->allowed, sizeof expectation->allowed, "%s, or from %s to %s",
                  value_text(type, allowed.value).text, value_text(type, allowed.low).text,
                  value_text(type, allowed.high).text);
 }
@@ -122,10 +120,13 @@ void formula_record_metrics(struct test *t, const struct formula_test *test)
     for (unsigned i = 1; i < test_threads(t); i++)
         keep_worse(&worst, &test->worst[i].call, test->worst[i].error);
     test_metric(t, test->in_ulp ? "max_ulp" : "max_error", worst.error);
-    if (worst.error == 0)
+    const char *input = worst.error > 0 ? format_operands(t, &test->rule, &worst.call) : NULL;
+    if (test->in_ulp)
+        summarize_worst_ulp(t, worst.error, input);
+    if (!input)
         return;
     if (isfinite(test->rule.limit))
         test_metric(t, test->in_ulp ? "limit_ulp" : "limit_error",
                     formula_limit(&test->rule, worst.call.width));
-    test_metric_text(t, "worst_input", "%s", format_operands(t, &test->rule, &worst.call));
+    test_metric_text(t, "worst_input", "%s", input);
 }

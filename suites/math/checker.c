@@ -1,25 +1,29 @@
-#include "suites/math/jury.h"
+#include "suites/math/checker.h"
 
 #include "reference/math/judge.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-struct jury {
+struct math_checker {
     const struct math_rules *rules;
     struct math_judge *judges;
     unsigned count;
 };
 
-struct jury *jury_new(struct test *t, const struct math_rules *rules)
+struct math_checker *math_checker_new(struct test *t, const struct math_rules *rules)
 {
     if (test_threads(t) > 1 && !mpfr_buildopt_tls_p())
         test_error(t, "this MPFR library was built without support for threads");
-    struct jury *jury = test_alloc(t, sizeof *jury);
-    *jury = (struct jury){ rules, test_alloc(t, test_threads(t) * sizeof *jury->judges), test_threads(t) };
-    for (unsigned i = 0; i < jury->count; i++)
-        math_judge_start(&jury->judges[i], bulk_isa(0));
-    return jury;
+    struct math_checker *checker = test_alloc(t, sizeof *checker);
+    *checker = (struct math_checker){ rules, test_alloc(t, test_threads(t) * sizeof *checker->judges),
+                                      test_threads(t) };
+    for (unsigned i = 0; i < checker->count; i++) {
+        math_judge_start(&checker->judges[i], bulk_isa(0));
+        if (math_needs_mpfr(&rules->of[0]))
+            checker->judges[i].known = test_alloc(t, MATH_KNOWN_VALUES * sizeof(struct math_known_value));
+    }
+    return checker;
 }
 
 static struct math_results results_of(const struct sweep_batch *batch, unsigned which)
@@ -42,35 +46,31 @@ static bool was_not_written(const struct math_rule *rule, const struct sweep_bat
            is_all_poison(batch, rule->type);
 }
 
-size_t jury_judge(void *context, struct sweep_batch *batch)
+void math_checker_judge(void *context, struct sweep_batch *batch)
 {
-    struct jury *jury = context;
-    if (was_not_written(&jury->rules->of[0], batch)) {
-        batch->wrong = batch->count;
-        return 0;
+    struct math_checker *checker = context;
+    if (was_not_written(&checker->rules->of[0], batch)) {
+        memset(batch->wrong, true, batch->count);
+        return;
     }
-    size_t first_wrong = batch->count;
-    for (unsigned which = 0; which < jury->rules->count; which++) {
+    for (unsigned which = 0; which < checker->rules->count; which++) {
         const struct math_results results = results_of(batch, which);
-        const struct math_findings findings =
-            math_judge(&jury->judges[batch->thread], &jury->rules->of[which], &results);
-        first_wrong = MIN(first_wrong, findings.first_wrong);
-        batch->wrong += findings.wrong;
+        const size_t unjudged =
+            math_judge(&checker->judges[batch->thread], &checker->rules->of[which], &results, batch->wrong);
         if (which == 0)
-            batch->unjudged += findings.unjudged;
+            batch->unjudged = unjudged;
     }
-    return first_wrong;
 }
 
 /* ---- Bug reports ---- */
 
-struct sweep_verdict unwritten_verdict(double poison)
+struct sweep_expectation unwritten_expectation(double poison)
 {
-    return (struct sweep_verdict){ .allowed = "any value, but one must be written",
-                                   .is_range = true,
-                                   .nan = true,
-                                   .low = -INFINITY,
-                                   .high = nextafter(poison, 0) };
+    return (struct sweep_expectation){ .allowed = "any value, but one must be written",
+                                       .is_range = true,
+                                       .nan = true,
+                                       .low = -INFINITY,
+                                       .high = nextafter(poison, 0) };
 }
 
 struct scalar_text value_text(enum scalar type, double value)
@@ -109,55 +109,57 @@ static char *describe(const struct math_sample *sample, const struct math_allowe
     return text;
 }
 
-static void add_other_results(const struct math_sample *sample, struct sweep_verdict *verdict)
+static void add_other_results(const struct math_sample *sample, struct sweep_expectation *expectation)
 {
-    struct math_allowed others[COUNT_OF(verdict->others)];
+    struct math_allowed others[COUNT_OF(expectation->others)];
     const size_t count = math_also_allowed(sample->rule, sample->x, others, COUNT_OF(others));
     for (size_t i = 0; i < count; i++) /* a range cannot tell a wrong zero from the right one */
         if (!(sample->got >= others[i].low && sample->got <= others[i].high))
-            verdict->others[verdict->other_count++] = (struct value_range){ others[i].low, others[i].high };
+            expectation->others[expectation->other_count++] =
+                (struct value_range){ others[i].low, others[i].high };
 }
 
-static void explain_sample(const struct math_sample *sample, struct sweep_verdict *verdict)
+static void explain_sample(const struct math_sample *sample, struct sweep_expectation *expectation)
 {
     const struct math_allowed allowed = math_allowed(sample->rule, sample->x);
     char *text = describe(sample, &allowed);
-    snprintf(verdict->allowed, sizeof verdict->allowed, "%s", text);
+    snprintf(expectation->allowed, sizeof expectation->allowed, "%s", text);
     free(text);
-    verdict->bits = value_bits(math_result_type(sample->rule), allowed.value);
-    verdict->nan = isnan(allowed.value);
-    verdict->is_range =
-        verdict->nan || allowed.low != allowed.high || (allowed.value == 0 && !sample->rule->edges);
-    verdict->low = verdict->nan ? INFINITY : allowed.low;
-    verdict->high = verdict->nan ? -INFINITY : allowed.high;
-    add_other_results(sample, verdict);
+    expectation->bits = value_bits(math_result_type(sample->rule), allowed.value);
+    expectation->nan = isnan(allowed.value);
+    expectation->is_range =
+        expectation->nan || allowed.low != allowed.high || (allowed.value == 0 && !sample->rule->edges);
+    expectation->low = expectation->nan ? INFINITY : allowed.low;
+    expectation->high = expectation->nan ? -INFINITY : allowed.high;
+    add_other_results(sample, expectation);
 }
 
-void jury_explain(void *context, const struct sweep_batch *batch, size_t index, struct sweep_verdict *verdict)
+void math_checker_explain(void *context, const struct sweep_batch *batch, size_t index,
+                          struct sweep_expectation *expectation)
 {
-    const struct math_rules *rules = ((const struct jury *)context)->rules;
-    verdict->spec = rules->spec;
-    for (verdict->result = 0; verdict->result < rules->count; verdict->result++) {
-        const struct math_results results = results_of(batch, verdict->result);
-        struct math_sample sample = math_sample_at(&rules->of[verdict->result], &results, index);
-        const struct math_verdict exact = math_judge_exactly(sample.rule, sample.x, sample.got);
+    const struct math_rules *rules = ((const struct math_checker *)context)->rules;
+    expectation->spec = rules->spec;
+    for (expectation->result = 0; expectation->result < rules->count; expectation->result++) {
+        const struct math_results results = results_of(batch, expectation->result);
+        struct math_sample sample = math_sample_at(&rules->of[expectation->result], &results, index);
+        const struct math_judgement exact = math_judge_exactly(sample.rule, sample.x, sample.got);
         sample.error = exact.error;
         if (exact.outcome == MATH_WRONG) {
-            explain_sample(&sample, verdict);
+            explain_sample(&sample, expectation);
             return;
         }
     }
     const double poison =
         math_sample_at(&rules->of[0], (struct math_results[]){ results_of(batch, 0) }, index).got;
-    *verdict = unwritten_verdict(poison);
+    *expectation = unwritten_expectation(poison);
 }
 
 /* ---- Metrics ---- */
 
-bool jury_judged_any(const struct jury *jury)
+bool math_checker_judged_any(const struct math_checker *checker)
 {
-    for (unsigned i = 0; i < jury->count; i++)
-        if (jury->judges[i].tally.worst.error >= 0)
+    for (unsigned i = 0; i < checker->count; i++)
+        if (checker->judges[i].tally.worst.error >= 0)
             return true;
     return false;
 }
@@ -181,7 +183,13 @@ static cJSON *binade_rows(const struct math_tally *tally)
     return rows;
 }
 
-static void record_worst_sample(struct test *t, const struct math_sample *worst)
+void summarize_worst_ulp(struct test *t, double error, const char *input)
+{
+    test_summary(t, "worst %.3g ULP%s%s", error, input ? " at " : "", input ? input : "");
+}
+
+/* Returns the input as text. */
+static const char *record_worst_sample(struct test *t, const struct math_sample *worst)
 {
     const struct math_rule *rule = worst->rule;
     struct text input = { 0 };
@@ -190,25 +198,28 @@ static void record_worst_sample(struct test *t, const struct math_sample *worst)
                     value_text(math_argument_type(rule, k), worst->x[k]).text);
     test_metric_text(t, "worst_input", "%s", input.data);
     test_metric_text(t, "worst_result", "%s", value_text(math_result_type(rule), worst->got).text);
+    return input.data;
 }
 
-void jury_record_metrics(struct test *t, struct jury *jury)
+void math_checker_record_metrics(struct test *t, struct math_checker *checker)
 {
-    struct math_tally *tally = &jury->judges[0].tally;
-    for (unsigned i = 1; i < jury->count; i++)
-        math_tally_merge(tally, &jury->judges[i].tally);
+    struct math_tally *tally = &checker->judges[0].tally;
+    for (unsigned i = 1; i < checker->count; i++)
+        math_tally_merge(tally, &checker->judges[i].tally);
     const struct math_sample *worst = &tally->worst;
     if (worst->error < 0)
         return;
 
-    const struct math_rule *rule = &jury->rules->of[0];
-    test_metric(t, "max_ulp", math_judge_exactly(worst->rule, worst->x, worst->got).error);
+    const struct math_rule *rule = &checker->rules->of[0];
+    const double error = math_judge_exactly(worst->rule, worst->x, worst->got).error;
+    test_metric(t, "max_ulp", error);
     if (rule->limit.accuracy == MATH_ROUNDED)
         test_metric(t, "limit_ulp", bulk_rounding_error(rule));
     else if (rule->limit.accuracy == MATH_ULP && !rule->limit.grows && rule->limit.absolute == 0)
         test_metric(t, "limit_ulp", rule->limit.ulp);
 
-    if (worst->error > 0) /* or else every input is as good */
-        record_worst_sample(t, worst);
+    const char *input = worst->error > 0 ? record_worst_sample(t, worst) : NULL;
+    if (!test_definition(t)->benchmark)
+        summarize_worst_ulp(t, error, input);
     test_metric_json(t, "binades", binade_rows(tally));
 }
