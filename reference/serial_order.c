@@ -48,17 +48,17 @@ static struct node *root_of(struct node *node)
     return node;
 }
 
-static void note_if_overdrawn(const struct node *node, struct serial_verdict *verdict)
+static void note_if_overdrawn(const struct node *node, struct serial_flaws *flaws)
 {
-    if (verdict->overdrawn || node->taken <= node->put)
+    if (flaws->overdrawn || node->taken <= node->put)
         return;
-    verdict->overdrawn = true;
-    verdict->value = node->value;
-    verdict->put = node->put;
-    verdict->taken = node->taken;
+    flaws->overdrawn = true;
+    flaws->value = node->value;
+    flaws->put = node->put;
+    flaws->taken = node->taken;
 }
 
-bool serial_order_exists(const struct history *history, void *scratch, struct serial_verdict *verdict)
+bool serial_order_exists(const struct history *history, void *scratch, struct serial_flaws *flaws)
 {
     const struct graph graph = { scratch, table_capacity(history->count) };
     memset(scratch, 0, serial_scratch_size(history->count));
@@ -76,13 +76,13 @@ bool serial_order_exists(const struct history *history, void *scratch, struct se
     }
 
     /* Puttings and takings are equal in total, so where none is overdrawn all are balanced. */
-    *verdict = (struct serial_verdict){ .stranded = history->count };
+    *flaws = (struct serial_flaws){ .stranded = history->count };
     for (size_t i = 0; i < history->count; i++) {
         struct node *from = node_of(&graph, history->transitions[i].found);
-        if (verdict->stranded == history->count && root_of(from) != root_of(start))
-            verdict->stranded = i;
-        note_if_overdrawn(from, verdict);
+        if (flaws->stranded == history->count && root_of(from) != root_of(start))
+            flaws->stranded = i;
+        note_if_overdrawn(from, flaws);
     }
-    note_if_overdrawn(end, verdict);
-    return verdict->stranded == history->count && !verdict->overdrawn;
+    note_if_overdrawn(end, flaws);
+    return flaws->stranded == history->count && !flaws->overdrawn;
 }

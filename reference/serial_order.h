@@ -22,7 +22,7 @@ struct history {
     size_t count;
 };
 
-struct serial_verdict {
+struct serial_flaws {
     /* The first transition that nothing connects to the initial value; `count` if there is none. */
     size_t stranded;
     /* A value that was taken from the cell more often than it was put there, if `overdrawn`. */
@@ -35,4 +35,4 @@ struct serial_verdict {
 size_t serial_scratch_size(size_t count);
 
 /* Whether a serial order exists. Takes time in proportion to the number of transitions. */
-bool serial_order_exists(const struct history *history, void *scratch, struct serial_verdict *verdict);
+bool serial_order_exists(const struct history *history, void *scratch, struct serial_flaws *flaws);

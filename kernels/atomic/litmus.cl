@@ -2,7 +2,7 @@
  * Runs many instances of a litmus test at once. A job is the number of a thread's code and that of an
  * instance.
  *
- * The prelude gives THREADS, the cases of the switch; SPACE; IN_LOCAL; and LEGACY for OpenCL C 1.x.
+ * The prelude gives THREADS, the labels of the switch; SPACE; IN_LOCAL; and LEGACY for OpenCL C 1.x.
  */
 #ifdef LEGACY
 typedef uint cell;
@@ -18,10 +18,10 @@ typedef atomic_uint cell;
 
 /* Lines up the threads of an instance if they run side by side. It gives up soon, so it needs no progress. */
 #define MEET(threads, scope)                                                                                 \
-    ARRIVE(gate, scope);                                                                                     \
-    for (uint tries = 0; tries < patience && PEEK(gate, scope) < threads; tries++)
+    ARRIVE(arrived, scope);                                                                                  \
+    for (uint tries = 0; tries < patience && PEEK(arrived, scope) < threads; tries++)
 
-/* There are `instances` of each of x, y and the gate. Those of the next group lie `stride` further on. */
+/* There are `instances` of each of x, y and `arrived`. Those of the next group lie `stride` further on. */
 kernel void litmus(global uint *memory, local cell *copy, global const uint2 *jobs, global uint2 *seen,
                    uint rounds, uint instances, uint stride, uint patience)
 {
@@ -37,7 +37,7 @@ kernel void litmus(global uint *memory, local cell *copy, global const uint2 *jo
 
     for (uint round = 0; round < rounds; round++) {
         const size_t n = round * get_global_size(0) + get_global_id(0);
-        volatile SPACE cell *x = cells + jobs[n].y, *y = x + instances, *gate = y + instances;
+        volatile SPACE cell *x = cells + jobs[n].y, *y = x + instances, *arrived = y + instances;
         uint2 loaded = 0;
         switch (jobs[n].x) {
             THREADS

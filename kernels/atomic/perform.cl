@@ -1,7 +1,7 @@
 /*
- * Every work-item makes the atomic calls that the host has planned for it, and records what they return.
+ * Every work-item makes the atomic calls that the host has chosen for it, and records what they return.
  *
- * The prelude gives VALUE and ATOMIC, the types; CALLS, the cases of the switch; POINTER_SPACE, which is
+ * The prelude gives VALUE and ATOMIC, the types; CALLS, the labels of the switch; POINTER_SPACE, which is
  * empty for generic pointers; and for cells in local memory IN_LOCAL, with INITIALIZE and READ.
  */
 #ifdef cl_khr_int64_base_atomics

@@ -1,6 +1,21 @@
 /* The device's side of barriers.cl. The prelude gives SPACE, MAILBOXES and BARRIER. */
 typedef SPACE uint *mailboxes;
 
+uint place_in_group(void)
+{
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+}
+
+uint items_in_group(void)
+{
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+size_t own_slot(uint capacity)
+{
+    return get_group_id(0) * capacity + place_in_group();
+}
+
 uint exchange(mailboxes boxes, uint value, uint from)
 {
     boxes[place_in_group()] = value;

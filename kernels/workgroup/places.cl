@@ -3,17 +3,13 @@
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 
-uint place_in_group(void)
-{
-    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-}
+/*
+ * Kernel parameters, set with LAYOUT_ARGS(). The host gives the sizes, so that a wrong get_local_size() in a
+ * narrower last group fails only the test of that query.
+ */
+#define LAYOUT uint capacity, uint enqueued_width, uint group_height, uint range_width
 
-uint items_in_group(void)
-{
-    return get_local_size(0) * get_local_size(1) * get_local_size(2);
-}
-
-size_t own_slot(uint capacity)
-{
-    return get_group_id(0) * capacity + place_in_group();
-}
+#define GROUP_WIDTH                                                                                          \
+    ((get_group_id(0) + 1) * enqueued_width <= range_width ? enqueued_width : range_width % enqueued_width)
+#define PLACE_IN_GROUP ((get_local_id(2) * group_height + get_local_id(1)) * GROUP_WIDTH + get_local_id(0))
+#define OWN_SLOT (get_group_id(0) * capacity + PLACE_IN_GROUP)

@@ -145,6 +145,22 @@ static bool call_exists(struct test *t, const struct target *target, const struc
            device_has(device, memory_scopes[call->scope].needs);
 }
 
+const char *call_name(struct test *t, const struct call *call)
+{
+    static const char *const style_names[STYLE_COUNT] = {
+        [PLAIN] = "plain",
+        [UNIFORM_ADDRESS] = "uniform_address",
+        [RESULT_UNUSED] = "result_unused",
+        [EXPECTED_IN_GLOBAL] = "expected_in_global",
+        [EXPECTED_IN_LOCAL] = "expected_in_local",
+        [DEFAULT_SCOPE] = "default_scope",
+        [DEFAULT_ORDER] = "default_order",
+    };
+    if (call->style != PLAIN || !call->operation->c11)
+        return style_names[call->style];
+    return test_format(t, "%s/%s", memory_orders[call->order].name, memory_scopes[call->scope].name);
+}
+
 /* ---- Their source ---- */
 
 static const char *expected_variable(enum style style)
@@ -186,7 +202,7 @@ static const char *call_text(struct test *t, const struct target *target, const 
     return text.data;
 }
 
-static void append_case(struct test *t, struct text *text, size_t number, const struct call *call)
+static void append_label(struct test *t, struct text *text, size_t number, const struct call *call)
 {
     const char *expected = expected_variable(call->style);
     test_append(t, text, " \\\n    case %zu: ", number);
@@ -230,7 +246,7 @@ static struct source performer_source(struct test *t, const struct performer *pe
         test_append(t, &text, "#define IN_LOCAL\n%s", local_access(target));
     test_append(t, &text, "#define CALLS");
     for (size_t i = 0; i < performer->call_count; i++)
-        append_case(t, &text, i, &performer->calls[i]);
+        append_label(t, &text, i, &performer->calls[i]);
     test_append(t, &text, "\n");
     return (struct source){ text.data, { "atomic/perform.cl" }, .modern = target->dialect >= C11 };
 }
@@ -277,7 +293,8 @@ struct performer build_performer(struct test *t, struct target target, const str
     require_target(t, &target);
     const struct performer alone = list_calls(t, target, wanted);
     struct performer performer = list_calls(t, target, NULL);
-    cl_program program = test_shared_program(t, performer_source(t, &performer));
+    /* A test of all operations builds the same text itself, so a failure is reported once. */
+    cl_program program = wanted ? test_shared_program(t, performer_source(t, &performer)) : NULL;
     if (!program) {
         performer = alone;
         program = test_program(t, performer_source(t, &performer));

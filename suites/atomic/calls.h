@@ -82,5 +82,8 @@ struct performer {
 
 bool operation_takes(const struct operation *operation, const struct cell_type *type);
 
+/* For the name of a case, like "acquire/device" or "result_unused". */
+const char *call_name(struct test *t, const struct call *call);
+
 /* A kernel with the calls of `wanted`, or if that is NULL of all. Skips if the device lacks them. */
 struct performer build_performer(struct test *t, struct target target, const struct operation *wanted);

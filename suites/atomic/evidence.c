@@ -36,28 +36,28 @@ struct row {
     cl_ushort combiner, signature;
 };
 
-struct evidence trial_evidence(struct test *t, const struct record *record)
+struct evidence trial_evidence(struct test *t, const struct trial_log *log)
 {
-    const struct target *target = &record->performer->target;
+    const struct target *target = &log->performer->target;
     const struct scalar_type *type = &scalars[target->scalar];
-    cl_ulong *table = test_alloc(t, record->items * sizeof *table + record->step_count * sizeof(struct row));
-    struct row *rows = (struct row *)(table + record->items);
-    for (size_t n = 0; n < record->step_count; n++) {
-        const struct call *call = call_of(record, n);
+    cl_ulong *table = test_alloc(t, log->items * sizeof *table + log->step_count * sizeof(struct row));
+    struct row *rows = (struct row *)(table + log->items);
+    for (size_t n = 0; n < log->step_count; n++) {
+        const struct call *call = call_of(log, n);
         const enum combiner combiner = call->operation->combiner;
         if (tells_nothing(call) || (type->is_float && combiner < COMBINE_KEEP))
             return (struct evidence){ 0 };
-        rows[n] = (struct row){ scalar_load(target->scalar, record->operands, 2 * n),
-                                scalar_load(target->scalar, record->operands, 2 * n + 1),
-                                cell_of_step(record, n), combiner, call->operation->signature };
+        rows[n] = (struct row){ scalar_load(target->scalar, log->operands, 2 * n),
+                                scalar_load(target->scalar, log->operands, 2 * n + 1), cell_of_step(log, n),
+                                combiner, call->operation->signature };
     }
-    for (size_t cell = 0; cell < record->items; cell++)
-        table[cell] = scalar_load(target->scalar, record->initial, cell);
+    for (size_t cell = 0; cell < log->items; cell++)
+        table[cell] = scalar_load(target->scalar, log->initial, cell);
     const char *word = type->size == 8 ? "long" : type->size == 4 ? "int" : "short";
     return (struct evidence){
         .code = test_format(
             t, "typedef cl_u%s bits;\ntypedef cl_%s%s number;\nenum { CELLS = %zu, STEPS = %zu };\n%s", word,
-            type->is_signed ? "" : "u", word, record->items, record->step_count, balance_check),
-        .arrays = { record->returned, record->final, record->notes, table },
+            type->is_signed ? "" : "u", word, log->items, log->step_count, balance_check),
+        .arrays = { log->returned, log->final, log->notes, table },
     };
 }

@@ -18,6 +18,10 @@ static const struct lock_mode {
     { "fence_acq_rel", RELAXED, RELAXED, true },
 };
 
+struct lock_test {
+    enum placement placement;
+};
+
 static cl_kernel lock_kernel(struct test *t, const struct lock_mode *mode, enum placement placement)
 {
     const enum scope scope = placement == CROSS_GROUP ? SCOPE_DEVICE : SCOPE_WORK_GROUP;
@@ -84,7 +88,7 @@ static size_t judge_lock(struct test *t, const struct lock *lock)
 
 static void test_lock(struct test *t)
 {
-    const enum placement placement = test_definition(t)->variant[0];
+    const enum placement placement = TEST_PARAMETERS(t, struct lock_test)->placement;
     cl_kernel kernel = lock_kernel(t, test_definition(t)->row, placement);
     const size_t group_size = test_group_size(t, kernel, 128), groups = test_size(t, 2, 256, 4096);
     const size_t locks = placement == CROSS_GROUP ? 1 : groups, attempts = groups * group_size * ROUNDS;
@@ -113,6 +117,7 @@ TESTS(atomic_locks)
                                                   .spec = "API, Memory Ordering Rules",
                                                   .needs = memory_orders[modes[i].taking].needs,
                                                   .row = &modes[i],
-                                                  .variant = { placement } },
+                                                  .parameters = PARAMETERS(struct lock_test, placement),
+                                                  .races = true },
                         "atomic/lock/%s/%s", modes[i].name, placement_names[placement]);
 }

@@ -15,7 +15,7 @@ enum order { RELAXED, ACQUIRE, RELEASE, ACQ_REL, SEQ_CST, ORDER_COUNT };
 enum scope { SCOPE_SUB_GROUP, SCOPE_WORK_GROUP, SCOPE_DEVICE, SCOPE_ALL_DEVICES, SCOPE_COUNT };
 
 struct model_term {
-    const char *opencl;
+    const char *name, *opencl;
     const char *needs; /* one capability */
 };
 extern const struct model_term memory_orders[ORDER_COUNT], memory_scopes[SCOPE_COUNT];

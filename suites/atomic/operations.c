@@ -18,13 +18,18 @@ static const struct cell_type cell_types[] = {
     { "size", "size_t", U32, POINTER_SIZED },
 };
 
-enum { VARIANT_DIALECT, VARIANT_TYPE, VARIANT_PLACEMENT, VARIANT_NANS };
+struct atomic_test {
+    enum dialect dialect;
+    const struct cell_type *type;
+    enum placement placement;
+    bool with_nans;
+};
 
 static struct target target_of(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
-    const struct cell_type *type = &cell_types[variant[VARIANT_TYPE]];
-    struct target target = { variant[VARIANT_DIALECT], type, type->scalar, variant[VARIANT_PLACEMENT] };
+    const struct atomic_test *test = TEST_PARAMETERS(t, struct atomic_test);
+    const struct cell_type *type = test->type;
+    struct target target = { test->dialect, type, type->scalar, test->placement };
     if (type->set == POINTER_SIZED && test_device(t)->address_bits == 64)
         target.scalar = type->scalar == I32 ? I64 : U64;
     return target;
@@ -41,29 +46,45 @@ static size_t contending_items(struct test *t, enum dialect dialect)
     return test_size(t, 256, 1 << 14, 1 << 18) / (dialect >= C11 && test_level(t) != LEVEL_SMOKE ? 16 : 1);
 }
 
+struct call_case {
+    const struct performer *performer;
+    unsigned number;
+    uint64_t *spurious_failures; /* of all cases */
+};
+
+static void check_call(struct test *t, const void *context)
+{
+    const struct call_case *call_case = context;
+    const struct call *call = &call_case->performer->calls[call_case->number];
+    struct trial trial = { call_case->performer, &call_case->number, 1, test_size(t, 128, 512, 1 << 16),
+                           .with_nans = TEST_PARAMETERS(t, struct atomic_test)->with_nans };
+    struct matches matches = { 0 };
+    const bool can_be_alone = call->style != UNIFORM_ADDRESS && call->scope != SCOPE_SUB_GROUP;
+    test_doing(t, "%s", call->text);
+    if (can_be_alone)
+        run_trial(t, &trial, &matches);
+    trial.contended = true;
+    trial.items = contending_items(t, call_case->performer->target.dialect);
+    run_trial(t, &trial, &matches);
+
+    *call_case->spurious_failures += matches.refused;
+    if (call->operation->signature == COMPARES_WEAKLY && can_be_alone && matches.exchanged == 0)
+        test_fail(t, "it never exchanged, so a loop around it would never end");
+}
+
 static void test_operation(struct test *t)
 {
     const struct operation *operation = test_definition(t)->row;
     const struct performer performer = build_performer(t, target_of(t), operation);
-    struct matches matches = { 0 };
+    uint64_t spurious_failures = 0;
     for (unsigned i = 0; i < performer.call_count; i++) {
         const struct call *call = &performer.calls[i];
-        if (call->operation != operation || !call_suits(t, &performer, call))
-            continue;
-        struct trial trial = { &performer, &i, 1, test_size(t, 128, 512, 1 << 16),
-                               .with_nans = test_definition(t)->variant[VARIANT_NANS] };
-        test_doing(t, "%s", call->text);
-        if (call->style != UNIFORM_ADDRESS && call->scope != SCOPE_SUB_GROUP)
-            run_trial(t, &trial, &matches);
-        trial.contended = true;
-        trial.items = contending_items(t, performer.target.dialect);
-        run_trial(t, &trial, &matches);
+        if (call->operation == operation && call_suits(t, &performer, call))
+            test_case(t, check_call, &(struct call_case){ &performer, i, &spurious_failures }, "%s",
+                      call_name(t, call));
     }
-    if (operation->signature != COMPARES_WEAKLY)
-        return;
-    test_metric(t, "spurious_failures", (double)matches.refused);
-    if (matches.exchanged == 0)
-        test_fail(t, "it never exchanged, so a loop around it would never end");
+    if (operation->signature == COMPARES_WEAKLY)
+        test_metric(t, "spurious_failures", (double)spurious_failures);
 }
 
 /* Stores hide what they found, which the search for a serial order needs: they meet only loads. */
@@ -72,6 +93,11 @@ static bool mixes(const struct call *call, bool stores)
     if (call->style == UNIFORM_ADDRESS || call->style == RESULT_UNUSED)
         return false;
     return call->operation->combiner == COMBINE_KEEP || call->operation->returns_nothing == stores;
+}
+
+static void check_mixture(struct test *t, const void *trial)
+{
+    run_trial(t, trial, &(struct matches){ 0 });
 }
 
 static void run_mixture(struct test *t, const struct performer *performer, enum scope scope, bool stores)
@@ -83,10 +109,9 @@ static void run_mixture(struct test *t, const struct performer *performer, enum 
         if (call->scope == scope && call_suits(t, performer, call) && mixes(call, stores))
             calls[trial.call_count++] = i;
     }
-    if (trial.call_count == 0)
-        return;
-    test_doing(t, "%s with %s", stores ? "loads and stores" : "all operations", memory_scopes[scope].opencl);
-    run_trial(t, &trial, &(struct matches){ 0 });
+    if (trial.call_count)
+        test_case(t, check_mixture, &trial, "%s/%s", stores ? "load_store" : "all",
+                  memory_scopes[scope].name);
 }
 
 /* Alone, `and`, `or`, `min` and `max` soon stop changing a cell. Among the others they contend to the end. */
@@ -101,50 +126,59 @@ static void test_mixture(struct test *t)
 
 /* ---- The list ---- */
 
-static void add_test(struct test_definition about, const char *subject, const char *suffix)
+static const struct {
+    const char *name, *mixture;
+} dialects[DIALECT_COUNT] = {
+    [LEGACY] = { "legacy", "mixed" },
+    [LEGACY_ATOM] = { "legacy_atom", "mixed_atom" },
+    [C11] = { "c11", "mixed_c11" },
+    [C11_GENERIC] = { "c11_generic", "mixed_generic" },
+    [C11_EXPECTED] = { "c11_expected", "mixed_expected" },
+};
+
+static void add_test(struct test_definition about, const char *subject, struct atomic_test test)
 {
-    const enum dialect dialect = about.variant[VARIANT_DIALECT];
-    const struct cell_type *type = &cell_types[about.variant[VARIANT_TYPE]];
-    const enum placement placement = about.variant[VARIANT_PLACEMENT];
-    char *group = format_text("atomic/%d/%s/%s", dialect, type->name, placement_space(placement));
+    const struct cell_type *type = test.type;
+    char *group = format_text("atomic/%s/%s/%s", dialects[test.dialect].name, type->name,
+                              placement_space(test.placement));
     about.group = group;
-    about.spec = dialect >= C11                    ? "OpenCL C, Operations on Atomic Types"
+    about.parameters = PARAMETERS(struct atomic_test, test.dialect, type, test.placement, test.with_nans);
+    about.races = true;
+    about.spec = test.dialect >= C11               ? "OpenCL C, Operations on Atomic Types"
                  : scalars[type->scalar].size == 8 ? "OpenCL C, Legacy 64-Bit Atomic Extensions"
                                                    : "OpenCL C, OpenCL C 1.x Legacy Atomics";
     catalog_add(about, "atomic/%s%s%s/%s%s", subject, type->set == FLAG ? "" : "/",
-                type->set == FLAG ? "" : type->name, placement_names[placement], suffix);
+                type->set == FLAG ? "" : type->name, placement_names[test.placement],
+                test.with_nans ? "/nan" : "");
     free(group);
 }
 
-static void add_operation(const struct operation *operation, int type, enum placement placement)
+static void add_operation(const struct operation *operation, const struct cell_type *cell,
+                          enum placement placement)
 {
-    const struct cell_type *cell = &cell_types[type];
+    struct atomic_test test = { operation->c11 ? C11 : LEGACY, cell, .placement = placement };
     struct test_definition about = {
         .run = test_operation,
         .why = "Under contention the returned values and the final one fit one serial order.",
         .row = operation,
-        .variant = { operation->c11 ? C11 : LEGACY, type, placement },
         .cost = 0.1f,
         .exhaustive_cost = 2,
     };
     const bool counts = operation->combiner == COMBINE_ADD && operation->signature == TAKES_VALUE;
     about.smoke = !operation->c11 && cell->scalar == I32 &&
                   (placement == IN_GLOBAL ? operation->signature == COMPARES : counts);
-    add_test(about, operation->name, "");
+    add_test(about, operation->name, test);
 
     if (scalars[cell->scalar].is_float &&
         (operation->combiner == COMBINE_MIN || operation->combiner == COMBINE_MAX)) {
-        about.variant[VARIANT_NANS] = true;
+        test.with_nans = true;
         about.why = "A quiet NaN as the operand leaves the cell as it is.";
-        add_test(about, operation->name, "/nan");
+        add_test(about, operation->name, test);
     }
 }
 
-static void add_mixtures(int type, enum placement placement)
+static void add_mixtures(const struct cell_type *cell, enum placement placement)
 {
-    static const char *const subjects[DIALECT_COUNT] = { "mixed", "mixed_atom", "mixed_c11", "mixed_generic",
-                                                         "mixed_expected" };
-    const struct cell_type *cell = &cell_types[type];
     for (enum dialect dialect = LEGACY; dialect < DIALECT_COUNT; dialect++) {
         const bool exists = cell->set == INTEGERS ? dialect != LEGACY_ATOM || scalars[cell->scalar].size == 4
                                                   : cell->set == POINTER_SIZED && dialect == C11;
@@ -152,21 +186,19 @@ static void add_mixtures(int type, enum placement placement)
             add_test(
                 (struct test_definition){ .run = test_mixture,
                                           .why = "Different operations on one cell fit one serial order.",
-                                          .variant = { dialect, type, placement },
                                           .cost = 0.3f,
                                           .exhaustive_cost = 2 },
-                subjects[dialect], "");
+                dialects[dialect].mixture, (struct atomic_test){ dialect, cell, .placement = placement });
     }
 }
 
 TESTS(atomic_operations)
 {
-    for (int type = 0; type < (int)COUNT_OF(cell_types); type++) {
+    for (const struct cell_type *type = cell_types; type < cell_types + COUNT_OF(cell_types); type++) {
         for (enum placement placement = 0; placement < PLACEMENT_COUNT; placement++) {
             add_mixtures(type, placement);
             for (size_t i = 0; i < atomic_operation_count; i++)
-                if (cell_types[type].set != POINTER_SIZED &&
-                    operation_takes(&atomic_operations[i], &cell_types[type]))
+                if (type->set != POINTER_SIZED && operation_takes(&atomic_operations[i], type))
                     add_operation(&atomic_operations[i], type, placement);
         }
     }

@@ -1,4 +1,4 @@
-#include "harness/test/expect.h"
+#include "suites/engines/tally.h"
 
 static void test_initial_values(struct test *t)
 {
@@ -9,7 +9,14 @@ static void test_initial_values(struct test *t)
     cl_mem out = test_buffer(t, sizeof expected);
     TEST_ARGS(t, kernel, ARG(out));
     test_launch(t, kernel, GRID_1D(1, 1));
-    expect_values(t, "out", I32, test_read(t, out), expected, COUNT_OF(expected));
+    const cl_int *got = test_read(t, out);
+    const struct compared_array
+        initializer = { "the int before and after adding 5", I32, got, expected, 2, COUNT_EXACT },
+        zero = { "the int without an initializer", I32, got + 2, expected + 2, 1, COUNT_EXACT },
+        flag = { "the flag before and after it is set", I32, got + 3, expected + 3, 2, COUNT_ROUGH };
+    test_case(t, compare_array, &initializer, "initializer");
+    test_case(t, compare_array, &zero, "zero");
+    test_case(t, compare_array, &flag, "flag");
 }
 
 SUITE(atomic, { .name = "program_scope",

@@ -4,7 +4,11 @@
 #include "reference/combine.h"
 
 enum { LEAST_ROUNDS = 16, MOST_ROUNDS = 1 << 14, GROUPS_OF_UNIT = 16, AMOUNT = 3 };
-enum { VARIANT_TYPE, VARIANT_LOCAL, VARIANT_CONTENDED };
+
+struct addition {
+    enum scalar type;
+    bool local, contended;
+};
 
 struct counting {
     enum scalar type;
@@ -17,18 +21,16 @@ struct counting {
 /* A size is in groups: more of them until the device is full, and from there on more rounds. */
 static void resize(struct test *t, struct work *work, size_t size)
 {
-    const int *variant = test_definition(t)->variant;
+    const struct addition *addition = TEST_PARAMETERS(t, struct addition);
     struct counting *state = work->state;
     state->items = MIN(size * state->group_size, state->most_items);
     state->rounds = size * state->group_size / state->items * LEAST_ROUNDS;
-    state->sharers = !variant[VARIANT_CONTENDED] ? 1
-                     : variant[VARIANT_LOCAL]    ? state->group_size
-                                                 : state->items;
+    state->sharers = !addition->contended ? 1 : addition->local ? state->group_size : state->items;
     work->amount = (double)state->items * (double)state->rounds;
     work->grid = GRID_1D(state->items, state->group_size);
     TEST_ARGS(t, work->kernel, ARG(state->cells), ARG_LOCAL(state->group_size * scalars[state->type].size),
               ARG(state->sums), ARG_VALUE(cl_uint, state->rounds),
-              ARG_VALUE(cl_uint, variant[VARIANT_CONTENDED] ? 0 : UINT32_MAX));
+              ARG_VALUE(cl_uint, addition->contended ? 0 : UINT32_MAX));
 }
 
 static void reset(struct test *t, const struct work *work)
@@ -40,12 +42,12 @@ static void reset(struct test *t, const struct work *work)
 
 static struct work set_up(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
+    const struct addition *addition = TEST_PARAMETERS(t, struct addition);
     struct counting *state = test_alloc(t, sizeof *state);
-    state->type = variant[VARIANT_TYPE];
+    state->type = addition->type;
     const char *prelude = test_format(t, "#define VALUE %s\n#define ADD %s\n%s", scalars[state->type].opencl,
                                       state->type == U64 ? "atom_add" : "atomic_add",
-                                      variant[VARIANT_LOCAL] ? "#define IN_LOCAL\n" : "");
+                                      addition->local ? "#define IN_LOCAL\n" : "");
     cl_program program = test_program(t, (struct source){ prelude, .files = { "atomic/throughput.cl" } });
     cl_kernel kernel = test_kernel(t, program, "count_up");
 
@@ -101,7 +103,8 @@ TESTS(atomic_throughput)
         const bool local = i & 2, contended = i & 1;
         bench_add((struct test_definition){ .why = "Atomic additions a second, with their results in use.",
                                             .needs = type == U64 ? "int64, cl_khr_int64_base_atomics" : NULL,
-                                            .variant = { type, local, contended },
+                                            .parameters = PARAMETERS(struct addition, type, local, contended),
+                                            .races = true,
                                             .smoke = type == U32 && !local },
                   OPERATIONS_PER_SECOND, set_up, check, "atomic/add/%s/%s/%s", scalars[type].name,
                   local ? "local" : "global", contended ? "contended" : "uncontended");

@@ -78,56 +78,54 @@ static uint64_t operand_value(const struct operand_source *source, const struct 
 }
 
 /* Under contention, half of a round's steps meet on one cell, the others on cells of some 32 steps. */
-static size_t choose_cell(struct random *random, const struct trial *trial, const struct record *record,
+static size_t choose_cell(struct random *random, const struct trial *trial, const struct trial_log *log,
                           size_t n)
 {
-    const size_t reach = record->stride ? record->group_size : record->items, round = n / record->items;
+    const size_t reach = log->stride ? log->group_size : log->items, round = n / log->items;
     if (!trial->contended)
         return n % reach;
-    if (trial->performer->calls[record->steps[n].call].style == UNIFORM_ADDRESS || random_next(random) & 1)
-        return round % record->group_size;
+    if (trial->performer->calls[log->steps[n].call].style == UNIFORM_ADDRESS || random_next(random) & 1)
+        return round % log->group_size;
     return random_below(random, DIVIDE_UP(reach, 8));
 }
 
-static void plan_steps(struct test *t, const struct trial *trial, struct record *record)
+static void choose_steps(struct test *t, const struct trial *trial, struct trial_log *log)
 {
     const struct operand_source source = new_operand_source(t, trial);
     const struct call *calls = trial->performer->calls;
     const size_t size = scalars[source.type].size;
 
-    record->initial = test_alloc(t, record->items * size);
-    for (size_t i = 0; i < record->items; i++)
-        scalar_store(source.type, record->initial, i,
-                     initial_value(&source, calls[trial->calls[0]].operation));
+    log->initial = test_alloc(t, log->items * size);
+    for (size_t i = 0; i < log->items; i++)
+        scalar_store(source.type, log->initial, i, initial_value(&source, calls[trial->calls[0]].operation));
 
-    record->steps = test_alloc(t, record->step_count * sizeof *record->steps);
-    record->operands = test_alloc(t, 2 * record->step_count * size);
-    for (size_t n = 0; n < record->step_count; n++) {
-        struct step *step = &record->steps[n];
-        step->call = n % record->group_size ? step[-1].call
-                                            : trial->calls[random_below(source.random, trial->call_count)];
-        step->cell = choose_cell(source.random, trial, record, n);
-        scalar_store(source.type, record->operands, 2 * n,
-                     operand_value(&source, calls[step->call].operation));
-        scalar_store(source.type, record->operands, 2 * n + 1, from_pool(&source));
+    log->steps = test_alloc(t, log->step_count * sizeof *log->steps);
+    log->operands = test_alloc(t, 2 * log->step_count * size);
+    for (size_t n = 0; n < log->step_count; n++) {
+        struct step *step = &log->steps[n];
+        step->call = n % log->group_size ? step[-1].call
+                                         : trial->calls[random_below(source.random, trial->call_count)];
+        step->cell = choose_cell(source.random, trial, log, n);
+        scalar_store(source.type, log->operands, 2 * n, operand_value(&source, calls[step->call].operation));
+        scalar_store(source.type, log->operands, 2 * n + 1, from_pool(&source));
     }
 }
 
-static void perform_steps(struct test *t, struct record *record)
+static void perform_steps(struct test *t, struct trial_log *log)
 {
-    const size_t size = scalars[record->performer->target.scalar].size, count = record->step_count;
-    cl_mem cells = test_input_buffer(t, record->initial, record->items * size);
-    cl_mem steps = test_input_buffer(t, record->steps, count * sizeof *record->steps);
-    cl_mem operands = test_input_buffer(t, record->operands, 2 * count * size);
+    const size_t size = scalars[log->performer->target.scalar].size, count = log->step_count;
+    cl_mem cells = test_input_buffer(t, log->initial, log->items * size);
+    cl_mem steps = test_input_buffer(t, log->steps, count * sizeof *log->steps);
+    cl_mem operands = test_input_buffer(t, log->operands, 2 * count * size);
     cl_mem returned = test_buffer(t, count * size), notes = test_buffer(t, count * sizeof(cl_uint));
 
-    TEST_ARGS(t, record->performer->kernel, ARG(cells), ARG_LOCAL(record->group_size * size),
-              ARG_LOCAL(record->group_size * size), ARG(steps), ARG(operands), ARG(returned), ARG(notes),
-              ARG_VALUE(cl_uint, count / record->items), ARG_VALUE(cl_uint, record->stride));
-    test_launch(t, record->performer->kernel, GRID_1D(record->items, record->group_size));
-    record->final = test_read(t, cells);
-    record->returned = test_read(t, returned);
-    record->notes = test_read(t, notes);
+    TEST_ARGS(t, log->performer->kernel, ARG(cells), ARG_LOCAL(log->group_size * size),
+              ARG_LOCAL(log->group_size * size), ARG(steps), ARG(operands), ARG(returned), ARG(notes),
+              ARG_VALUE(cl_uint, count / log->items), ARG_VALUE(cl_uint, log->stride));
+    test_launch(t, log->performer->kernel, GRID_1D(log->items, log->group_size));
+    log->final = test_read(t, cells);
+    log->returned = test_read(t, returned);
+    log->notes = test_read(t, notes);
 }
 
 void run_trial(struct test *t, const struct trial *trial, struct matches *matches)
@@ -136,14 +134,14 @@ void run_trial(struct test *t, const struct trial *trial, struct matches *matche
     const size_t mark = test_mark(t), local_room = test_device(t)->local_memory / (4 * sizeof(cl_ulong));
     const size_t items = target->scalar == F16 ? MIN(trial->items, MOST_HALF_ITEMS) : trial->items;
 
-    struct record record = { .performer = trial->performer };
-    record.group_size = test_group_size(t, trial->performer->kernel, MIN(GROUP_SIZE, local_room));
-    record.items = ROUND_UP(items, record.group_size);
-    record.step_count = record.items * (trial->contended ? ROUNDS : 1);
-    record.stride = target->placement == CROSS_GROUP ? 0 : record.group_size;
+    struct trial_log log = { .performer = trial->performer };
+    log.group_size = test_group_size(t, trial->performer->kernel, MIN(GROUP_SIZE, local_room));
+    log.items = ROUND_UP(items, log.group_size);
+    log.step_count = log.items * (trial->contended ? ROUNDS : 1);
+    log.stride = target->placement == CROSS_GROUP ? 0 : log.group_size;
 
-    plan_steps(t, trial, &record);
-    perform_steps(t, &record);
-    judge_record(t, &record, matches);
+    choose_steps(t, trial, &log);
+    perform_steps(t, &log);
+    judge_log(t, &log, matches);
     test_release_to(t, mark);
 }

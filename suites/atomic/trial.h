@@ -1,4 +1,4 @@
-/* One launch in which many work-items call atomic functions on shared cells, and its verdict. */
+/* One launch in which many work-items call atomic functions on shared cells, and its check. */
 #pragma once
 
 #include "harness/test/expect.h"
@@ -21,14 +21,14 @@ struct matches {
 
 void run_trial(struct test *t, const struct trial *trial, struct matches *matches);
 
-/* ---- Between the planning and the judging ---- */
+/* ---- Between the launch and the check ---- */
 
 struct step {
     cl_uint call, cell; /* as the kernel reads them */
 };
 
 /* Step n belongs to work-item n % items. There are as many cells as work-items. */
-struct record {
+struct trial_log {
     const struct performer *performer;
     size_t items, group_size, step_count;
     size_t stride; /* from the cells of one group to those of the next; 0 where all share them */
@@ -38,9 +38,9 @@ struct record {
     cl_uint *notes; /* bit 0: a compare-exchange said that it exchanged; above it, the sub-group */
 };
 
-static inline const struct call *call_of(const struct record *record, size_t n)
+static inline const struct call *call_of(const struct trial_log *log, size_t n)
 {
-    return &record->performer->calls[record->steps[n].call];
+    return &log->performer->calls[log->steps[n].call];
 }
 
 static inline bool tells_nothing(const struct call *call)
@@ -48,14 +48,13 @@ static inline bool tells_nothing(const struct call *call)
     return call->operation->returns_nothing || call->style == RESULT_UNUSED;
 }
 
-static inline size_t cell_of_step(const struct record *record, size_t n)
+static inline size_t cell_of_step(const struct trial_log *log, size_t n)
 {
-    const size_t first = n % record->items / record->group_size * record->stride;
-    return first +
-           (call_of(record, n)->scope == SCOPE_SUB_GROUP ? record->notes[n] / 2 : record->steps[n].cell);
+    const size_t first = n % log->items / log->group_size * log->stride;
+    return first + (call_of(log, n)->scope == SCOPE_SUB_GROUP ? log->notes[n] / 2 : log->steps[n].cell);
 }
 
-void judge_record(struct test *t, const struct record *record, struct matches *matches);
+void judge_log(struct test *t, const struct trial_log *log, struct matches *matches);
 
 /* That the values fit no serial order. Empty where steps return nothing, or compute with floats. */
-struct evidence trial_evidence(struct test *t, const struct record *record);
+struct evidence trial_evidence(struct test *t, const struct trial_log *log);

@@ -10,17 +10,25 @@ const char *each_type_macro(struct test *t)
     return text.data;
 }
 
+static struct source with_types(struct test *t, struct source source, const char *macro)
+{
+    source.prelude = test_format(t, "%s%s", source.prelude ? source.prelude : "", macro);
+    return source;
+}
+
+cl_kernel kernel_for_type_alone(struct test *t, struct source source, const char *name, enum scalar type)
+{
+    test_require(t, scalars[type].needs);
+    const char *macro = test_format(t, "#define EACH_TYPE(macro) macro(%s)", scalars[type].opencl);
+    cl_program program = test_program(t, with_types(t, source, macro));
+    return test_kernel(t, program, test_format(t, "%s_%s", name, scalars[type].opencl));
+}
+
 cl_kernel kernel_for_type(struct test *t, struct source source, const char *name, enum scalar type)
 {
-    if (scalars[type].needs)
-        test_require(t, scalars[type].needs);
-    const char *prelude = source.prelude ? source.prelude : "";
-    source.prelude = test_format(t, "%s%s", prelude, each_type_macro(t));
-    cl_program program = test_shared_program(t, source);
-    if (!program) {
-        source.prelude =
-            test_format(t, "%s#define EACH_TYPE(macro) macro(%s)", prelude, scalars[type].opencl);
-        program = test_program(t, source);
-    }
+    test_require(t, scalars[type].needs);
+    cl_program program = test_shared_program(t, with_types(t, source, each_type_macro(t)));
+    if (!program)
+        return kernel_for_type_alone(t, source, name, type);
     return test_kernel(t, program, test_format(t, "%s_%s", name, scalars[type].opencl));
 }

@@ -10,5 +10,8 @@
  */
 cl_kernel kernel_for_type(struct test *t, struct source source, const char *name, enum scalar type);
 
+/* The same kernel from a program of its own, where the device need not accept that of another type. */
+cl_kernel kernel_for_type_alone(struct test *t, struct source source, const char *name, enum scalar type);
+
 /* The definition of EACH_TYPE for all the types that the device has. */
 const char *each_type_macro(struct test *t);

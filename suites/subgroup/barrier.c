@@ -21,6 +21,27 @@ static void pass_around(cl_uint *values, cl_uint *mailboxes, size_t size, size_t
     }
 }
 
+static const cl_uint *launch(struct test *t, cl_kernel kernel, const struct layout *layout, cl_mem in,
+                             cl_uint width)
+{
+    cl_mem out = test_buffer(t, layout->slots * (width ? sizeof(cl_uint) : sizeof(cl_uint4)));
+    cl_mem scratch = test_buffer(t, layout->slots * sizeof(cl_uint));
+    TEST_ARGS(t, kernel, ARG(in), ARG(out), ARG_LOCAL(layout->capacity * sizeof(cl_uint)), ARG(scratch),
+              LAYOUT_ARGS(layout), ARG(width));
+    test_launch(t, kernel, layout->grid);
+    return test_read(t, out);
+}
+
+/* With any other division, the kernel would index past its group's mailboxes. */
+static cl_uint regular_width(struct test *t, const struct layout *layout, const cl_uint *told)
+{
+    const struct teams teams = sort_into_teams(t, layout, told);
+    for (size_t i = 0; i < teams.member_count; i++)
+        if (teams.members[i].team != i % layout->capacity / teams.largest)
+            test_fail(t, "the ids do not describe sub-groups of one size but for the last");
+    return teams.largest;
+}
+
 static void test_barrier(struct test *t)
 {
     const struct way *way = test_definition(t)->row;
@@ -32,25 +53,18 @@ static void test_barrier(struct test *t)
     cl_kernel kernel = test_kernel(t, test_program(t, source), "pass_around");
     const struct layout layout =
         lay_out_groups(t, kernel, (struct shape){ { 100 } }, test_size(t, 200, 1 << 16, 1 << 20), false);
-    const size_t size = layout.slots * sizeof(cl_uint);
+    cl_uint *values = test_random_bytes(t, layout.slots * sizeof *values);
+    cl_uint *mailboxes = test_alloc(t, layout.capacity * sizeof *mailboxes);
+    cl_mem in = test_input_buffer(t, values, layout.slots * sizeof *values);
+    test_doing(t, "%s", grid_text(t, &layout.grid));
+    const size_t width = regular_width(t, &layout, launch(t, kernel, &layout, in, 0));
 
-    cl_uint *values = test_random_bytes(t, size),
-            *mailboxes = test_alloc(t, layout.capacity * sizeof(cl_uint));
-    cl_mem in = test_input_buffer(t, values, size), scratch = test_buffer(t, size);
-    cl_mem out = test_buffer(t, size + layout.groups * sizeof(cl_uint));
-    TEST_ARGS(t, kernel, ARG(in), ARG(out), ARG_LOCAL(layout.capacity * sizeof(cl_uint)), ARG(scratch),
-              ARG_VALUE(cl_uint, layout.capacity));
-    test_launch(t, kernel, layout.grid);
-    const cl_uint *got = test_read(t, out);
-
-    const size_t width = got[layout.slots];
-    if (width == 0)
-        test_fail(t, "get_max_sub_group_size() is 0");
+    test_doing(t, "%s, sub-groups of %zu", grid_text(t, &layout.grid), width);
+    const cl_uint *got = launch(t, kernel, &layout, in, width);
     for (size_t group = 0; group < layout.groups; group++)
         for (size_t first = 0; first < layout.capacity; first += width)
             pass_around(values + group * layout.capacity + first, mailboxes,
                         MIN(width, layout.capacity - first), 1 + first / width % 3);
-    test_doing(t, "%s, sub-groups of %zu", grid_text(t, &layout.grid), width);
     expect_values(t, "the results, by sub-group and lane", U32, got, values, layout.slots);
 }
 
@@ -63,6 +77,7 @@ TESTS(subgroup_barriers)
                 .why = "A sub-group barrier orders memory within its sub-group, and waits for no other.",
                 .spec = "OpenCL C, Synchronization Functions",
                 .needs = ways[i].needs,
-                .row = &ways[i] },
+                .row = &ways[i],
+                .races = true },
             "subgroup/barrier/%s", ways[i].name);
 }

@@ -1,5 +1,5 @@
 /* subgroup/intel_block_read/TYPE/PLACE and intel_block_write: a sub-group moves rows of memory at once. */
-#include "harness/test/expect.h"
+#include "suites/engines/tally.h"
 
 enum { MOST_WIDTH = 16, GROUP_SIZE = 64 };
 enum place { IN_BUFFER, IN_LOCAL, IN_IMAGE, PLACE_COUNT };
@@ -16,12 +16,18 @@ static const struct block_type {
     { U64, "_ul", 8, "cl_intel_subgroups_long" },
 };
 
+struct block_test {
+    enum place place;
+    bool reading;
+};
+
 struct blocks {
     const struct block_type *row;
     enum place place;
     bool reading;
     cl_kernel kernel;
     size_t group_size, groups, bytes;
+    cl_uint width; /* rows in a block */
 };
 
 static cl_kernel block_kernel(struct test *t, const struct blocks *blocks)
@@ -52,7 +58,7 @@ static cl_mem new_image(struct test *t, const struct blocks *blocks, void *conte
 }
 
 /* Copies what the kernel should move: the first `width` rows of the block of each sub-group. */
-static void move_rows(const struct blocks *blocks, size_t size, unsigned width, const char *from, char *to)
+static void move_rows(const struct blocks *blocks, size_t size, const char *from, char *to)
 {
     const size_t element = scalars[blocks->row->type].size;
     const bool image = blocks->place == IN_IMAGE;
@@ -60,7 +66,7 @@ static void move_rows(const struct blocks *blocks, size_t size, unsigned width, 
         for (size_t first = 0; first + size <= blocks->group_size; first += size) {
             const size_t start =
                 group * blocks->group_size * MOST_WIDTH + (image ? first : first * MOST_WIDTH);
-            for (size_t row = 0; row < width; row++) {
+            for (size_t row = 0; row < blocks->width; row++) {
                 const size_t offset = (start + row * (image ? blocks->group_size : size)) * element;
                 memcpy(to + offset, from + offset, size * element);
             }
@@ -68,8 +74,9 @@ static void move_rows(const struct blocks *blocks, size_t size, unsigned width, 
     }
 }
 
-static void check_width(struct test *t, const struct blocks *blocks, cl_uint width)
+static void check_width(struct test *t, const void *context)
 {
+    const struct blocks *blocks = context;
     char *source = test_random_bytes(t, blocks->bytes), *target = test_random_bytes(t, blocks->bytes);
     char *in_blocks = blocks->reading ? source : target;
     size_t region[3] = { 0, 0, 1 };
@@ -79,7 +86,7 @@ static void check_width(struct test *t, const struct blocks *blocks, cl_uint wid
     cl_mem told = test_buffer(t, blocks->groups * blocks->group_size * sizeof(cl_uint));
     TEST_ARGS(t, blocks->kernel, ARG(block_memory), ARG(plain),
               ARG_LOCAL(blocks->place == IN_LOCAL ? blocks->bytes / blocks->groups : sizeof(cl_uint4)),
-              ARG(told), ARG(width));
+              ARG(told), ARG(blocks->width));
     test_launch(t, blocks->kernel, GRID_1D(blocks->groups * blocks->group_size, blocks->group_size));
 
     const size_t size = *(cl_uint *)test_read(t, told);
@@ -96,16 +103,18 @@ static void check_width(struct test *t, const struct blocks *blocks, cl_uint wid
         CHECK_CL(t, clEnqueueReadImage(test_queue(t), block_memory, CL_TRUE, (size_t[3]){ 0 }, region, 0, 0,
                                        got, 0, NULL, NULL));
     }
-    move_rows(blocks, size, width, source, target);
-    test_doing(t, "blocks of %u rows, in sub-groups of %zu", width, size);
-    expect_values(t, "the destination", blocks->row->type, got, target,
-                  blocks->bytes / scalars[blocks->row->type].size);
+    move_rows(blocks, size, source, target);
+    test_doing(t, "blocks of %u rows, in sub-groups of %zu", blocks->width, size);
+    const enum scalar type = blocks->row->type;
+    /* A CPU's sub-groups follow its vector width. */
+    compare_array(t, &(struct compared_array){ "the destination", type, got, target,
+                                               blocks->bytes / scalars[type].size, COUNT_VARIES });
 }
 
 static void test_blocks(struct test *t)
 {
-    const struct test_definition *about = test_definition(t);
-    struct blocks blocks = { about->row, about->variant[0], .reading = about->variant[1] };
+    const struct block_test *test = TEST_PARAMETERS(t, struct block_test);
+    struct blocks blocks = { test_definition(t)->row, test->place, .reading = test->reading };
     if (blocks.place != IN_BUFFER)
         test_require(t, blocks.place == IN_IMAGE ? "images" : "cl_intel_subgroup_local_block_io");
     blocks.kernel = block_kernel(t, &blocks);
@@ -114,9 +123,10 @@ static void test_blocks(struct test *t)
         test_skip(t, "needs work-groups of %d", GROUP_SIZE);
     blocks.groups = test_size(t, 2, 64, 128);
     blocks.bytes = blocks.groups * blocks.group_size * MOST_WIDTH * scalars[blocks.row->type].size;
-    check_width(t, &blocks, 0); /* skips before a partial sub-group can use a block, which is undefined */
-    for (cl_uint width = 1; width <= blocks.row->widest; width *= 2)
-        check_width(t, &blocks, width);
+    /* With no rows: this skips before a partial sub-group can use a block, which is undefined. */
+    check_width(t, &blocks);
+    for (blocks.width = 1; blocks.width <= blocks.row->widest; blocks.width *= 2)
+        test_case(t, check_width, &blocks, "width_%u", blocks.width);
 }
 
 TESTS(subgroup_blocks)
@@ -125,13 +135,13 @@ TESTS(subgroup_blocks)
     for (size_t type = 0; type < COUNT_OF(block_types); type++)
         for (int i = 0; i < 2 * PLACE_COUNT; i++)
             catalog_add(
-                (struct test_definition){ .run = test_blocks,
-                                          .why =
-                                              "A block is moved row by row, and nothing beside it changes.",
-                                          .spec = block_types[type].extension,
-                                          .needs = block_types[type].extension,
-                                          .row = &block_types[type],
-                                          .variant = { i / 2, i % 2 } },
+                (struct test_definition){
+                    .run = test_blocks,
+                    .why = "A block is moved row by row, and nothing beside it changes.",
+                    .spec = block_types[type].extension,
+                    .needs = block_types[type].extension,
+                    .row = &block_types[type],
+                    .parameters = PARAMETERS(struct block_test, .place = i / 2, .reading = i % 2) },
                 "subgroup/intel_block_%s/%s/%s", i % 2 ? "read" : "write",
                 scalars[block_types[type].type].name, place_names[i / 2]);
 }

@@ -1,5 +1,5 @@
 /* Local memory, generic pointers and variables at program scope. */
-#include "harness/test/expect.h"
+#include "suites/engines/tally.h"
 
 static cl_kernel kernel_in(struct test *t, const char *file, bool modern, const char *name)
 {
@@ -18,9 +18,14 @@ static void test_many_regions(struct test *t)
     TEST_ARGS(t, kernel, ARG(in), ARG(out), ARG(misaligned), ARG_VALUE(cl_uint, TOTAL), ARG_LOCAL(7),
               ARG_LOCAL(128), ARG_LOCAL(6), ARG_LOCAL(104));
     test_launch(t, kernel, GRID_1D(items, group_size));
-    expect_bytes(t, "the regions, one after another", test_read(t, out), bytes, size);
-    expect_values(t, "the addresses modulo their types' alignment", U32, test_read(t, misaligned),
-                  test_alloc(t, items * sizeof(cl_uint)), items);
+    const struct compared_array
+        contents = { "the regions, one after another", U8, test_read(t, out), bytes, size, COUNT_VARIES },
+        alignment = { "the addresses modulo their types' alignment", U32,   test_read(t, misaligned),
+                      test_alloc(t, items * sizeof(cl_uint)),        items, COUNT_VARIES };
+    /* Which of two overlapping regions is written last, and where a thread's memory lies, may differ each
+     * run. */
+    test_case(t, compare_array, &contents, "contents");
+    test_case(t, compare_array, &alignment, "alignment");
 }
 
 /* What the kernel itself needs may be rounded up to an alignment, which the last bytes are left for. */
@@ -40,7 +45,40 @@ static void test_largest_region(struct test *t)
     test_doing(t, "%zu bytes of local memory", size);
     TEST_ARGS(t, kernel, ARG(in), ARG(out), ARG_VALUE(cl_uint, size), ARG_LOCAL(size));
     test_launch(t, kernel, GRID_1D(groups * group_size, group_size));
-    expect_bytes(t, "local memory, group after group", test_read(t, out), bytes, groups * size);
+    /* A CPU's local memory follows its caches. */
+    compare_array(t, &(struct compared_array){ "local memory, group after group", U8, test_read(t, out),
+                                               bytes, groups * size, COUNT_VARIES });
+}
+
+/* The case of the work-items whose pointer leads to one address space. */
+struct generic_case {
+    const cl_uint *before, *after; /* four words each: global, local, private, and the space */
+    size_t items;
+    cl_uint space;
+};
+
+static const char *const space_names[] = { "global", "local", "private" };
+
+static void check_space(struct test *t, const void *context)
+{
+    const struct generic_case *generic = context;
+    struct finding finding = { .count = COUNT_ROUGH };
+    for (size_t item = 0; item < generic->items; item++) {
+        cl_uint expected[4];
+        memcpy(expected, generic->before + 4 * item, sizeof expected);
+        if (expected[3] != generic->space)
+            continue;
+        expected[generic->space] += item;
+        expected[3] = 1u << generic->space;
+        for (unsigned i = 0; i < 4; i++)
+            if (tally_value(t, &finding, U32, generic->after + 4 * item + i, expected[i]))
+                finding.input = i < 3 ? test_format(t, "the %s word of work-item %zu", space_names[i], item)
+                                      : test_format(t,
+                                                    "the answer of work-item %zu, with bit %u set if to_%s() "
+                                                    "took the pointer and bit 3 if get_fence() was invalid",
+                                                    item, generic->space, space_names[generic->space]);
+    }
+    report_tally(t, &finding);
 }
 
 static void test_generic_pointers(struct test *t)
@@ -55,40 +93,58 @@ static void test_generic_pointers(struct test *t)
     TEST_ARGS(t, kernel, ARG(buffer), ARG_LOCAL(group_size * sizeof *words));
     test_launch(t, kernel, GRID_1D(items, group_size));
 
-    for (size_t i = 0; i < items; i++) {
-        const cl_uint space = words[4 * i + 3];
-        words[4 * i + space] += i;
-        words[4 * i + 3] = 1u << space;
-    }
-    expect_values(
-        t, "the words, four a work-item: global, local, private, and whether its to_*() took the pointer",
-        U32, test_read(t, buffer), words, 4 * items);
+    struct generic_case generic = { words, test_read(t, buffer), .items = items };
+    for (; generic.space < COUNT_OF(space_names); generic.space++)
+        test_case(t, check_space, &generic, "%s", space_names[generic.space]);
 }
 
-static void expect_variables(struct test *t, cl_kernel reader, cl_uint added)
+enum { VARIABLE_COUNT = 5 };
+
+struct variable_kernels {
+    cl_kernel reader, adder;
+};
+
+static const cl_uint *read_variables(struct test *t, const struct variable_kernels *kernels)
 {
-    const cl_uint expected[] = { 11, 22 + added, 33, added, 100 + added };
-    cl_mem out = test_buffer(t, sizeof expected);
-    TEST_ARGS(t, reader, ARG(out));
-    test_launch(t, reader, GRID_1D(1, 1));
-    expect_values(t, "the variables", U32, test_read(t, out), expected, COUNT_OF(expected));
+    cl_mem out = test_buffer(t, VARIABLE_COUNT * sizeof(cl_uint));
+    TEST_ARGS(t, kernels->reader, ARG(out));
+    test_launch(t, kernels->reader, GRID_1D(1, 1));
+    return test_read(t, out);
+}
+
+static const cl_uint *add_to_variables(struct test *t, const struct variable_kernels *kernels, cl_uint amount)
+{
+    TEST_ARGS(t, kernels->adder, ARG(amount));
+    test_launch(t, kernels->adder, GRID_1D(1, 1));
+    return read_variables(t, kernels);
+}
+
+static void check_initial_values(struct test *t, const void *kernels)
+{
+    static const cl_uint expected[VARIABLE_COUNT] = { 11, 22, 33, 0, 100 };
+    expect_values(t, "the variables", U32, read_variables(t, kernels), expected, VARIABLE_COUNT);
+}
+
+static void check_shared_values(struct test *t, const void *kernels)
+{
+    const cl_uint amount = (cl_uint)random_next(test_random(t));
+    const cl_uint *before = read_variables(t, kernels), *after = add_to_variables(t, kernels, amount);
+    /* The worker keeps the program, and may run this test again. */
+    const cl_uint *restored = add_to_variables(t, kernels, 0 - amount);
+    const cl_uint expected[VARIABLE_COUNT] = { before[0], before[1] + amount, before[2], before[3] + amount,
+                                               before[4] + amount };
+    expect_values(t, "the variables after an addition", U32, after, expected, VARIABLE_COUNT);
+    expect_values(t, "the variables after it was undone", U32, restored, before, VARIABLE_COUNT);
 }
 
 static void test_program_scope(struct test *t)
 {
     cl_program program =
         test_program(t, (struct source){ .files = { "workgroup/program_scope.cl" }, .modern = true });
-    cl_kernel reader = test_kernel(t, program, "read_variables"),
-              adder = test_kernel(t, program, "add_to_variables");
-    const cl_uint amount = (cl_uint)random_next(test_random(t));
-    expect_variables(t, reader, 0);
-    TEST_ARGS(t, adder, ARG(amount));
-    test_launch(t, adder, GRID_1D(1, 1));
-    expect_variables(t, reader, amount);
-    /* The worker keeps the program, and may run this test again. */
-    TEST_ARGS(t, adder, ARG_VALUE(cl_uint, 0 - amount));
-    test_launch(t, adder, GRID_1D(1, 1));
-    expect_variables(t, reader, 0);
+    const struct variable_kernels kernels = { test_kernel(t, program, "read_variables"),
+                                              test_kernel(t, program, "add_to_variables") };
+    test_case(t, check_initial_values, &kernels, "initial");
+    test_case(t, check_shared_values, &kernels, "shared");
 }
 
 SUITE(workgroup,

@@ -1,7 +1,7 @@
 /* workgroup/argument/...: what the host sets is what the kernel gets. */
-#include "harness/test/expect.h"
 #include "reference/ordinary.h"
 #include "suites/engines/each_type.h"
+#include "suites/engines/tally.h"
 
 static cl_kernel kernel_of(struct test *t, struct source source, const char *name)
 {
@@ -13,35 +13,112 @@ static size_t parameter_room(struct test *t)
     return TEST_QUERY(t, size_t, CL_DEVICE_MAX_PARAMETER_SIZE);
 }
 
-static void test_values(struct test *t)
+struct value_test {
+    enum scalar type;
+};
+
+enum { LANES = 34, BYTE_ARGUMENTS = 4 };
+
+/* Where value_arguments.cl stores each argument. */
+static const struct vector_place {
+    unsigned width, first_lane;
+} vector_places[] = { { 1, 33 }, { 2, 28 }, { 3, 30 }, { 4, 24 }, { 8, 16 }, { 16, 0 } };
+
+struct value_launch {
+    const char *values, *bytes, *got_values, *got_bytes;
+};
+
+struct value_case {
+    const struct value_launch *launches;
+    size_t launch_count;
+    const struct vector_place *place; /* NULL for the uchar arguments between the vectors */
+};
+
+static struct value_launch pass_values(struct test *t, cl_kernel kernel, enum scalar type)
 {
-    enum { LANES = 34 };
-    const enum scalar type = test_definition(t)->variant[0];
     const size_t size = scalars[type].size;
-    if (parameter_room(t) < 64 * size)
-        test_skip(t, "needs %zu bytes of kernel arguments", 64 * size);
-    cl_kernel kernel =
-        kernel_for_type(t, (struct source){ .files = { "workgroup/value_arguments.cl" } }, "take", type);
+    const char *bytes = test_random_bytes(t, BYTE_ARGUMENTS);
     char *values = test_alloc(t, LANES * size);
-    for (uint64_t round = 0; round < test_size(t, 1, 8, 256); round++) {
-        const cl_uchar *bytes = test_random_bytes(t, 4);
-        ordinary_fill(type, test_random(t), values, LANES);
-        cl_mem out = test_buffer(t, LANES * size), byte_buffer = test_buffer(t, 4);
-        TEST_ARGS(t, kernel, ARG(out), ARG(byte_buffer), ARG(bytes[0]), { size, values + 33 * size },
-                  { 2 * size, values + 28 * size }, ARG(bytes[1]), { 4 * size, values + 30 * size },
-                  { 4 * size, values + 24 * size }, ARG(bytes[2]), { 8 * size, values + 16 * size },
-                  { 16 * size, values }, ARG(bytes[3]));
-        test_launch(t, kernel, GRID_1D(1, 1));
-        expect_values(t, "the arguments of 16, 8, 4, 2, 3 and 1 components", type, test_read(t, out), values,
-                      LANES);
-        expect_bytes(t, "the uchar arguments between them", test_read(t, byte_buffer), bytes, 4);
-    }
+    ordinary_fill(type, test_random(t), values, LANES);
+    cl_mem out = test_buffer(t, LANES * size), byte_buffer = test_buffer(t, BYTE_ARGUMENTS);
+    TEST_ARGS(t, kernel, ARG(out), ARG(byte_buffer), ARG(bytes[0]), { size, values + 33 * size },
+              { 2 * size, values + 28 * size }, ARG(bytes[1]), { 4 * size, values + 30 * size },
+              { 4 * size, values + 24 * size }, ARG(bytes[2]), { 8 * size, values + 16 * size },
+              { 16 * size, values }, ARG(bytes[3]));
+    test_launch(t, kernel, GRID_1D(1, 1));
+    return (struct value_launch){ values, bytes, test_read(t, out), test_read(t, byte_buffer) };
 }
 
-static void test_structs(struct test *t)
+static void check_values(struct test *t, const void *context)
 {
-    enum { ITEMS = 96, WORDS = 12 };
-    const cl_uint change = test_definition(t)->variant[0];
+    const struct value_case *value_case = context;
+    const struct vector_place *place = value_case->place;
+    const enum scalar type = TEST_PARAMETERS(t, struct value_test)->type;
+    const size_t offset = place ? place->first_lane * scalars[type].size : 0;
+    struct finding finding = { 0 };
+    for (size_t i = 0; i < value_case->launch_count; i++) {
+        const struct value_launch *launch = &value_case->launches[i];
+        if (place)
+            tally_array(t, &finding,
+                        &(struct compared_array){ "the argument", type, launch->got_values + offset,
+                                                  launch->values + offset, place->width, COUNT_ROUGH });
+        else
+            tally_array(t, &finding,
+                        &(struct compared_array){ "the uchar arguments", U8, launch->got_bytes, launch->bytes,
+                                                  BYTE_ARGUMENTS, COUNT_ROUGH });
+    }
+    report_tally(t, &finding);
+}
+
+static void test_values(struct test *t)
+{
+    enum { ROOM_IN_LANES = 64 }; /* with the pointers, the bytes and the padding */
+    const enum scalar type = TEST_PARAMETERS(t, struct value_test)->type;
+    const size_t room = parameter_room(t), launch_count = test_size(t, 1, 8, 256);
+    if (room < ROOM_IN_LANES * scalars[type].size)
+        test_skip(t, "needs %zu bytes of kernel arguments", (size_t)ROOM_IN_LANES * scalars[type].size);
+    const struct source source = { .files = { "workgroup/value_arguments.cl" } };
+    const bool every_type_fits = room >= ROOM_IN_LANES * sizeof(cl_ulong);
+    cl_kernel kernel = (every_type_fits ? kernel_for_type : kernel_for_type_alone)(t, source, "take", type);
+
+    struct value_launch *launches = test_alloc(t, launch_count * sizeof *launches);
+    for (size_t i = 0; i < launch_count; i++)
+        launches[i] = pass_values(t, kernel, type);
+    for (size_t i = 0; i < COUNT_OF(vector_places); i++)
+        test_case(t, check_values, &(struct value_case){ launches, launch_count, &vector_places[i] },
+                  "width_%u", vector_places[i].width);
+    test_case(t, check_values, &(struct value_case){ launches, launch_count, NULL }, "bytes_between");
+}
+
+enum { STRUCT_ITEMS = 96, STRUCT_WORDS = 12 };
+
+/* Where struct_arguments.cl stores the fields of each argument. */
+static const struct field_range {
+    const char *name;
+    unsigned first, end;
+} field_ranges[] = { { "tiny", 0, 1 }, { "padded", 1, 9 }, { "byte_between", 9, 10 }, { "floats", 10, 12 } };
+
+struct struct_case {
+    const cl_uint *got, *expected;
+    const struct field_range *fields;
+};
+
+static void check_fields(struct test *t, const void *context)
+{
+    const struct struct_case *struct_case = context;
+    const struct field_range *fields = struct_case->fields;
+    struct finding finding = { .count = COUNT_ROUGH };
+    for (unsigned item = 0; item < STRUCT_ITEMS; item++)
+        for (unsigned i = item * STRUCT_WORDS + fields->first; i < item * STRUCT_WORDS + fields->end; i++)
+            if (tally_value(t, &finding, U32, struct_case->got + i, struct_case->expected[i]))
+                finding.input =
+                    test_format(t, "word %u of the fields that work-item %u saw", i % STRUCT_WORDS, item);
+    report_tally(t, &finding);
+}
+
+/* Each work-item adds its id times `change` to a field. */
+static void pass_structs(struct test *t, cl_uint change)
+{
     struct {
         cl_uchar tiny[3], between;
         struct {
@@ -59,29 +136,42 @@ static void test_structs(struct test *t)
 
     cl_kernel kernel =
         kernel_of(t, (struct source){ .files = { "workgroup/struct_arguments.cl" } }, "take_structs");
-    cl_mem out = test_buffer(t, sizeof(cl_uint[ITEMS][WORDS]));
+    cl_mem out = test_buffer(t, sizeof(cl_uint[STRUCT_ITEMS][STRUCT_WORDS]));
     TEST_ARGS(t, kernel, ARG(out), ARG(in.tiny), ARG(in.padded), ARG(in.between), ARG(in.floats),
               ARG(change));
-    test_launch(t, kernel, GRID_1D(ITEMS, 0));
+    test_launch(t, kernel, GRID_1D(STRUCT_ITEMS, 0));
 
     const cl_uint *got = test_read(t, out);
-    for (unsigned item = 0; item < ITEMS; item++) {
-        cl_uint expected[WORDS] = { in.tiny[item % 3],
-                                    in.padded.first,
-                                    in.padded.word,
-                                    in.padded.shorts[0],
-                                    in.padded.shorts[1],
-                                    in.padded.shorts[2],
-                                    in.padded.vector.s[0] ^ in.padded.vector.s[3],
-                                    in.padded.inner[item % 3],
-                                    in.padded.either,
-                                    in.between,
-                                    in.floats[0],
-                                    in.floats[1] };
+    cl_uint *all_expected = test_alloc(t, sizeof(cl_uint[STRUCT_ITEMS][STRUCT_WORDS]));
+    for (unsigned item = 0; item < STRUCT_ITEMS; item++) {
+        cl_uint expected[STRUCT_WORDS] = { in.tiny[item % 3],
+                                           in.padded.first,
+                                           in.padded.word,
+                                           in.padded.shorts[0],
+                                           in.padded.shorts[1],
+                                           in.padded.shorts[2],
+                                           in.padded.vector.s[0] ^ in.padded.vector.s[3],
+                                           in.padded.inner[item % 3],
+                                           in.padded.either,
+                                           in.between,
+                                           in.floats[0],
+                                           in.floats[1] };
         expected[3 + item % 3] = (cl_ushort)(expected[3 + item % 3] + item * change);
-        expect_values(t, test_format(t, "the fields that work-item %u saw", item), U32, got + item * WORDS,
-                      expected, WORDS);
+        memcpy(all_expected + item * STRUCT_WORDS, expected, sizeof expected);
     }
+    for (size_t i = 0; i < COUNT_OF(field_ranges); i++)
+        test_case(t, check_fields, &(struct struct_case){ got, all_expected, &field_ranges[i] }, "%s",
+                  field_ranges[i].name);
+}
+
+static void test_structs(struct test *t)
+{
+    pass_structs(t, 0);
+}
+
+static void test_struct_copies(struct test *t)
+{
+    pass_structs(t, 1);
 }
 
 /* Runs a generated kernel `take` that copies its other arguments, of `size` bytes in all, to its first. */
@@ -94,7 +184,8 @@ static void expect_copied(struct test *t, const char *source, struct argument *a
     test_set_arguments(t, kernel, arguments, count);
     arguments[0].value = NULL; /* the caller's array outlives `out` */
     test_launch(t, kernel, GRID_1D(1, 1));
-    expect_values(t, "the arguments", U32, test_read(t, out), expected, size / sizeof(cl_uint));
+    compare_array(t, &(struct compared_array){ "the arguments", U32, test_read(t, out), expected,
+                                               size / sizeof(cl_uint), COUNT_ROUGH });
 }
 
 static const char *many_parameters(struct test *t, size_t count, const char *type, const char *reading)
@@ -164,32 +255,49 @@ static void test_largest_struct(struct test *t)
     expect_copied(t, source, arguments, COUNT_OF(arguments), values, size);
 }
 
-static void expect_pointers(struct test *t, const char *what, struct argument first, struct argument second,
+static void expect_pointers(struct test *t, struct argument first, struct argument second,
                             const cl_uint expected[3])
 {
     cl_kernel kernel =
         kernel_of(t, (struct source){ .files = { "workgroup/buffer_arguments.cl" } }, "compare_pointers");
     cl_mem out = test_buffer(t, 3 * sizeof(cl_uint));
-    test_doing(t, "%s", what);
     TEST_ARGS(t, kernel, ARG(out), first, second);
     test_launch(t, kernel, GRID_1D(1, 1));
     expect_values(t, "whether each pointer is null, and the first's value after both were written", U32,
                   test_read(t, out), expected, 3);
 }
 
+static void pass_null_handle(struct test *t, const void *context)
+{
+    (void)context;
+    cl_mem buffer = test_buffer(t, sizeof(cl_uint)), none = NULL;
+    expect_pointers(t, ARG(buffer), ARG(none), (cl_uint[]){ false, true, 0 });
+}
+
+static void pass_null_value(struct test *t, const void *context)
+{
+    (void)context;
+    cl_mem buffer = test_buffer(t, sizeof(cl_uint));
+    expect_pointers(t, (struct argument){ sizeof buffer, NULL }, ARG(buffer), (cl_uint[]){ true, false, 0 });
+}
+
 static void test_null_buffer(struct test *t)
 {
-    cl_mem buffer = test_buffer(t, sizeof(cl_uint)), none = NULL;
-    expect_pointers(t, "a pointer to a null cl_mem", ARG(buffer), ARG(none), (cl_uint[]){ false, true, 0 });
-    expect_pointers(t, "a null arg_value", (struct argument){ sizeof none, NULL }, ARG(buffer),
-                    (cl_uint[]){ true, false, 0 });
+    test_case(t, pass_null_handle, NULL, "null_cl_mem");
+    test_case(t, pass_null_value, NULL, "null_arg_value");
+}
+
+static void pass_buffers(struct test *t, const void *context)
+{
+    const bool *same = context;
+    cl_mem first = test_buffer(t, sizeof(cl_uint)), second = *same ? first : test_buffer(t, sizeof(cl_uint));
+    expect_pointers(t, ARG(first), ARG(second), (cl_uint[]){ false, false, *same ? 2 : 1 });
 }
 
 static void test_same_buffer(struct test *t)
 {
-    cl_mem buffer = test_buffer(t, sizeof(cl_uint)), other = test_buffer(t, sizeof(cl_uint));
-    expect_pointers(t, "two buffers", ARG(buffer), ARG(other), (cl_uint[]){ false, false, 1 });
-    expect_pointers(t, "one buffer twice", ARG(buffer), ARG(buffer), (cl_uint[]){ false, false, 2 });
+    test_case(t, pass_buffers, &(bool){ false }, "two_buffers");
+    test_case(t, pass_buffers, &(bool){ true }, "one_buffer_twice");
 }
 
 static void test_captured(struct test *t)
@@ -212,21 +320,22 @@ static void test_captured(struct test *t)
 
 TESTS(workgroup_arguments)
 {
-    static const struct test_definition cases[] = {
+    static const struct test_definition tests[] = {
         { "structs", test_structs, .why = "Structs arrive with the layout of their types." },
-        { "struct_copies", test_structs,
-          .why = "Each work-item may change its own copy of a struct argument.", .variant = { 1 } },
+        { "struct_copies", test_struct_copies,
+          .why = "Each work-item may change its own copy of a struct argument.", .races = true },
         { "largest_struct", test_largest_struct, .why = "Arguments may fill CL_DEVICE_MAX_PARAMETER_SIZE." },
         { "many", test_many, .why = "A kernel may have as many arguments as the least limit holds." },
         { "constant_buffers", test_constant_buffers,
           .why = "A kernel may have CL_DEVICE_MAX_CONSTANT_ARGS constant buffers." },
         { "null_buffer", test_null_buffer, .why = "A null buffer arrives as a null pointer." },
         { "same_buffer", test_same_buffer, .why = "Two arguments may be one buffer." },
-        { "captured", test_captured, .why = "A launch keeps the values that were set when it was enqueued." },
+        { "captured", test_captured, .why = "A launch keeps the values that were set when it was enqueued.",
+          .races = true },
     };
     static const char spec[] = "API, Setting Kernel Arguments";
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct test_definition about = cases[i];
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        struct test_definition about = tests[i];
         about.spec = spec;
         catalog_add(about, "workgroup/argument/%s", about.name);
     }
@@ -234,7 +343,7 @@ TESTS(workgroup_arguments)
         catalog_add((struct test_definition){ .run = test_values,
                                               .why = "Scalars and vectors arrive with every bit.",
                                               .spec = spec,
-                                              .variant = { type },
+                                              .parameters = PARAMETERS(struct value_test, type),
                                               .cost = 0.2f,
                                               .group = "workgroup/argument" },
                     "workgroup/argument/%s", scalars[type].name);

@@ -78,9 +78,22 @@ static void replay_group(const struct flow *flow, struct replay *replay, const u
     } while (replay->changed);
 }
 
-static void check_layout(struct test *t, const struct flow *flow, cl_kernel kernel,
-                         const struct layout *layout)
+struct barrier_test {
+    const struct flow *flow;
+    const struct way *way;
+};
+
+struct shape_case {
+    cl_kernel kernel;
+    struct layout layout;
+};
+
+static void check_shape(struct test *t, const void *context)
 {
+    const struct shape_case *shape_case = context;
+    const struct flow *flow = TEST_PARAMETERS(t, struct barrier_test)->flow;
+    const struct layout *layout = &shape_case->layout;
+    cl_kernel kernel = shape_case->kernel;
     const size_t size = layout->slots * sizeof(uint);
     const uint *in = test_random_bytes(t, size),
                *commons = test_random_bytes(t, layout->groups * sizeof(uint));
@@ -102,14 +115,14 @@ static void check_layout(struct test *t, const struct flow *flow, cl_kernel kern
 
 static void test_barriers(struct test *t)
 {
-    const struct flow *flow = test_definition(t)->row;
-    const struct way *way = &ways[test_definition(t)->variant[0]];
-    if (way->ragged && !has_non_uniform_groups(t))
-        test_skip(t, "needs non-uniform work-groups");
+    const struct flow *flow = TEST_PARAMETERS(t, struct barrier_test)->flow;
+    const struct way *way = TEST_PARAMETERS(t, struct barrier_test)->way;
+    if (way->ragged)
+        require_non_uniform_groups(t);
     const struct source source = {
         test_format(t, "#define SPACE %s\n#define MAILBOXES in_%s\n#define BARRIER %s\n", way->space,
                     way->space, way->barrier),
-        { "workgroup/places.cl", "workgroup/exchange.cl", "workgroup/barriers.cl" },
+        { "workgroup/exchange.cl", "workgroup/barriers.cl" },
         .modern = way->needs != NULL,
     };
     cl_kernel kernel =
@@ -120,7 +133,8 @@ static void test_barriers(struct test *t)
         const size_t items = fit_shape(t, kernel, shape).size[0] * test_size(t, 4, 128, 1024);
         const struct layout layout =
             lay_out_groups(t, kernel, shape, MIN(items, test_size(t, 512, 1 << 15, 1 << 20)), way->ragged);
-        check_layout(t, flow, kernel, &layout);
+        test_case(t, check_shape, &(struct shape_case){ kernel, layout }, "%s",
+                  shape_name(t, way->shapes[i]));
     }
 }
 
@@ -136,8 +150,8 @@ TESTS(workgroup_barriers)
                         .why = "What a work-item wrote before a barrier, its whole group reads after it.",
                         .spec = "OpenCL C, Synchronization Functions",
                         .needs = ways[way].needs,
-                        .row = flow,
-                        .variant = { way },
+                        .parameters = PARAMETERS(struct barrier_test, flow, &ways[way]),
+                        .races = true,
                         .smoke = way == 0 && flow->compute == straight,
                         .group = group },
                     "workgroup/barrier/%s/%s", flow->name, ways[way].name);

@@ -1,6 +1,6 @@
 /* workgroup/ids/...: the work-item functions, in one to three dimensions. */
-#include "harness/test/expect.h"
 #include "suites/engines/groups.h"
+#include "suites/engines/tally.h"
 
 /*
  * A record: the overall answers; then for dimensions 0 to 3 as constants, and again as variables,
@@ -130,32 +130,19 @@ static unsigned subject_of(const struct grid *grid, unsigned field)
                                              : FOURTH_DIMENSION;
 }
 
+/* An index into function_names. */
+static unsigned function_of(unsigned field)
+{
+    return field < OVERALL_COUNT ? field : OVERALL_COUNT + (field - OVERALL_COUNT) % EACH_COUNT;
+}
+
 static const char *call_text(struct test *t, unsigned field, size_t item)
 {
     if (field < OVERALL_COUNT)
         return test_format(t, "%s() in work-item %zu", function_names[field], item);
     const unsigned asked = (field - OVERALL_COUNT) / EACH_COUNT;
-    return test_format(t, "%s(%u%s) in work-item %zu",
-                       function_names[OVERALL_COUNT + (field - OVERALL_COUNT) % EACH_COUNT],
+    return test_format(t, "%s(%u%s) in work-item %zu", function_names[function_of(field)],
                        asked % ASKED_DIMENSIONS, asked < ASKED_DIMENSIONS ? "" : ", as a variable", item);
-}
-
-static void judge_records(struct test *t, const struct grid *grid, unsigned subjects, const char *records)
-{
-    const enum scalar type = size_type(t);
-    const size_t size = scalars[type].size, items = item_count(grid);
-    expect_poison(t, "the record for global ids outside the range", records + items * RECORD_LENGTH * size,
-                  size);
-    for (size_t item = 0; item < items; item++) {
-        uint64_t expected[RECORD_LENGTH];
-        predict_record(grid, item, expected);
-        for (unsigned field = 0; field < RECORD_LENGTH; field++) {
-            const char *got = records + (item * RECORD_LENGTH + field) * size;
-            if ((subject_of(grid, field) & subjects) && scalar_load(type, got, 0) != expected[field])
-                expect_values(t, call_text(t, field, item), type, got, &expected[field], 1);
-        }
-    }
-    test_checked(t, items);
 }
 
 /* Without non-uniform groups, whatever size the driver chooses must divide the global size. */
@@ -187,49 +174,122 @@ static struct grid twisted_grid(struct test *t, const struct scenario *scenario,
     return grid;
 }
 
-static void test_ids(struct test *t)
+/* One launch, whose records a case for each function judges. */
+struct survey {
+    const struct scenario *scenario;
+    cl_kernel kernel;
+    struct grid grid;
+    const char *records;
+    uint64_t *expected;
+};
+
+static void take_survey(struct test *t, void *context)
 {
-    const struct scenario *scenario = test_definition(t)->row;
-    if (scenario->twist == RAGGED && !has_non_uniform_groups(t))
-        test_skip(t, "needs non-uniform work-groups");
-    for (unsigned number = test_level(t) == LEVEL_SMOKE ? 2 : 0; number < 3; number++) {
-        cl_kernel kernel = id_kernel(t, "ask_ids", "", scenario->subjects);
-        struct grid grid = twisted_grid(t, scenario, number, kernel);
-        if (scenario->twist == REQUIRED)
-            kernel = id_kernel(t, "ask_ids",
-                               test_format(t, "__attribute__((reqd_work_group_size(%zu, %zu, %zu)))",
-                                           grid.local[0], MAX(grid.local[1], 1), MAX(grid.local[2], 1)),
-                               scenario->subjects);
-        test_doing(t, "%s", grid_text(t, &grid));
-        cl_mem out = test_buffer(t, (item_count(&grid) + 1) * RECORD_LENGTH * scalars[size_type(t)].size);
-        cl_mem given = given_buffer(t, &grid);
-        TEST_ARGS(t, kernel, ARG(out), ARG(given), ARG_VALUE(cl_uint, 0));
-        test_launch(t, kernel, grid);
-        const char *records = test_read(t, out);
-        if (scenario->twist == DRIVER_CHOOSES)
-            learn_local_size(t, &grid, records);
-        judge_records(t, &grid, scenario->subjects, records);
+    struct survey *survey = context;
+    struct grid *grid = &survey->grid;
+    const size_t items = item_count(grid), size = scalars[size_type(t)].size;
+    test_doing(t, "%s", grid_text(t, grid));
+    if (survey->scenario->twist == REQUIRED)
+        survey->kernel =
+            id_kernel(t, "ask_ids",
+                      test_format(t, "__attribute__((reqd_work_group_size(%zu, %zu, %zu)))", grid->local[0],
+                                  MAX(grid->local[1], 1), MAX(grid->local[2], 1)),
+                      survey->scenario->subjects);
+    cl_mem out = test_buffer(t, (items + 1) * RECORD_LENGTH * size), given = given_buffer(t, grid);
+    TEST_ARGS(t, survey->kernel, ARG(out), ARG(given), ARG_VALUE(cl_uint, 0));
+    test_launch(t, survey->kernel, *grid);
+    survey->records = test_read(t, out);
+    expect_poison(t, "the record for global ids outside the range",
+                  survey->records + items * RECORD_LENGTH * size, size);
+    if (survey->scenario->twist == DRIVER_CHOOSES)
+        learn_local_size(t, grid, survey->records);
+    survey->expected = test_alloc(t, items * RECORD_LENGTH * sizeof *survey->expected);
+    for (size_t item = 0; item < items; item++)
+        predict_record(grid, item, survey->expected + item * RECORD_LENGTH);
+}
+
+struct function_case {
+    const struct survey *survey;
+    unsigned fields[2 * ASKED_DIMENSIONS], field_count;
+};
+
+static void check_function(struct test *t, const void *context)
+{
+    const struct function_case *function = context;
+    const struct survey *survey = function->survey;
+    const enum scalar type = size_type(t);
+    const bool follows_host = survey->scenario->twist == LARGEST || survey->scenario->twist == DRIVER_CHOOSES;
+    /* A dimension that the launch lacks may be answered from stray memory. */
+    const bool unused = survey->scenario->subjects & (UNUSED_DIMENSIONS | FOURTH_DIMENSION);
+    struct finding finding = { .count = follows_host ? COUNT_VARIES : unused ? COUNT_ROUGH : COUNT_EXACT };
+    test_doing(t, "%s", grid_text(t, &survey->grid));
+    for (size_t item = 0; item < item_count(&survey->grid); item++)
+        for (unsigned i = 0; i < function->field_count; i++) {
+            const size_t n = item * RECORD_LENGTH + function->fields[i];
+            if (tally_value(t, &finding, type, survey->records + n * scalars[type].size, survey->expected[n]))
+                finding.input = call_text(t, function->fields[i], item);
+        }
+    report_tally(t, &finding);
+}
+
+static void add_function_cases(struct test *t, const struct survey *survey)
+{
+    for (unsigned function = 0; function < COUNT_OF(function_names); function++) {
+        struct function_case context = { .survey = survey };
+        for (unsigned field = 0; field < RECORD_LENGTH; field++)
+            if (function_of(field) == function &&
+                (subject_of(&survey->grid, field) & survey->scenario->subjects))
+                context.fields[context.field_count++] = field;
+        if (context.field_count)
+            test_case(t, check_function, &context, "%ud/%s", dimension_count(&survey->grid),
+                      function_names[function]);
     }
 }
 
-/* Some hardware counts groups in 16 bits, and leaves it to the driver to split a launch. */
-static void test_many_groups(struct test *t)
+static void test_ids(struct test *t)
 {
+    const struct scenario *scenario = test_definition(t)->row;
+    if (scenario->twist == RAGGED)
+        require_non_uniform_groups(t);
+    cl_kernel kernel = id_kernel(t, "ask_ids", "", scenario->subjects);
+    for (unsigned number = test_level(t) == LEVEL_SMOKE ? 2 : 0; number < 3; number++) {
+        const size_t mark = test_mark(t);
+        struct survey survey = { scenario, kernel, .grid = twisted_grid(t, scenario, number, kernel) };
+        if (test_step(t, take_survey, &survey, "%ud", number + 1))
+            add_function_cases(t, &survey);
+        test_release_to(t, mark);
+    }
+}
+
+struct long_range {
+    cl_kernel kernel;
+    unsigned dimension;
+};
+
+/* Some hardware counts groups in 16 bits, and leaves it to the driver to split a launch. */
+static void check_many_groups(struct test *t, const void *context)
+{
+    const struct long_range *range = context;
     const size_t groups = test_size(t, 1001, 70001, (1 << 24) + 1), size = (groups + 1) * sizeof(cl_uint);
-    cl_kernel kernel = id_kernel(t, "count_visits", "", USED_DIMENSIONS);
+    struct grid grid = { .global = { 1, 1, 1 }, .local = { 1, 1, 1 } };
+    grid.global[range->dimension] = groups;
+    test_doing(t, "%s", grid_text(t, &grid));
+    cl_mem visits = test_input_buffer(t, test_alloc(t, size), size), given = given_buffer(t, &grid);
+    TEST_ARGS(t, range->kernel, ARG(visits), ARG(given));
+    test_launch(t, range->kernel, grid);
+
     cl_uint *expected = test_alloc(t, size);
     for (size_t i = 0; i < groups; i++)
         expected[i] = 1 + i;
-    for (unsigned dimension = 0; dimension < 3; dimension++) {
-        struct grid grid = { .global = { 1, 1, 1 }, .local = { 1, 1, 1 } };
-        grid.global[dimension] = groups;
-        test_doing(t, "%s", grid_text(t, &grid));
-        cl_mem visits = test_input_buffer(t, test_alloc(t, size), size), given = given_buffer(t, &grid);
-        TEST_ARGS(t, kernel, ARG(visits), ARG(given));
-        test_launch(t, kernel, grid);
-        expect_values(t, "1 + the group id, added once by each work-item", U32, test_read(t, visits),
-                      expected, groups + 1);
-    }
+    expect_values(t, "1 + the group id, added once by each work-item", U32, test_read(t, visits), expected,
+                  groups + 1);
+}
+
+static void test_many_groups(struct test *t)
+{
+    struct long_range range = { .kernel = id_kernel(t, "count_visits", "", USED_DIMENSIONS) };
+    for (; range.dimension < 3; range.dimension++)
+        test_case(t, check_many_groups, &range, "along_%c", "xyz"[range.dimension]);
 }
 
 TESTS(workgroup_ids)

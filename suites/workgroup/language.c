@@ -1,6 +1,6 @@
 /* workgroup/language/...: loops, branches, calls, arrays, structs and unions, where compilers go wrong. */
-#include "harness/test/expect.h"
 #include "reference/ordinary.h"
+#include "suites/engines/tally.h"
 #include "suites/workgroup/shared_source.h"
 
 #include "kernels/workgroup/language.cl"
@@ -26,16 +26,15 @@ static void test_program_text(struct test *t)
     test_launch(t, kernel, GRID_1D(count, MIN(count, group_size)));
 
     const cl_uint *got = test_read(t, out);
-    cl_uint *expected = test_alloc(t, count * sizeof *expected);
-    const char *what = NULL;
-    for (size_t i = 0; i < count; i++) {
-        expected[i] = program->compute(in[2 * i], in[2 * i + 1]);
-        if (!what && got[i] != expected[i])
-            what = test_format(t, "the results, %s(%uu, %uu)", program->name, in[2 * i], in[2 * i + 1]);
-    }
-    expect_values(t, what, U32, got, expected, count);
+    struct finding finding = { .count = COUNT_ROUGH }; /* miscompiled code often reads stale private memory */
+    for (size_t i = 0; i < count; i++)
+        if (tally_value(t, &finding, U32, got + i, program->compute(in[2 * i], in[2 * i + 1])))
+            finding.input =
+                test_format(t, "%s(%uu, %uu) in work-item %zu", program->name, in[2 * i], in[2 * i + 1], i);
+    report_tally(t, &finding);
 }
 
+/* The launches are outside the cases: a compiler that crashes at the first would do so at each. */
 static void test_uniform_branches(struct test *t)
 {
     enum { WORDS = 64 };
@@ -59,7 +58,9 @@ static void test_uniform_branches(struct test *t)
             if (staged == 0 && step == 2)
                 place[0] = place[2] = 2;
         }
-        expect_values(t, "the words", U32, test_read(t, buffer), words, items * WORDS);
+        const struct compared_array result = { "the words", U32,           test_read(t, buffer),
+                                               words,       items * WORDS, COUNT_EXACT };
+        test_case(t, compare_array, &result, "staged_%u/step_%u", staged, step);
     }
 }
 

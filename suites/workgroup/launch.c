@@ -26,38 +26,63 @@ static void expect_described(struct test *t, cl_mem out, const struct grid *grid
                   &described, sizeof described / sizeof(cl_uint));
 }
 
+struct finished_launch {
+    cl_mem out;
+    const struct grid *grid;
+};
+
+static void check_launch(struct test *t, const void *context)
+{
+    const struct finished_launch *launch = context;
+    test_doing(t, "%s", grid_text(t, launch->grid));
+    expect_described(t, launch->out, launch->grid);
+}
+
 static void launches_differ(struct test *t)
 {
     cl_kernel kernel = launch_kernel(t, "describe_launch");
     const size_t two = test_group_size(t, kernel, 2);
     /* Each differs from the one before in one thing. All are enqueued before any is read. */
-    const struct grid grids[] = {
-        { { 4, 3, 2 }, { 1, 1, 1 }, { 0, 0, 0 } }, { { 4, 3, 2 }, { 1, 1, 1 }, { 5, 0, 0 } },
-        { { 4, 3, 2 }, { 1, 1, 1 }, { 6, 0, 0 } }, { { 4, 3, 2 }, { 1, 1, 1 }, { 6, 7, 0 } },
-        { { 4, 3, 2 }, { 1, 1, 1 }, { 6, 7, 8 } }, { { 4, 3, 2 }, { 1, 1, 1 }, { 0, 0, 0 } },
-        { { 6, 3, 2 }, { 1, 1, 1 }, { 0, 0, 0 } }, { { 6, 3, 1 }, { 1, 1, 1 }, { 0, 0, 0 } },
-        { { 6, 3 }, { 1, 1 }, { 0, 0 } },          { { 6, 3 }, { two, 1 }, { 0, 0 } },
+    const struct {
+        const char *change;
+        struct grid grid;
+    } launches[] = {
+        { "first", { { 4, 3, 2 }, { 1, 1, 1 }, { 0, 0, 0 } } },
+        { "offset_added", { { 4, 3, 2 }, { 1, 1, 1 }, { 5, 0, 0 } } },
+        { "offset_x", { { 4, 3, 2 }, { 1, 1, 1 }, { 6, 0, 0 } } },
+        { "offset_y", { { 4, 3, 2 }, { 1, 1, 1 }, { 6, 7, 0 } } },
+        { "offset_z", { { 4, 3, 2 }, { 1, 1, 1 }, { 6, 7, 8 } } },
+        { "offset_removed", { { 4, 3, 2 }, { 1, 1, 1 }, { 0, 0, 0 } } },
+        { "global_x", { { 6, 3, 2 }, { 1, 1, 1 }, { 0, 0, 0 } } },
+        { "global_z", { { 6, 3, 1 }, { 1, 1, 1 }, { 0, 0, 0 } } },
+        { "dimensions", { { 6, 3 }, { 1, 1 }, { 0, 0 } } },
+        { "local_x", { { 6, 3 }, { two, 1 }, { 0, 0 } } },
     };
-    cl_mem outputs[COUNT_OF(grids)];
-    for (size_t i = 0; i < COUNT_OF(grids); i++)
+    cl_mem outputs[COUNT_OF(launches)];
+    for (size_t i = 0; i < COUNT_OF(launches); i++)
         outputs[i] = test_buffer(t, sizeof(struct description));
-    for (size_t i = 0; i < COUNT_OF(grids); i++) {
+    for (size_t i = 0; i < COUNT_OF(launches); i++) {
         TEST_ARGS(t, kernel, ARG(outputs[i]));
-        test_launch(t, kernel, grids[i]);
+        test_launch(t, kernel, launches[i].grid);
     }
-    for (size_t i = 0; i < COUNT_OF(grids); i++) {
-        test_doing(t, "launch %zu of one kernel: %s", i + 1, grid_text(t, &grids[i]));
-        expect_described(t, outputs[i], &grids[i]);
-    }
+    for (size_t i = 0; i < COUNT_OF(launches); i++)
+        test_case(t, check_launch, &(struct finished_launch){ outputs[i], &launches[i].grid }, "%s",
+                  launches[i].change);
 }
 
-static void expect_nothing_runs(struct test *t, const size_t global[3], const size_t local[3])
+struct empty_launch {
+    cl_kernel kernel;
+    const size_t *global, *local;
+};
+
+static void expect_nothing_runs(struct test *t, const void *context)
 {
-    cl_kernel kernel = launch_kernel(t, "describe_launch");
+    const struct empty_launch *launch = context;
     cl_mem out = test_buffer(t, sizeof(struct description));
     cl_event done;
-    TEST_ARGS(t, kernel, ARG(out));
-    CHECK_CL(t, clEnqueueNDRangeKernel(test_queue(t), kernel, 3, NULL, global, local, 0, NULL, &done));
+    TEST_ARGS(t, launch->kernel, ARG(out));
+    CHECK_CL(t, clEnqueueNDRangeKernel(test_queue(t), launch->kernel, 3, NULL, launch->global, launch->local,
+                                       0, NULL, &done));
     test_own_event(t, done);
     CHECK_CL(t, clWaitForEvents(1, &done));
     expect_poison(t, "what the kernel would write", test_read(t, out), sizeof(struct description));
@@ -65,19 +90,20 @@ static void expect_nothing_runs(struct test *t, const size_t global[3], const si
 
 static void zero_size_runs_nothing(struct test *t)
 {
+    cl_kernel kernel = launch_kernel(t, "describe_launch");
     for (unsigned dimension = 0; dimension < 3; dimension++)
         for (int given = 0; given <= 1; given++) {
             size_t global[3] = { 2, 2, 2 };
             global[dimension] = 0;
-            test_doing(t, "a global size of 0 in dimension %u, %s a local size", dimension,
-                       given ? "with" : "without");
-            expect_nothing_runs(t, global, given ? (size_t[]){ 1, 1, 1 } : NULL);
+            const struct empty_launch launch = { kernel, global, given ? (size_t[]){ 1, 1, 1 } : NULL };
+            test_case(t, expect_nothing_runs, &launch, "%c/%s_local_size", "xyz"[dimension],
+                      given ? "with" : "without");
         }
 }
 
 static void null_size_runs_nothing(struct test *t)
 {
-    expect_nothing_runs(t, NULL, NULL);
+    expect_nothing_runs(t, &(struct empty_launch){ .kernel = launch_kernel(t, "describe_launch") });
 }
 
 static void only_first_stays(struct test *t)
@@ -98,6 +124,7 @@ TESTS(workgroup_launch)
             .run = only_first_stays,
             .why = "A work-item that returns from a loop over the dimensions does nothing more.",
             .spec = "OpenCL C, Work-Item Functions",
+            .races = true, /* the work-items that should have ended write the same words */
             .group = "workgroup/launch" },
         "workgroup/launch/dimension_loop");
     struct test_definition about = { .run = launches_differ,

@@ -22,7 +22,7 @@ FAULT(subgroup_repeated_lane, .what = "Lane 2 of a sub-group takes itself for la
 
 FAULT(subgroup_last_one_full,
       .what = "The last sub-group of a work-group claims the full size when it is smaller.",
-      .report = POCL("24bcdbad8355"), .caught_by = "subgroup/queries/one_dimension", .stack = "intel",
+      .report = POCL("24bcdbad8355"), .caught_by = "subgroup/queries/size", .stack = "intel",
       .prelude = "#define get_sub_group_size get_max_sub_group_size")
 
 FAULT(
@@ -32,7 +32,7 @@ FAULT(
         "#define intel_sub_group_shuffle_up(before, own, delta) intel_sub_group_shuffle_up(own, own, delta)")
 
 FAULT(subgroup_last_one_empty, .what = "The last of several sub-groups claims the size 0 when it is full.",
-      .report = BEIGNET("ef8b65e528ff"), .caught_by = "subgroup/queries/one_dimension", .stack = "intel",
+      .report = BEIGNET("ef8b65e528ff"), .caught_by = "subgroup/queries/size", .stack = "intel",
       .prelude =
           "#define get_sub_group_size() (get_sub_group_id() && get_sub_group_id() + 1 == get_num_sub_groups()"
           " ? get_sub_group_size() % get_max_sub_group_size() : get_sub_group_size())")

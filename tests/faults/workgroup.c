@@ -59,3 +59,18 @@ FAULT(workgroup_stale_offset,
 ON_LAUNCH(crash_if_empty, if (global && global[0] == 0) segfault())
 FAULT(workgroup_empty_launch, .what = "A launch of no work-groups crashes.", .report = POCL("a4869212af65"),
       .caught_by = "workgroup/launch/zero_size", .status = "crash", .install = install_crash_if_empty)
+
+FAULT(workgroup_last_one_full, .what = "A narrower last work-group claims the enqueued local size.",
+      .caught_by = "workgroup/ids/non_uniform", .stack = "intel",
+      .prelude = "#if __OPENCL_C_VERSION__ >= 200\n#define get_local_size get_enqueued_local_size\n#endif")
+
+static cl_int CL_API_CALL refuse_non_uniform_query(cl_device_id device, cl_device_info query, size_t size,
+                                                   void *value, size_t *size_out)
+{
+    if (query == CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
+        return CL_INVALID_VALUE;
+    return driver->clGetDeviceInfo(device, query, size, value, size_out);
+}
+REPLACES(clGetDeviceInfo, refuse_non_uniform_query)
+FAULT(workgroup_non_uniform_query, .what = "The query for non-uniform work-groups fails.",
+      .install = install_refuse_non_uniform_query)

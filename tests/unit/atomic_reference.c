@@ -7,10 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool order_exists(const struct history *history, struct serial_verdict *verdict)
+static bool order_exists(const struct history *history, struct serial_flaws *flaws)
 {
     void *scratch = malloc(serial_scratch_size(history->count));
-    const bool exists = serial_order_exists(history, scratch, verdict);
+    const bool exists = serial_order_exists(history, scratch, flaws);
     free(scratch);
     return exists;
 }
@@ -40,11 +40,11 @@ static void serial_order_agrees_with_a_search(void **state)
         history.final = random_below(&random, values);
         for (size_t i = 0; i < 2 * history.count; i++)
             *(i % 2 ? &transitions[i / 2].left : &transitions[i / 2].found) = random_below(&random, values);
-        struct serial_verdict verdict;
-        const bool exists = order_exists(&history, &verdict);
+        struct serial_flaws flaws;
+        const bool exists = order_exists(&history, &flaws);
         assert_int_equal(exists, search(&history, history.initial, 0));
         orderly += exists;
-        only_stranded += !exists && !verdict.overdrawn;
+        only_stranded += !exists && !flaws.overdrawn;
     }
     assert_true(orderly > 1000 && only_stranded > 100);
 }
@@ -57,14 +57,14 @@ static void one_repeated_ticket_among_many_is_named(void **state)
     for (uint64_t i = 0; i < COUNT; i++)
         transitions[i * 7919 % COUNT] = (struct transition){ i, i + 1 };
     const struct history history = { 0, COUNT, transitions, COUNT };
-    struct serial_verdict verdict;
-    assert_true(order_exists(&history, &verdict));
+    struct serial_flaws flaws;
+    assert_true(order_exists(&history, &flaws));
 
     transitions[501 * 7919 % COUNT] = (struct transition){ 500, 501 };
-    assert_false(order_exists(&history, &verdict));
-    assert_true(verdict.overdrawn);
-    assert_true((verdict.value == 500 && verdict.taken == 2 && verdict.put == 1) ||
-                (verdict.value == 502 && verdict.taken == 1 && verdict.put == 0));
+    assert_false(order_exists(&history, &flaws));
+    assert_true(flaws.overdrawn);
+    assert_true((flaws.value == 500 && flaws.taken == 2 && flaws.put == 1) ||
+                (flaws.value == 502 && flaws.taken == 1 && flaws.put == 0));
     free(transitions);
 }
 

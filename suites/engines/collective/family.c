@@ -3,8 +3,19 @@
 
 #include <stdlib.h>
 
-enum { VARIANT_TYPE, VARIANT_LIST, VARIANT_FUNCTION, VARIANT_DIVERGENT };
+struct collective_test {
+    const struct collective_family *family;
+    const struct collective *function;
+    enum scalar type;
+    bool divergent;
+};
+
 enum { CLUSTER_SIZES = 1 << 1 | 1 << 2 | 1 << 4 | 1 << 8 | 1 << 16 };
+
+static const struct collective_test *subject(struct test *t)
+{
+    return TEST_PARAMETERS(t, struct collective_test);
+}
 
 static bool takes_type(const struct collective *function, enum scalar type)
 {
@@ -24,7 +35,7 @@ struct call_list {
 
 static void add_call(struct test *t, struct call_list *list, struct collective_call call)
 {
-    const struct collective_family *family = test_definition(t)->row;
+    const struct collective_family *family = subject(t)->family;
     const struct collective *function = call.function;
     const char *callee =
         function->callee ? function->callee : test_format(t, "%s%s", family->prefix, function->name);
@@ -33,16 +44,15 @@ static void add_call(struct test *t, struct call_list *list, struct collective_c
     call.text = test_format(t, "%s%s(%s%s)", function->rule.logical ? "!!" : "", callee, function->arguments,
                             cluster);
     list->calls[list->count++] = call;
-    test_append(t, &list->source, " \\\n    CASE(%u, %s%s, %s, %s)", call.number,
-                scalars[test_definition(t)->variant[VARIANT_TYPE]].opencl,
-                call.width > 1 ? test_format(t, "%u", call.width) : "", family->divergent ? "active" : "true",
-                call.text);
+    test_append(t, &list->source, " \\\n    CALL(%u, %s%s, %s, %s)", call.number,
+                scalars[subject(t)->type].opencl, call.width > 1 ? test_format(t, "%u", call.width) : "",
+                family->divergent ? "active" : "true", call.text);
 }
 
 /* One call for each vector width, or for each cluster size. */
 static void add_calls(struct test *t, struct call_list *list, const struct collective *function)
 {
-    const struct collective_family *family = test_definition(t)->row;
+    const struct collective_family *family = subject(t)->family;
     const enum collective_kind kind = function->rule.kind;
     const bool clustered = kind == CLUSTERED_REDUCE || kind == CLUSTERED_ROTATE;
     const unsigned sizes = clustered        ? CLUSTER_SIZES
@@ -58,17 +68,17 @@ static void add_calls(struct test *t, struct call_list *list, const struct colle
 
 static struct call_list list_calls(struct test *t, const struct collective *only)
 {
-    const struct collective_family *family = test_definition(t)->row;
+    const struct collective_family *family = subject(t)->family;
     size_t functions = 0;
     for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
         for (const struct collective *function = family->lists[i]; function->name; function++)
             functions++;
 
     struct call_list list = { .calls = test_alloc(t, functions * WIDTH_COUNT * sizeof *list.calls) };
-    test_append(t, &list.source, "%s#define CASES", family->sub_groups ? "#define SUB_GROUPS\n" : "");
+    test_append(t, &list.source, "%s#define CALLS", family->sub_groups ? "#define SUB_GROUPS\n" : "");
     for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
         for (const struct collective *function = family->lists[i]; function->name; function++)
-            if (only ? function == only : takes_type(function, test_definition(t)->variant[VARIANT_TYPE]))
+            if (only ? function == only : takes_type(function, subject(t)->type))
                 add_calls(t, &list, function);
     return list;
 }
@@ -80,73 +90,110 @@ static struct source source_of(const struct call_list *list)
                             .modern = true };
 }
 
+/* A CPU's sub-groups follow its vector width. Clusters that fit only some hosts share a case with this size.
+ */
+enum { CLUSTER_OF_EVERY_HOST = 4 };
+
+struct call_case {
+    const struct collective_run *run;
+    const struct collective_call *first, *end;
+};
+
+static void run_calls(struct test *t, const void *context)
+{
+    const struct call_case *calls = context;
+    if (calls->first->cluster > calls->run->max_size)
+        test_skip(t, "needs sub-groups of %u", calls->first->cluster);
+    for (const struct collective_call *call = calls->first; call < calls->end; call++)
+        if (call->cluster <= calls->run->max_size)
+            check_call(t, calls->run, call);
+}
+
+static const char *case_suffix(struct test *t, const struct collective_call *call)
+{
+    if (call->cluster)
+        return test_format(t, "/cluster_%u%s", call->cluster,
+                           call->cluster == CLUSTER_OF_EVERY_HOST ? "_up" : "");
+    return subject(t)->family->widths ? test_format(t, "/width_%u", call->width) : "";
+}
+
+/* The cases are SHAPE, SHAPE/width_N or SHAPE/cluster_N, after the step SHAPE/ids. */
+static void run_shape(struct test *t, struct collective_run *run, const struct call_list *list,
+                      const char *shape)
+{
+    if (!test_step(t, find_teams, run, "%s/ids", shape))
+        return;
+    const struct collective_call *last = list->calls + list->count;
+    for (struct call_case calls = { run, .first = list->calls }; calls.first < last;
+         calls.first = calls.end) {
+        calls.end = calls.first + 1;
+        while (calls.end < last && calls.end->cluster > CLUSTER_OF_EVERY_HOST)
+            calls.end++;
+        if (calls.first->function == subject(t)->function)
+            test_case(t, run_calls, &calls, "%s%s", shape, case_suffix(t, calls.first));
+    }
+}
+
 /*
  * A round size, and an odd one that leaves a sub-group, and the last work-group where it may be,
  * partly filled.
  */
-static void run_function(struct test *t, cl_kernel kernel, const struct call_list *list,
-                         const struct collective *function)
+static void run_shapes(struct test *t, cl_kernel kernel, const struct call_list *list)
 {
     static const struct shape for_sub_groups[] = { { { 64 } }, { { 13, 3 } } };
     static const struct shape for_work_groups[] = { { { 256 } }, { { 7, 3, 2 } }, { { 5, 3 } } };
-    const struct collective_family *family = test_definition(t)->row;
-    const int *variant = test_definition(t)->variant;
+    const struct collective_family *family = subject(t)->family;
+    const struct collective *function = subject(t)->function;
     const bool several =
         family->widths || function->rule.kind == CLUSTERED_REDUCE || function->rule.kind == CLUSTERED_ROTATE;
     const size_t items = test_size(t, 256, 1 << 15, 1 << 20) / (several ? 4 : 1);
 
     for (size_t i = 0; i < (function->dimensions == 2 ? 3 : 2); i++) {
+        const size_t mark = test_mark(t);
         const struct shape shape = family->sub_groups ? for_sub_groups[i] : for_work_groups[i];
-        struct collective_run run = { variant[VARIANT_TYPE], kernel,
-                                      .divergent = variant[VARIANT_DIVERGENT] };
+        struct collective_run run = { subject(t)->type, kernel, family->sub_groups,
+                                      .divergent = subject(t)->divergent };
         run.layout = lay_out_groups(t, kernel, shape, items, i > 0 && has_non_uniform_groups(t));
-        if (function->dimensions && function->dimensions != run.layout.dimensions)
-            continue;
-        test_doing(t, "%s", grid_text(t, &run.layout.grid));
-        find_teams(t, &run);
-        for (const struct collective_call *call = list->calls; call < list->calls + list->count; call++)
-            if (call->function == function && call->cluster <= run.least_max_size)
-                check_call(t, &run, call);
+        if (!function->dimensions || function->dimensions == run.layout.dimensions)
+            run_shape(t, &run, list, shape_name(t, shape));
+        test_release_to(t, mark);
     }
 }
 
 static void test_function(struct test *t)
 {
-    const struct collective_family *family = test_definition(t)->row;
-    const int *variant = test_definition(t)->variant;
-    const struct collective *function = &family->lists[variant[VARIANT_LIST]][variant[VARIANT_FUNCTION]];
-    if (scalars[variant[VARIANT_TYPE]].needs)
-        test_require(t, scalars[variant[VARIANT_TYPE]].needs);
+    if (scalars[subject(t)->type].needs)
+        test_require(t, scalars[subject(t)->type].needs);
 
     struct call_list list = list_calls(t, NULL);
     cl_program program = test_shared_program(t, source_of(&list));
     if (!program) {
-        list = list_calls(t, function);
+        list = list_calls(t, subject(t)->function);
         program = test_program(t, source_of(&list));
     }
-    run_function(t, test_kernel(t, program, "call_together"), &list, function);
+    run_shapes(t, test_kernel(t, program, "call_together"), &list);
 }
 
-/* Programs mostly call these with every work-item, so a defect under divergence must not hide that case. */
+/* Programs mostly call these with every work-item, so a defect under divergence must not hide that use. */
 static bool has_test_for_divergence(enum collective_kind kind)
 {
     return kind == BALLOT || (kind >= SHUFFLE && kind <= CLUSTERED_ROTATE);
 }
 
-static void add_function(const struct collective_family *family, enum scalar type, int list, int number)
+static void add_function(const struct collective_family *family, enum scalar type,
+                         const struct collective *function)
 {
-    const struct collective *function = &family->lists[list][number];
     const char *suffix = family->widths ? "/vector" : "";
-    char *group =
-        format_text("%s%s/%s%s", family->test_prefix, family->lists[0]->name, scalars[type].name, suffix);
+    char *group = format_text("%s%s_family/%s%s", family->test_prefix, family->lists[0]->name,
+                              scalars[type].name, suffix);
     const bool split = family->divergent && has_test_for_divergence(function->rule.kind);
     struct test_definition about = {
         .run = test_function,
         .why = "Every work-item that takes part gets the specified result.",
         .spec = family->spec,
         .needs = family->needs,
-        .row = family,
-        .variant = { type, list, number, family->divergent && !split },
+        .parameters = PARAMETERS(struct collective_test, family, function, type,
+                                 .divergent = family->divergent && !split),
         .smoke = function == collective_sums && type == I32 && family->sub_groups && !family->divergent,
         .cost = 0.1f,
         .exhaustive_cost = 0.5f,
@@ -154,7 +201,7 @@ static void add_function(const struct collective_family *family, enum scalar typ
     };
     catalog_add(about, "%s%s/%s%s", family->test_prefix, function->name, scalars[type].name, suffix);
     if (split) {
-        about.variant[VARIANT_DIVERGENT] = true;
+        about.parameters = PARAMETERS(struct collective_test, family, function, type, .divergent = true);
         catalog_add(about, "%s%s/%s/divergent", family->test_prefix, function->name, scalars[type].name);
     }
     free(group);
@@ -162,10 +209,10 @@ static void add_function(const struct collective_family *family, enum scalar typ
 
 static void add_type(const struct collective_family *family, enum scalar type)
 {
-    for (int list = 0; list < (int)COUNT_OF(family->lists) && family->lists[list]; list++)
-        for (int number = 0; family->lists[list][number].name; number++)
-            if (takes_type(&family->lists[list][number], type))
-                add_function(family, type, list, number);
+    for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
+        for (const struct collective *function = family->lists[i]; function->name; function++)
+            if (takes_type(function, type))
+                add_function(family, type, function);
 }
 
 void collective_add_tests(const struct collective_family *family)

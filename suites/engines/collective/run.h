@@ -4,30 +4,27 @@
 #include "suites/engines/collective.h"
 #include "suites/engines/groups.h"
 
-/* One case of the kernel's switch. */
+/* One label of the kernel's switch. */
 struct collective_call {
     const struct collective *function;
     unsigned number, width, cluster;
     const char *text;
 };
 
-/* A work-item, as the kernel tells of it. */
-struct member {
-    size_t slot;
-    cl_uint team, lane, size, max_size;
-};
-
+/* The launches with one shape of work-group. */
 struct collective_run {
     enum scalar type;
     cl_kernel kernel;
-    bool divergent;
+    bool sub_groups, divergent;
     struct layout layout;
-    struct member *members; /* team after team, each in the order of its lanes */
-    size_t member_count;
-    unsigned largest_team, least_max_size;
+    struct teams teams;
+    unsigned max_size; /* in which rotations, ballots and clusters are defined */
 };
 
-/* Has the kernel tell how the layout's groups divide into teams. That holds for all its launches. */
-void find_teams(struct test *t, struct collective_run *run);
+/*
+ * A step, whose context is a struct collective_run. Has the kernel tell how the layout's groups divide into
+ * teams. That holds for all its launches.
+ */
+void find_teams(struct test *t, void *context);
 
 void check_call(struct test *t, const struct collective_run *run, const struct collective_call *call);
