@@ -71,10 +71,13 @@ static void refuse(struct test *t)
     cl_mem buffer = create_buffer(t, refusal->flags | CL_MEM_COPY_HOST_PTR, SIZE, bytes);
     EXPECT_REFUSAL(t, "the error code", attempt(t, refusal, buffer), refusal->error);
 
-    /* Through a copy, which the host's access flags do not restrict. */
-    cl_mem visible = test_buffer(t, SIZE);
-    CHECK_CL(t, clEnqueueCopyBuffer(test_queue(t), buffer, visible, 0, 0, SIZE, 0, NULL, NULL));
-    expect_bytes(t, "the buffer, after a refused command", test_read(t, visible), bytes, SIZE);
+    if (refusal->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) { /* only a copy can be read */
+        cl_mem visible = test_buffer(t, SIZE);
+        CHECK_CL(t, clEnqueueCopyBuffer(test_queue(t), buffer, visible, 0, 0, SIZE, 0, NULL, NULL));
+        buffer = visible;
+    }
+    const struct store store = { &storages[STORAGE_BUFFER], SIZE, buffer, .model = bytes };
+    expect_store(t, "the buffer, after a refused command", &store);
 }
 
 TESTS(buffer_errors)

@@ -4,12 +4,17 @@
 
 enum { GREATEST_PATTERN = 128 };
 
+struct fill {
+    enum storage storage;
+    size_t pattern_size;
+};
+
 static void check_fill(struct test *t, const struct store *store, size_t pattern_size, size_t offset,
                        size_t size)
 {
     uint8_t *pattern = test_random_bytes(t, pattern_size);
-    if (random_below(test_random(t), 4) ==
-        0) { /* drivers shorten a pattern that repeats itself: nearly do so */
+    /* Drivers shorten a pattern that repeats itself, so some patterns nearly do. */
+    if (random_below(test_random(t), 4) == 0) {
         memset(pattern, pattern[0], pattern_size);
         pattern[random_below(test_random(t), pattern_size)] ^= 1;
     }
@@ -26,11 +31,10 @@ static void check_fill(struct test *t, const struct store *store, size_t pattern
 }
 
 /* `repeats` copies of the pattern, at each of the first `offsets` places for it; then to the very end. */
-static void fill_at_offsets(struct test *t, enum storage storage, size_t pattern_size, size_t repeats,
-                            size_t offsets)
+static void fill_at_offsets(struct test *t, const struct fill *fill, size_t repeats, size_t offsets)
 {
-    const size_t mark = test_mark(t), size = repeats * pattern_size;
-    const struct store store = random_store(t, storage, size + offsets * pattern_size + GUARD_SIZE);
+    const size_t mark = test_mark(t), pattern_size = fill->pattern_size, size = repeats * pattern_size;
+    const struct store store = random_store(t, fill->storage, size + offsets * pattern_size + GUARD_SIZE);
     for (size_t place = 0; place < offsets; place++)
         check_fill(t, &store, pattern_size, place * pattern_size, size);
     check_fill(t, &store, pattern_size, store.size - size, size);
@@ -38,42 +42,76 @@ static void fill_at_offsets(struct test *t, enum storage storage, size_t pattern
     test_release_to(t, mark);
 }
 
-static void fill_with_pattern(struct test *t)
+/* Enough for every offset modulo 16. */
+static size_t offset_count(const struct fill *fill)
 {
-    const size_t pattern_size = test_definition(t)->variant[0], offsets = MAX(16 / pattern_size, 2);
+    return MAX(16 / fill->pattern_size, 2);
+}
+
+static void fill_short(struct test *t, const void *fill)
+{
     for (size_t repeats = 1; repeats <= test_size(t, 3, 35, 300); repeats++)
-        fill_at_offsets(t, STORAGE_BUFFER, pattern_size, repeats, offsets);
-    for (size_t power = 1024; power <= test_size(t, 1 << 12, 1 << 20, 1 << 24); power *= 4)
-        for (size_t repeats = power / pattern_size - 1; repeats <= power / pattern_size + 1; repeats++)
-            fill_at_offsets(t, STORAGE_BUFFER, pattern_size, repeats, power <= 1 << 16 ? offsets : 2);
+        fill_at_offsets(t, fill, repeats, offset_count(fill));
 }
 
-static void fill_storage(struct test *t)
+static void fill_near(struct test *t, const struct fill *fill, size_t size, size_t offsets)
 {
-    for (size_t pattern_size = 1; pattern_size <= GREATEST_PATTERN; pattern_size *= 2)
-        fill_at_offsets(t, test_definition(t)->variant[0], pattern_size,
-                        1 + random_below(test_random(t), 300), 2);
+    for (size_t repeats = size / fill->pattern_size - 1; repeats <= size / fill->pattern_size + 1; repeats++)
+        fill_at_offsets(t, fill, repeats, offsets);
 }
 
-static struct test_definition fill_case(void (*run)(struct test *t), int variant)
+static void fill_medium(struct test *t, const void *fill)
 {
-    return (struct test_definition){
-        .run = run,
-        .why = "A fill repeats its pattern over its region and changes no other byte.",
-        .spec = "API, Filling Buffer Objects",
-        .variant = { variant },
-        .cost = 0.05f,
-        .exhaustive_cost = 1
-    };
+    for (size_t power = 1024; power <= test_size(t, 1 << 12, 1 << 16, 1 << 16); power *= 4)
+        fill_near(t, fill, power, offset_count(fill));
+}
+
+static void fill_long(struct test *t, const void *fill)
+{
+    for (size_t power = 1 << 18; power <= test_size(t, 0, 1 << 20, 1 << 24); power *= 4)
+        fill_near(t, fill, power, 2);
+}
+
+static void every_length(struct test *t)
+{
+    const struct fill *fill = TEST_PARAMETERS(t, struct fill);
+    test_case(t, fill_short, fill, "short");
+    test_case(t, fill_medium, fill, "medium");
+    if (test_level(t) != LEVEL_SMOKE)
+        test_case(t, fill_long, fill, "long");
+}
+
+static void fill_random_length(struct test *t, const void *fill)
+{
+    fill_at_offsets(t, fill, 1 + random_below(test_random(t), 300), 2);
+}
+
+static void every_pattern(struct test *t)
+{
+    struct fill fill = *TEST_PARAMETERS(t, struct fill);
+    require_storage(t, fill.storage);
+    for (fill.pattern_size = 1; fill.pattern_size <= GREATEST_PATTERN; fill.pattern_size *= 2)
+        test_case(t, fill_random_length, &fill, "pattern%zu", fill.pattern_size);
 }
 
 TESTS(buffer_fills)
 {
-    for (int pattern_size = 1; pattern_size <= GREATEST_PATTERN; pattern_size *= 2) {
-        struct test_definition fill = fill_case(fill_with_pattern, pattern_size);
-        fill.smoke = pattern_size == 4;
-        catalog_add(fill, "buffer/fill/pattern%d", pattern_size);
+    struct test_definition test = {
+        .run = every_length,
+        .why = "A fill repeats its pattern over its region and changes no other byte.",
+        .spec = "API, Filling Buffer Objects",
+        .cost = 0.05f,
+        .exhaustive_cost = 1,
+    };
+    for (size_t size = 1; size <= GREATEST_PATTERN; size *= 2) {
+        test.parameters = PARAMETERS(struct fill, .storage = STORAGE_BUFFER, .pattern_size = size);
+        test.smoke = size == 4;
+        catalog_add(test, "buffer/fill/pattern%zu", size);
     }
-    for (enum storage storage = STORAGE_NO_HOST_PTR; storage < STORAGE_COUNT; storage++)
-        catalog_add(fill_case(fill_storage, storage), "buffer/%s/fill", storages[storage].name);
+    test.run = every_pattern;
+    test.smoke = false;
+    for (enum storage storage = STORAGE_NO_HOST_PTR; storage < STORAGE_COUNT; storage++) {
+        test.parameters = PARAMETERS(struct fill, .storage = storage);
+        catalog_add(test, "buffer/%s/fill", storages[storage].name);
+    }
 }

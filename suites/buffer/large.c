@@ -159,6 +159,10 @@ static const struct large_command {
 
 enum reach { LARGE_SIZE, LARGE_OFFSET };
 
+struct large_test {
+    enum reach reach;
+};
+
 static void run_large(struct test *t)
 {
     const struct large_command *command = test_definition(t)->row;
@@ -169,7 +173,7 @@ static void run_large(struct test *t)
     struct job job = { .total = MIN(wanted, room) };
     job.old.seed = random_next(test_random(t));
     job.fresh.seed = random_next(test_random(t));
-    job.size = test_definition(t)->variant[0] == LARGE_SIZE ? job.total - MARGIN : MARGIN - 1;
+    job.size = TEST_PARAMETERS(t, struct large_test)->reach == LARGE_SIZE ? job.total - MARGIN : MARGIN - 1;
     job.from = job.total - job.size - 1 - random_below(test_random(t), MARGIN / 2);
     job.to = job.total - job.size - 1 - random_below(test_random(t), MARGIN / 2);
 
@@ -188,7 +192,7 @@ TESTS(buffer_large)
                                           .why = "A command keeps every bit of a large size or offset.",
                                           .spec = "API, Buffer Objects",
                                           .row = &commands[i],
-                                          .variant = { reach },
+                                          .parameters = PARAMETERS(struct large_test, .reach = reach),
                                           .cost = 0.2f,
                                           .exhaustive_cost = 15,
                                           /* One at a time, for the sake of the host's memory. */

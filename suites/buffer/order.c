@@ -4,8 +4,8 @@
  * that ignores a dependency runs ahead every time, rather than only when it wins a race.
  */
 #include "reference/box.h"
-#include "suites/buffer/gate.h"
 #include "suites/buffer/store.h"
+#include "suites/buffer/timed_event.h"
 
 #include <time.h>
 
@@ -13,6 +13,21 @@ enum { BUFFERS = 5, STEPS = 40, MOST_QUEUES = 3, SIZE = 4096, PATTERN_SIZE = 4 }
 enum { HEAD_START_MS = 5 }; /* for a driver to run what it should be holding back */
 enum action { WRITE, FILL, COPY, KERNEL, READ, ACTION_COUNT };
 static const char *const action_names[ACTION_COUNT] = { "write", "fill", "copy", "kernel", "read" };
+
+/* The commands of a random program. Most mixes lack most commands, so that a broken one fails few cases. */
+static const struct mix {
+    const char *name;
+    size_t count;
+    enum action actions[ACTION_COUNT];
+    unsigned weight; /* its share of the programs */
+} mixes[] = {
+    { "transfers", 2, { WRITE, READ }, 1 },
+    { "fills", 3, { WRITE, READ, FILL }, 1 },
+    { "copies", 3, { WRITE, READ, COPY }, 1 },
+    { "kernels", 3, { WRITE, READ, KERNEL }, 1 },
+    { "all", 5, { WRITE, READ, FILL, COPY, KERNEL }, 2 },
+};
+
 enum link { BY_QUEUE, BY_EVENTS, BY_MARKER, BY_BARRIER };
 
 static const struct scheme {
@@ -43,12 +58,12 @@ struct step {
     cl_event event;
 };
 
-static void plan_step(struct test *t, struct step *step, struct store *buffers)
+static void choose_step(struct test *t, const struct mix *mix, struct step *step, struct store *buffers)
 {
     struct random *random = test_random(t);
     const size_t from = random_below(random, BUFFERS),
                  to = (from + 1 + random_below(random, BUFFERS - 1)) % BUFFERS;
-    step->action = random_below(random, ACTION_COUNT);
+    step->action = mix->actions[random_below(random, mix->count)];
     step->from = step->action >= COPY ? &buffers[from] : NULL;
     step->to = step->action != READ ? &buffers[to] : NULL;
     step->offset = PATTERN_SIZE * random_below(random, SIZE / 4 / PATTERN_SIZE);
@@ -122,11 +137,11 @@ static void enqueue_linked(struct test *t, struct step *step, cl_uint count, con
     CHECK_CL(t, clFlush(step->queue));
 }
 
-static void enqueue_steps(struct test *t, struct step *steps, cl_event gate)
+static void enqueue_steps(struct test *t, struct step *steps, cl_event start)
 {
     const struct scheme *scheme = test_definition(t)->row;
     for (struct step *step = steps; step < steps + STEPS; step++) {
-        cl_event events[STEPS] = { gate };
+        cl_event events[STEPS] = { start };
         cl_uint count = step == steps;
         step->held = step == steps || scheme->link == BY_QUEUE;
         for (const struct step *earlier = steps; earlier < step && scheme->link != BY_QUEUE; earlier++)
@@ -143,14 +158,14 @@ static void query_status(struct test *t, cl_event event, cl_int *status)
     CHECK_CL(t, clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL));
 }
 
-static void expect_held_back(struct test *t, const struct step *steps, const struct gate *gate)
+static void expect_held_back(struct test *t, const struct step *steps, const struct timed_event *start)
 {
     trace_statement(NULL, "pause_for(%d);", HEAD_START_MS);
     nanosleep(&(struct timespec){ .tv_nsec = HEAD_START_MS * 1000000L }, NULL);
     for (int i = 0; i < STEPS; i++) {
         cl_int status;
         query_status(t, steps[i].event, &status);
-        if (steps[i].held && status == CL_COMPLETE && !atomic_load(&gate->open))
+        if (steps[i].held && status == CL_COMPLETE && !atomic_load(&start->completed))
             test_report(t, (struct finding){
                                test_format(t, "command %d, a %s, before a user event that it depends on", i,
                                            action_names[steps[i].action]),
@@ -159,7 +174,7 @@ static void expect_held_back(struct test *t, const struct step *steps, const str
     }
 }
 
-static void run_program(struct test *t, const cl_command_queue *queues)
+static void run_program(struct test *t, const struct mix *mix, const cl_command_queue *queues)
 {
     const struct scheme *scheme = test_definition(t)->row;
     struct store buffers[BUFFERS];
@@ -168,13 +183,13 @@ static void run_program(struct test *t, const cl_command_queue *queues)
         buffers[i] = random_store(t, STORAGE_BUFFER, SIZE);
     for (size_t i = 0; i < STEPS; i++) {
         steps[i].queue = queues[random_below(test_random(t), scheme->queues)];
-        plan_step(t, &steps[i], buffers);
+        choose_step(t, mix, &steps[i], buffers);
     }
 
-    struct gate *gate = shut_gate(t, 1000);
-    enqueue_steps(t, steps, gate->event);
-    expect_held_back(t, steps, gate);
-    CHECK_CREATED(t, "clSetUserEventStatus", open_gate(gate));
+    struct timed_event *start = create_timed_event(t, 1000);
+    enqueue_steps(t, steps, start->event);
+    expect_held_back(t, steps, start);
+    CHECK_CREATED(t, "clSetUserEventStatus", complete_timed_event(start));
 
     for (size_t i = 0; i < STEPS; i++) {
         CHECK_CL(t, clWaitForEvents(1, &steps[i].event));
@@ -186,38 +201,53 @@ static void run_program(struct test *t, const cl_command_queue *queues)
         expect_store(t, test_format(t, "buffer %zu at the end", i), &buffers[i]);
 }
 
-static void keep_order(struct test *t)
+static cl_command_queue_properties queue_properties(const struct scheme *scheme)
+{
+    return scheme->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+}
+
+static void run_programs(struct test *t, const void *context)
 {
     const struct scheme *scheme = test_definition(t)->row;
-    const cl_command_queue_properties properties =
-        scheme->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
-    if (properties & ~TEST_QUERY(t, cl_command_queue_properties, CL_DEVICE_QUEUE_PROPERTIES))
-        test_skip(t, "needs out-of-order queues");
+    const struct mix *mix = context;
     cl_command_queue queues[MOST_QUEUES];
     for (unsigned i = 0; i < scheme->queues; i++)
-        queues[i] = test_new_queue(t, properties);
+        queues[i] = test_new_queue(t, queue_properties(scheme));
 
-    for (unsigned program = 0; program < test_size(t, 1, 12, 400); program++) {
+    for (unsigned program = 0; program < mix->weight * test_size(t, 1, 2, 66); program++) {
         const size_t mark = test_mark(t);
         test_doing(t, "random program %u", program);
-        run_program(t, queues);
+        run_program(t, mix, queues);
         test_release_to(t, mark);
     }
 }
 
+static void keep_order(struct test *t)
+{
+    const cl_command_queue_properties wanted = queue_properties(test_definition(t)->row);
+    if (wanted && !(wanted & TEST_QUERY(t, cl_command_queue_properties, CL_DEVICE_QUEUE_PROPERTIES)))
+        test_skip(t, "needs out-of-order queues");
+    for (size_t i = 0; i < COUNT_OF(mixes); i++)
+        test_case(t, run_programs, &mixes[i], "%s", mixes[i].name);
+}
+
 enum wait { FINISH, FLUSH_AND_FINISH, WAIT_FOR_EVENT, BLOCKING_READ, WAIT_COUNT };
 
-/* Nobody opens this gate but its keeper, so a call that does not wait returns while it is shut. */
+struct wait_test {
+    enum wait wait;
+};
+
+/* Only the watchdog thread completes the user event, so a call that does not wait returns before that. */
 static void wait_on_host(struct test *t)
 {
-    const enum wait wait = test_definition(t)->variant[0];
+    const enum wait wait = TEST_PARAMETERS(t, struct wait_test)->wait;
     const struct store buffer = random_store(t, STORAGE_BUFFER, SIZE);
     uint8_t *got = test_alloc(t, SIZE);
     cl_command_queue queue = test_queue(t);
-    struct gate *gate = shut_gate(t, 100);
+    struct timed_event *start = create_timed_event(t, 100);
     cl_event read;
     CHECK_CL(t, clEnqueueReadBuffer(queue, buffer.memory, wait == BLOCKING_READ, 0, SIZE, got, 1,
-                                    &gate->event, &read));
+                                    &start->event, &read));
     test_own_event(t, read);
     if (wait == FLUSH_AND_FINISH)
         CHECK_CL(t, clFlush(queue));
@@ -226,7 +256,7 @@ static void wait_on_host(struct test *t)
     else if (wait != BLOCKING_READ)
         CHECK_CL(t, clFinish(queue));
 
-    const bool early = !atomic_load(&gate->open);
+    const bool early = !atomic_load(&start->completed);
     const uint8_t *on_return = memcpy(test_alloc(t, SIZE), got, SIZE);
     cl_int status;
     query_status(t, read, &status);
@@ -246,7 +276,8 @@ TESTS(buffer_order)
             (struct test_definition){ .run = wait_on_host,
                                       .why = "A call that waits returns only when its commands are complete.",
                                       .spec = "API, Flush and Finish; Event Objects",
-                                      .variant = { wait },
+                                      .parameters = PARAMETERS(struct wait_test, .wait = wait),
+                                      .races = true,
                                       .cost = 0.1f },
             "buffer/order/wait/%s", waits[wait]);
     for (size_t i = 0; i < COUNT_OF(schemes); i++)
@@ -256,6 +287,7 @@ TESTS(buffer_order)
                 .why = "A command starts after, and sees the results of, all that it waits for.",
                 .spec = "API, Event Objects; Markers, Barriers and Waiting for Events",
                 .row = &schemes[i],
+                .races = true,
                 .cost = 0.15f,
                 .exhaustive_cost = 5,
                 .group = "buffer/copy" },

@@ -4,6 +4,10 @@
 
 enum rect_command { RECT_READ, RECT_WRITE, RECT_COPY, RECT_COPY_WITHIN, RECT_COMMAND_COUNT };
 
+struct rect_test {
+    enum rect_command command;
+};
+
 static const struct layout {
     const char *name;
     size_t unit; /* of widths, pitches and origins */
@@ -109,16 +113,26 @@ static void enqueue_rect(struct test *t, const struct side *from, const struct s
                                             NULL, NULL));
 }
 
-static void transfer_rects(struct test *t)
+static const struct region_shape {
+    const char *name;
+    bool several_rows, several_slices;
+} region_shapes[] = {
+    { "row", false, false },
+    { "slice", true, false },
+    { "row_per_slice", false, true },
+    { "box", true, true },
+};
+
+static void transfer_rects(struct test *t, const void *context)
 {
+    const struct region_shape *shape = context;
     const struct layout *layout = test_definition(t)->row;
-    const enum rect_command command = test_definition(t)->variant[0];
-    const size_t rounds = test_size(t, 8, 96, 4096);
-    for (size_t round = 0; round < rounds; round++) {
-        /* Rounds take turns at one row, one column of rows, one slice and a full box; some are wide. */
-        size_t region[3] = { layout->unit * (1 + up_to(t, round % 5 == 4 ? 600 : 40)), 1, 1 };
-        region[1] += round & 1 ? 1 + up_to(t, 16) : 0;
-        region[2] += round & 2 ? 1 + up_to(t, 4) : 0;
+    const enum rect_command command = TEST_PARAMETERS(t, struct rect_test)->command;
+    for (size_t round = 0; round < test_size(t, 2, 24, 1024); round++) {
+        const bool wide = round % 5 == 1;
+        size_t region[3] = { layout->unit * (1 + up_to(t, wide ? 600 : 40)), 1, 1 };
+        region[1] += shape->several_rows ? 1 + up_to(t, 16) : 0;
+        region[2] += shape->several_slices ? 1 + up_to(t, 4) : 0;
 
         const size_t mark = test_mark(t);
         struct side from, to;
@@ -136,6 +150,12 @@ static void transfer_rects(struct test *t)
     }
 }
 
+static void every_region_shape(struct test *t)
+{
+    for (size_t i = 0; i < COUNT_OF(region_shapes); i++)
+        test_case(t, transfer_rects, &region_shapes[i], "%s", region_shapes[i].name);
+}
+
 TESTS(buffer_rects)
 {
     static const char *const names[RECT_COMMAND_COUNT] = { "read", "write", "copy", "copy_within" };
@@ -144,12 +164,12 @@ TESTS(buffer_rects)
             if (command != RECT_COPY_WITHIN || has_slice_pitch(layout))
                 catalog_add(
                     (struct test_definition){
-                        .run = transfer_rects,
+                        .run = every_region_shape,
                         .why = "A rectangular transfer moves its rows, at both ends' pitches, and nothing "
                                "between them.",
                         .spec = "API, Reading, Writing and Copying Buffer Objects",
                         .row = layout,
-                        .variant = { command },
+                        .parameters = PARAMETERS(struct rect_test, .command = command),
                         .cost = 0.03f,
                         .exhaustive_cost = 1,
                     },

@@ -56,7 +56,7 @@ static void free_svm(void *object)
     clSVMFree(allocation->context, allocation->pointer);
 }
 
-void *allocate_svm(struct test *t, cl_device_svm_capabilities kind, size_t size)
+static void require_svm(struct test *t, cl_device_svm_capabilities kind)
 {
     const bool atomics = kind & CL_DEVICE_SVM_ATOMICS, fine = kind & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
     test_require(t, "OpenCL 2.0");
@@ -66,6 +66,18 @@ void *allocate_svm(struct test *t, cl_device_svm_capabilities kind, size_t size)
                   : fine                                    ? "CL_DEVICE_SVM_FINE_GRAIN_BUFFER"
                   : kind == CL_DEVICE_SVM_FINE_GRAIN_SYSTEM ? "CL_DEVICE_SVM_FINE_GRAIN_SYSTEM"
                                                             : "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER");
+}
+
+void require_storage(struct test *t, enum storage storage)
+{
+    if (storages[storage].svm)
+        require_svm(t, storages[storage].svm);
+}
+
+void *allocate_svm(struct test *t, cl_device_svm_capabilities kind, size_t size)
+{
+    const bool atomics = kind & CL_DEVICE_SVM_ATOMICS, fine = kind & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+    require_svm(t, kind);
     if (kind == CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)
         return page_aligned(t, size);
 
@@ -75,7 +87,7 @@ void *allocate_svm(struct test *t, cl_device_svm_capabilities kind, size_t size)
     allocation->context = test_device(t)->context;
     allocation->pointer = clSVMAlloc(allocation->context, flags, size, 0);
     if (!allocation->pointer)
-        test_fail(t, "clSVMAlloc returned NULL for %zu bytes", size);
+        test_fail_as(t, KIND_REFUSED, "clSVMAlloc returned NULL for %zu bytes", size);
     test_defer(t, free_svm, allocation);
     return allocation->pointer;
 }

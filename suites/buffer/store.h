@@ -47,6 +47,8 @@ struct store {
     size_t margin;
 };
 
+/* Skips unless the device has this kind of memory. */
+void require_storage(struct test *t, enum storage storage);
 struct store random_store(struct test *t, enum storage storage, size_t size);
 /* Waits for test_queue(), then compares all of the store with its model. */
 void expect_store(struct test *t, const char *what, const struct store *store);

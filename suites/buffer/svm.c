@@ -13,6 +13,10 @@ struct node {
 
 enum { NODES = 256, HOPS = 9 };
 
+struct pointer_test {
+    enum storage storage;
+};
+
 static struct node *link_nodes(struct test *t, const struct store *store, struct node *pool)
 {
     struct node *nodes = (struct node *)map_store(t, store, CL_MAP_WRITE, 0, store->size);
@@ -26,7 +30,7 @@ static struct node *link_nodes(struct test *t, const struct store *store, struct
 /* The kernel reaches the pool, another allocation, only through pointers that it finds in memory. */
 static void follow_pointers(struct test *t)
 {
-    const enum storage storage = test_definition(t)->variant[0];
+    const enum storage storage = TEST_PARAMETERS(t, struct pointer_test)->storage;
     const struct store heads = random_store(t, storage, NODES * sizeof(struct node));
     const struct store pool = random_store(t, storage, NODES * sizeof(struct node));
     if (test_device(t)->address_bits != 8 * sizeof(void *))
@@ -102,7 +106,7 @@ TESTS(buffer_svm)
             (struct test_definition){ .run = follow_pointers,
                                       .why = "A pointer in shared memory means the same to host and device.",
                                       .spec = SVM_CLAUSE,
-                                      .variant = { storage },
+                                      .parameters = PARAMETERS(struct pointer_test, .storage = storage),
                                       .cost = 0.15f,
                                       .group = "buffer/svm" },
             "buffer/%s/pointers", storages[storage].name);
@@ -110,6 +114,7 @@ TESTS(buffer_svm)
         (struct test_definition){ .run = share_a_counter,
                                   .why = "Atomic additions by the host and a running kernel lose no update.",
                                   .spec = SVM_CLAUSE,
-                                  .needs = "OpenCL C 2.0, __opencl_c_atomic_scope_all_devices" },
+                                  .needs = "OpenCL C 2.0, __opencl_c_atomic_scope_all_devices",
+                                  .races = true },
         "buffer/svm/fine/atomics");
 }

@@ -124,7 +124,12 @@ static const struct command {
 /* The classes of offset for which drivers have separate code. */
 enum alignment { ALIGN_16, ALIGN_4, ALIGN_1, ALIGN_ANY };
 static const char *const alignment_names[] = { "align16", "align4", "align1" };
-enum { RESIDUES = 16, STORAGE = 0, FROM_ALIGNMENT, TO_ALIGNMENT };
+enum { RESIDUES = 16 };
+
+struct transfer_test {
+    enum storage storage;
+    enum alignment from, to;
+};
 
 static bool in_class(unsigned residue, enum alignment alignment)
 {
@@ -140,11 +145,11 @@ struct residues {
 /* Every pair of offsets modulo 16 that the test stands for, shuffled. */
 static size_t list_residues(struct test *t, struct residues *pairs)
 {
-    const int *variant = test_definition(t)->variant;
+    const struct transfer_test *test = TEST_PARAMETERS(t, struct transfer_test);
     size_t count = 0;
     for (unsigned from = 0; from < RESIDUES; from++)
         for (unsigned to = 0; to < RESIDUES; to++)
-            if (in_class(from, variant[FROM_ALIGNMENT]) && in_class(to, variant[TO_ALIGNMENT])) {
+            if (in_class(from, test->from) && in_class(to, test->to)) {
                 size_t place = random_below(test_random(t), ++count);
                 pairs[count - 1] = pairs[place];
                 pairs[place] = (struct residues){ from, to };
@@ -164,7 +169,7 @@ static void check_transfer(struct test *t, const struct transfer *x)
 
 static struct store end_of_transfer(struct test *t, bool host, size_t size)
 {
-    return random_store(t, host ? STORAGE_HOST : test_definition(t)->variant[STORAGE], size);
+    return random_store(t, host ? STORAGE_HOST : TEST_PARAMETERS(t, struct transfer_test)->storage, size);
 }
 
 static void transfer_size(struct test *t, size_t size, size_t most_pairs)
@@ -183,8 +188,9 @@ static void transfer_size(struct test *t, size_t size, size_t most_pairs)
 }
 
 /* Drivers may swap or discard storage when a command covers all of it. */
-static void transfer_whole(struct test *t, size_t size)
+static void transfer_whole(struct test *t, const void *context)
 {
+    const size_t size = *(const size_t *)context;
     const struct command *command = test_definition(t)->row;
     const size_t mark = test_mark(t);
     const struct store from = end_of_transfer(t, command->from_host, size);
@@ -194,34 +200,69 @@ static void transfer_whole(struct test *t, size_t size)
     test_release_to(t, mark);
 }
 
-/* Short sizes give every length of head and tail. Longer ones lie at and beside powers of two. */
-static void every_alignment(struct test *t)
+/* Every length of head and tail. */
+static void transfer_short(struct test *t, const void *unused)
 {
-    const int *variant = test_definition(t)->variant;
+    (void)unused;
     for (size_t size = 1; size <= test_size(t, 4, 48, 272); size++)
         transfer_size(t, size,
                       size % 16 == 1 && test_level(t) != LEVEL_SMOKE ? SIZE_MAX : test_size(t, 2, 12, 256));
-    for (size_t power = 64; power <= test_size(t, 1 << 12, 1 << 20, 1 << 24); power *= 4) {
-        static const int beside[] = { -1, 0, 1, 4 };
+}
+
+/* Powers of 4. */
+struct powers {
+    size_t first, last;
+    size_t most_pairs;
+};
+
+static void transfer_near_powers(struct test *t, const void *context)
+{
+    static const int beside[] = { -1, 0, 1, 4 };
+    const struct powers *powers = context;
+    for (size_t power = powers->first; power <= powers->last; power *= 4)
         for (size_t i = 0; i < COUNT_OF(beside); i++)
-            transfer_size(t, power + beside[i],
-                          power <= 4096 ? test_size(t, 1, 12, 256) : test_size(t, 1, 2, 12));
-        if (in_class(0, variant[FROM_ALIGNMENT]) && in_class(0, variant[TO_ALIGNMENT]))
-            transfer_whole(t, power + power % 3);
-    }
+            transfer_size(t, power + beside[i], powers->most_pairs);
+}
+
+static void transfer_whole_powers(struct test *t, const void *context)
+{
+    const struct powers *powers = context;
+    for (size_t power = powers->first; power <= powers->last; power *= 4)
+        transfer_whole(t, &(size_t){ power + 1 });
+}
+
+static void every_alignment(struct test *t)
+{
+    const struct transfer_test *test = TEST_PARAMETERS(t, struct transfer_test);
+    const size_t longest = test_size(t, 4096, 1 << 20, 1 << 24);
+    test_case(t, transfer_short, NULL, "short");
+    test_case(t, transfer_near_powers, &(struct powers){ 64, 4096, test_size(t, 1, 12, 256) }, "medium");
+    if (longest > 4096)
+        test_case(t, transfer_near_powers, &(struct powers){ 16384, longest, test_size(t, 1, 2, 12) },
+                  "long");
+    if (in_class(0, test->from) && in_class(0, test->to))
+        test_case(t, transfer_whole_powers, &(struct powers){ .first = 64, .last = longest }, "whole");
+}
+
+static void transfer_part(struct test *t, const void *size)
+{
+    transfer_size(t, *(const size_t *)size, test_size(t, 2, 6, 64));
 }
 
 static void every_storage(struct test *t)
 {
     static const size_t sizes[] = { 1, 67, 4096, 70001, 1 << 20 };
+    require_storage(t, TEST_PARAMETERS(t, struct transfer_test)->storage);
+    if (test_definition(t)->row == &commands[KERNEL])
+        copy_kernel(t, "copy_bytes"); /* so that a refused build fails once, not in each case */
     for (size_t i = 0; i < test_size(t, 2, COUNT_OF(sizes) - 1, COUNT_OF(sizes)); i++) {
-        transfer_size(t, sizes[i], test_size(t, 2, 6, 64));
-        transfer_whole(t, sizes[i]);
+        test_case(t, transfer_part, &sizes[i], "part/%zu", sizes[i]);
+        test_case(t, transfer_whole, &sizes[i], "whole/%zu", sizes[i]);
     }
 }
 
-static struct test_definition transfer_case(const struct command *command, enum storage storage,
-                                            enum alignment from, enum alignment to)
+static struct test_definition define_transfer(const struct command *command, enum storage storage,
+                                              enum alignment from, enum alignment to)
 {
     const bool sweep = from != ALIGN_ANY || to != ALIGN_ANY;
     return (struct test_definition){
@@ -229,7 +270,7 @@ static struct test_definition transfer_case(const struct command *command, enum 
         .why = command->why,
         .spec = storages[storage].svm ? "API, Shared Virtual Memory" : command->spec,
         .row = command,
-        .variant = { [STORAGE] = storage, [FROM_ALIGNMENT] = from, [TO_ALIGNMENT] = to },
+        .parameters = PARAMETERS(struct transfer_test, .storage = storage, .from = from, .to = to),
         .cost = sweep ? 0.1f : 0.02f,
         .exhaustive_cost = sweep ? 3 : 0.2f,
         .group = command == &commands[KERNEL] ? "buffer/copy" : NULL,
@@ -240,13 +281,13 @@ static void add_alignments(const struct command *command)
 {
     for (enum alignment from = 0; from < ALIGN_ANY; from++) {
         if (command >= &commands[MAP_READ]) { /* a map has one offset */
-            catalog_add(transfer_case(command, STORAGE_BUFFER, command->from_host ? ALIGN_16 : from,
-                                      command->to_host ? ALIGN_16 : from),
+            catalog_add(define_transfer(command, STORAGE_BUFFER, command->from_host ? ALIGN_16 : from,
+                                        command->to_host ? ALIGN_16 : from),
                         "buffer/%s/%s", command->name, alignment_names[from]);
             continue;
         }
         for (enum alignment to = 0; to < ALIGN_ANY; to++) {
-            struct test_definition pair = transfer_case(command, STORAGE_BUFFER, from, to);
+            struct test_definition pair = define_transfer(command, STORAGE_BUFFER, from, to);
             pair.smoke = command == &commands[COPY] && from == ALIGN_1 && to == ALIGN_4;
             catalog_add(pair, "buffer/%s/%s/%s", command->name, alignment_names[from], alignment_names[to]);
         }
@@ -268,7 +309,7 @@ TESTS(buffer_transfers)
         if (i != KERNEL)
             add_alignments(&commands[i]);
         for (enum storage storage = STORAGE_BUFFER; storage < STORAGE_COUNT; storage++) {
-            struct test_definition stored = transfer_case(&commands[i], storage, ALIGN_ANY, ALIGN_ANY);
+            struct test_definition stored = define_transfer(&commands[i], storage, ALIGN_ANY, ALIGN_ANY);
             stored.smoke = storage == STORAGE_NO_HOST_PTR && i == MAP_WRITE;
             if (applies(i, storage))
                 catalog_add(stored, "buffer/%s/%s", storages[storage].name, commands[i].name);
