@@ -4,8 +4,19 @@
 #include "suites/image/image.h"
 
 enum command { COPY, TO_BUFFER, FROM_BUFFER, FILL };
-enum { KIND, UNALIGNED, CHANNEL_TYPE, COMMAND }; /* indices into test_definition.variant */
 enum { UNALIGNED_OFFSET = 3 };
+
+struct image_benchmark {
+    enum command command;
+    enum image_kind kind;
+    enum channel_type type;
+    bool unaligned;
+};
+
+static const struct image_benchmark *benchmark_of(const struct test *t)
+{
+    return TEST_PARAMETERS(t, struct image_benchmark);
+}
 
 struct operands {
     struct image source, target; /* the model of the target holds what a launch must leave */
@@ -19,8 +30,9 @@ struct operands {
 /* Doubles each axis in turn, while the device allows, until the image is larger than the caches. */
 static struct shape large_shape(struct test *t)
 {
-    const int *variant = test_definition(t)->variant;
-    struct shape shape = { variant[KIND], { ORDER_RGBA, variant[CHANNEL_TYPE] }, .size = { 4, 4, 1 } };
+    struct shape shape = { benchmark_of(t)->kind,
+                           { ORDER_RGBA, benchmark_of(t)->type },
+                           .size = { 4, 4, 1 } };
     shape.access = listed_access(t, shape.kind, shape.format, ANY_ACCESS);
     if (!shape.access || kind_limit(test_device(t), shape.kind, 0) == 0)
         test_skip(t, "needs %s images of this format", image_kinds[shape.kind].name);
@@ -36,7 +48,7 @@ static void enqueue_command(struct test *t, const struct work *work, struct laun
     const struct operands *o = work->state;
     cl_command_queue queue = launch_queue(launch);
     cl_event *event = launch_event(launch);
-    switch (test_definition(t)->variant[COMMAND]) {
+    switch (benchmark_of(t)->command) {
     case COPY:
         CHECK_CL(t, clEnqueueCopyImage(queue, o->source.memory, o->target.memory, o->from.origin,
                                        o->to.origin, o->to.extent, 0, NULL, event));
@@ -68,7 +80,7 @@ static void restore_target(struct test *t, const struct work *work)
 static struct view make_source(struct test *t, struct operands *o, const struct shape *shape)
 {
     const size_t pixel = pixel_size(shape->format), size = volume(o->to.extent) * pixel;
-    if (test_definition(t)->variant[COMMAND] == FILL) {
+    if (benchmark_of(t)->command == FILL) {
         const uint8_t *filler = ordinary_pixels(t, shape->format, 1);
         const struct view same_row = { test_alloc(t, shape->size[0] * pixel), 0, 0 };
         double color[4];
@@ -78,7 +90,7 @@ static struct view make_source(struct test *t, struct operands *o, const struct 
         pattern_fill(same_row.data, shape->size[0] * pixel, filler, pixel);
         return same_row;
     }
-    if (test_definition(t)->variant[COMMAND] == FROM_BUFFER) {
+    if (benchmark_of(t)->command == FROM_BUFFER) {
         uint8_t *bytes = test_alloc(t, o->offset + size);
         random_pixels(test_random(t), shape->format, bytes + o->offset, volume(o->to.extent));
         o->buffer = test_input_buffer(t, bytes, o->offset + size);
@@ -93,7 +105,7 @@ static struct work setup_command(struct test *t)
     const struct shape shape = large_shape(t);
     struct operands *o = test_alloc(t, sizeof *o);
     o->from = o->to = whole_box(&shape);
-    if (test_definition(t)->variant[UNALIGNED]) {
+    if (benchmark_of(t)->unaligned) {
         o->offset = UNALIGNED_OFFSET;
         for (unsigned axis = 0; axis < image_kinds[shape.kind].axes; axis++) {
             o->from.extent[axis] = o->to.extent[axis] -= 3;
@@ -106,7 +118,7 @@ static struct work setup_command(struct test *t)
     const size_t size = volume(o->to.extent) * pixel_size(shape.format);
     const struct view pixels = make_source(t, o, &shape);
     struct work work = { .amount = (double)size, .state = o, .enqueue = enqueue_command };
-    if (test_definition(t)->variant[COMMAND] == TO_BUFFER) {
+    if (benchmark_of(t)->command == TO_BUFFER) {
         work.outputs[0] = o->buffer = test_buffer(t, o->offset + size);
         return work;
     }
@@ -154,10 +166,9 @@ TESTS(image_benchmarks)
                 (struct test_definition){
                     .why = "Bytes written in a second by one copy or fill that is larger than the caches.",
                     .needs = "images",
-                    .variant = { [KIND] = rows[i].kind,
-                                 [UNALIGNED] = unaligned,
-                                 [CHANNEL_TYPE] = rows[i].type,
-                                 [COMMAND] = rows[i].command },
+                    .parameters =
+                        PARAMETERS(struct image_benchmark, .command = rows[i].command, .kind = rows[i].kind,
+                                   .type = rows[i].type, .unaligned = unaligned),
                     .smoke = i == 0 && !unaligned,
                     .cost = 1.5f },
                 BYTES_PER_SECOND, setup_command, check_command, "image/%s/%s", rows[i].name,

@@ -5,6 +5,14 @@
 #define COPY_CLAUSE "API, Reading, Writing and Copying Image Objects"
 #define BUFFER_CLAUSE "API, Copying Between Image and Buffer Objects"
 
+struct image_copy {
+    enum image_kind to;
+};
+
+struct buffer_copy {
+    bool aligned;
+};
+
 static void enqueue_copy(struct test *t, const struct image *from, const struct box *source,
                          const struct image *to, const struct box *target)
 {
@@ -25,17 +33,17 @@ static void check_copy(struct test *t, const struct image *from, const struct bo
 
 static bool destination_lists(struct test *t, struct pixel_format format)
 {
-    return kind_limit(test_device(t), operation_variant(t), 0) &&
-           listed_access(t, operation_variant(t), format, ANY_ACCESS);
+    const enum image_kind to = TEST_PARAMETERS(t, struct image_copy)->to;
+    return kind_limit(test_device(t), to, 0) && listed_access(t, to, format, ANY_ACCESS);
 }
 
-/* An odd source gets a destination with other pitches. An even one gets its twin, for whole-image paths. */
+/* An odd source gets a destination with other pitches; an even one the same size, for whole-image paths. */
 static struct shape destination_shape(struct test *t, const struct shape *source)
 {
     struct shape shape = *source;
-    shape.kind = operation_variant(t);
+    shape.kind = TEST_PARAMETERS(t, struct image_copy)->to;
     shape.access = listed_access(t, shape.kind, shape.format, ANY_ACCESS);
-    if (operation_sizing(t) == SIZES_LIMITS)
+    if (shape.at_limit)
         return shape;
     for (unsigned axis = 0; axis < 3; axis++)
         if (axis >= image_kinds[shape.kind].axes)
@@ -111,14 +119,13 @@ static void copy_edges(struct test *t, const struct shape *shape)
     expect_contents(t, "the destination", &to, got, NULL);
 }
 
-enum alignment { ALIGNED, UNALIGNED };
 enum { GREATEST_OFFSET = 128 };
 
 /* Unaligned offsets take turns at being odd, twice an odd number, and so on up to 8 times. */
 static size_t buffer_offset(struct test *t, enum box_style style)
 {
     size_t aligned = 16 * random_below(test_random(t), GREATEST_OFFSET / 16);
-    if (operation_variant(t) == ALIGNED)
+    if (TEST_PARAMETERS(t, struct buffer_copy)->aligned)
         return style == BOX_WHOLE ? 0 : aligned;
     return aligned + ((random_next(test_random(t)) | 1) << style) % 16;
 }
@@ -190,16 +197,20 @@ static const struct operation from_buffer = {
 
 static void add_buffer_copies(enum image_kind kind)
 {
-    static const char *const alignments[] = { [ALIGNED] = "aligned", [UNALIGNED] = "unaligned" };
-    for (enum alignment alignment = ALIGNED; alignment <= UNALIGNED; alignment++) {
-        struct test_definition out = operation_case(&to_buffer, kind, FAMILY_ALL, SIZES_VARIED, alignment);
-        out.smoke = kind == IMAGE_2D && alignment == ALIGNED;
-        catalog_add(out, "image/copy/%s/buffer/%s", image_kinds[kind].name, alignments[alignment]);
-        catalog_add(operation_case(&from_buffer, kind, FAMILY_ALL, SIZES_VARIED, alignment),
-                    "image/copy/buffer/%s/%s", image_kinds[kind].name, alignments[alignment]);
+    const char *name = image_kinds[kind].name;
+    for (int aligned = 0; aligned <= 1; aligned++) {
+        const struct parameters details = PARAMETERS(struct buffer_copy, .aligned = aligned);
+        const char *alignment = aligned ? "aligned" : "unaligned";
+        struct test_definition out = operation_test(&to_buffer, kind, FAMILY_ALL, SIZES_VARIED, details);
+        out.smoke = kind == IMAGE_2D && aligned;
+        catalog_add(out, "image/copy/%s/buffer/%s", name, alignment);
+        catalog_add(operation_test(&from_buffer, kind, FAMILY_ALL, SIZES_VARIED, details),
+                    "image/copy/buffer/%s/%s", name, alignment);
+        if (aligned) {
+            add_limit_test(&to_buffer, kind, details, "copy_to_buffer");
+            add_limit_test(&from_buffer, kind, details, "copy_from_buffer");
+        }
     }
-    add_limit_test(&to_buffer, kind, FAMILY_ALL, ALIGNED, "copy_to_buffer");
-    add_limit_test(&from_buffer, kind, FAMILY_ALL, ALIGNED, "copy_from_buffer");
 }
 
 TESTS(image_copies)
@@ -207,17 +218,19 @@ TESTS(image_copies)
     for (enum image_kind from = 0; from < KIND_COUNT; from++) {
         const char *name = image_kinds[from].name;
         for (enum image_kind to = 0; to < KIND_COUNT; to++) {
-            struct test_definition pair = operation_case(&between, from, FAMILY_ALL, SIZES_VARIED, to);
+            struct test_definition pair = operation_test(&between, from, FAMILY_ALL, SIZES_VARIED,
+                                                         PARAMETERS(struct image_copy, .to = to));
             pair.smoke = from == IMAGE_2D && to == IMAGE_3D;
             catalog_add(pair, "image/copy/%s/%s", name, image_kinds[to].name);
         }
-        catalog_add(operation_case(&within, from, FAMILY_ALL, SIZES_VARIED, 0), "image/copy/%s/itself", name);
-        add_limit_test(&between, from, FAMILY_ALL, from, "copy");
+        catalog_add(operation_test(&within, from, FAMILY_ALL, SIZES_VARIED, NO_DETAILS),
+                    "image/copy/%s/itself", name);
+        add_limit_test(&between, from, PARAMETERS(struct image_copy, .to = from), "copy");
         add_buffer_copies(from);
     }
     static const int with_edges[] = { FAMILY(GROUP_RGBA, CLASS_SNORM), FAMILY(GROUP_RGBA, CLASS_HALF),
                                       FAMILY(GROUP_RGBA, CLASS_FLOAT) };
     for (size_t i = 0; i < COUNT_OF(with_edges); i++)
-        catalog_add(operation_case(&edges, IMAGE_2D, with_edges[i], SIZES_SMALL, 0), "image/copy/2d/%s/edge",
-                    family_name(with_edges[i]).text);
+        catalog_add(operation_test(&edges, IMAGE_2D, with_edges[i], SIZES_SMALL, NO_DETAILS),
+                    "image/copy/2d/%s/edge", family_name(with_edges[i]).text);
 }

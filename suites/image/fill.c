@@ -79,8 +79,8 @@ TESTS(image_fills)
 {
     for (enum image_kind kind = 0; kind < KIND_COUNT; kind++) {
         for (int family = 0; next_family(&family, kind, kind == IMAGE_2D);)
-            catalog_add(operation_case(&fill, kind, family, SIZES_VARIED, 0), "image/fill/%s/%s",
+            catalog_add(operation_test(&fill, kind, family, SIZES_VARIED, NO_DETAILS), "image/fill/%s/%s",
                         image_kinds[kind].name, family_name(family).text);
-        add_limit_test(&fill, kind, FAMILY_ALL, 0, "fill");
+        add_limit_test(&fill, kind, NO_DETAILS, "fill");
     }
 }

@@ -59,6 +59,13 @@ size_t kind_limit(const struct device *device, enum image_kind kind, unsigned ax
                                    : device->image2d_max[axis];
 }
 
+const char *kind_write_extension(const struct device *device, enum image_kind kind)
+{
+    if (kind == IMAGE_2D_ARRAY && device->embedded && device->version < 200)
+        return "cles_khr_2d_image_array_writes";
+    return kind == IMAGE_3D ? "cl_khr_3d_image_writes" : NULL;
+}
+
 struct family_name family_name(int family)
 {
     struct family_name name;
@@ -113,24 +120,29 @@ cl_image_format opencl_format(struct pixel_format format)
     return (cl_image_format){ opencl_orders[format.order], opencl_types[format.type] };
 }
 
+/* The formats of one type of image for one kind of access. */
 struct listing {
     bool known;
-    cl_mem_flags access[FORMAT_COUNT];
+    bool listed[FORMAT_COUNT];
     unsigned unknown;
 };
 
-static void note_format(struct listing *listing, cl_image_format listed, cl_mem_flags access)
+/* In the order in which listed_access() prefers them. */
+static const cl_mem_flags accesses[] = { CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY,
+                                         CL_MEM_KERNEL_READ_AND_WRITE };
+
+static void note_format(struct listing *listing, cl_image_format listed)
 {
     for (unsigned i = 0; i < FORMAT_COUNT; i++) {
         cl_image_format format = opencl_format(format_at(i));
         if (format.image_channel_order == listed.image_channel_order &&
             format.image_channel_data_type == listed.image_channel_data_type &&
             format_defined(format_at(i))) {
-            listing->access[i] |= access;
+            listing->listed[i] = true;
             return;
         }
     }
-    listing->unknown += access == CL_MEM_READ_ONLY;
+    listing->unknown++;
 }
 
 static void ask_device(struct test *t, enum image_kind kind, cl_mem_flags access, struct listing *listing)
@@ -143,23 +155,22 @@ static void ask_device(struct test *t, enum image_kind kind, cl_mem_flags access
     cl_image_format *formats = test_alloc(t, count * sizeof *formats);
     CHECK_CL(t, clGetSupportedImageFormats(context, access, image_kinds[kind].type, count, formats, NULL));
     for (cl_uint i = 0; i < count; i++)
-        note_format(listing, formats[i], access);
+        note_format(listing, formats[i]);
 }
 
-static const struct listing *device_listing(struct test *t, enum image_kind kind)
+/* Each list is fetched when it is first needed, so a query that fails costs only the tests that use it. */
+static const struct listing *device_listing(struct test *t, enum image_kind kind, cl_mem_flags access)
 {
     static const char key;
     void **slot = test_worker_cache(t, &key, free);
     if (!*slot)
-        *slot = allocate(KIND_COUNT, sizeof(struct listing));
-    struct listing *cached = (struct listing *)*slot + kind;
+        *slot = allocate(KIND_COUNT * COUNT_OF(accesses), sizeof(struct listing));
+    struct listing *cached = (struct listing *)*slot + kind * COUNT_OF(accesses);
+    for (size_t i = 0; accesses[i] != access; i++)
+        cached++;
     if (!cached->known) {
         struct listing listing = { .known = true };
-        ask_device(t, kind, CL_MEM_READ_WRITE, &listing);
-        ask_device(t, kind, CL_MEM_READ_ONLY, &listing);
-        ask_device(t, kind, CL_MEM_WRITE_ONLY, &listing);
-        if (device_has(test_device(t), "__opencl_c_read_write_images"))
-            ask_device(t, kind, CL_MEM_KERNEL_READ_AND_WRITE, &listing);
+        ask_device(t, kind, access, &listing);
         *cached = listing;
     }
     return cached;
@@ -168,12 +179,14 @@ static const struct listing *device_listing(struct test *t, enum image_kind kind
 cl_mem_flags listed_access(struct test *t, enum image_kind kind, struct pixel_format format,
                            cl_mem_flags wanted)
 {
-    cl_mem_flags listed = device_listing(t, kind)->access[format.order * CHANNEL_TYPE_COUNT + format.type];
-    listed &= wanted;
-    return listed & -listed;
+    const size_t index = format.order * CHANNEL_TYPE_COUNT + format.type;
+    for (size_t i = 0; i < COUNT_OF(accesses); i++)
+        if (wanted & accesses[i] && device_listing(t, kind, accesses[i])->listed[index])
+            return accesses[i];
+    return 0;
 }
 
-unsigned unknown_formats(struct test *t, enum image_kind kind)
+unsigned unknown_formats(struct test *t, enum image_kind kind, cl_mem_flags access)
 {
-    return device_listing(t, kind)->unknown;
+    return device_listing(t, kind, access)->unknown;
 }

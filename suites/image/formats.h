@@ -16,6 +16,8 @@ extern const struct kind_traits image_kinds[KIND_COUNT];
 
 /* The greatest size along an axis; 0 where the device has no such images. */
 size_t kind_limit(const struct device *device, enum image_kind kind, unsigned axis);
+/* The extension without which a kernel cannot write to such an image, or NULL. */
+const char *kind_write_extension(const struct device *device, enum image_kind kind);
 
 /*
  * A family is the formats that share a test: those of some channel orders, perhaps of one class of channel
@@ -55,5 +57,5 @@ cl_image_format opencl_format(struct pixel_format format);
 /* One of the flags in `wanted` for which the device lists the format, or 0. */
 cl_mem_flags listed_access(struct test *t, enum image_kind kind, struct pixel_format format,
                            cl_mem_flags wanted);
-/* How many entries of the device's lists have no defined layout, so that no test can judge them. */
-unsigned unknown_formats(struct test *t, enum image_kind kind);
+/* How many entries of the device's list have no defined layout, so that no test can judge them. */
+unsigned unknown_formats(struct test *t, enum image_kind kind, cl_mem_flags access);

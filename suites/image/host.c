@@ -4,14 +4,15 @@
 /* A 1D array's two pitches are equal under PITCHED, since many drivers take one for the other. */
 enum pitching { PACKED, PITCHED, LAYER_PITCH };
 
-struct host_test {
-    const char *command, *mode;
-    const struct operation *operation;
+struct host_transfer {
     enum pitching pitching;
-    cl_bitfield flags;     /* of the map, or of the new image */
-    const char *at_limits; /* the name there */
+    cl_bitfield flags; /* of the map, or of the new image */
 };
-static const struct host_test *host_test(const struct test *t);
+
+static const struct host_transfer *transfer_of(const struct test *t)
+{
+    return TEST_PARAMETERS(t, struct host_transfer);
+}
 
 /* Random host memory that holds a box of ordinary pixels, with room before and after it. */
 struct host_box {
@@ -68,7 +69,7 @@ static void read_boxes(struct test *t, const struct shape *shape)
     const struct image image = random_image(t, shape);
     for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
-        const struct host_box host = host_box(t, shape, &box, host_test(t)->pitching);
+        const struct host_box host = host_box(t, shape, &box, transfer_of(t)->pitching);
         uint8_t *before = memcpy(test_alloc(t, host.size), host.memory, host.size);
         const bool blocking = style % 2;
         describe(t, "reading", &image, &box, host.row_pitch, host.slice_pitch);
@@ -98,7 +99,7 @@ static void write_boxes(struct test *t, const struct shape *shape)
     const struct image image = random_image(t, shape);
     for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
-        write_box(t, &image, &box, host_test(t)->pitching, style % 2);
+        write_box(t, &image, &box, transfer_of(t)->pitching, style % 2);
         expect_image(t, "the image", &image, &box);
     }
 }
@@ -135,7 +136,7 @@ static void unmap(struct test *t, const struct image *image, struct view mapped)
 
 static void map_boxes(struct test *t, const struct shape *shape)
 {
-    const cl_map_flags flags = host_test(t)->flags;
+    const cl_map_flags flags = transfer_of(t)->flags;
     const struct image image = random_image(t, shape);
     for (enum box_style style = shape->first_style; style <= shape->last_style; style++) {
         const struct box box = pick_box(t, shape->size, style);
@@ -157,14 +158,14 @@ static struct image image_from_host(struct test *t, const struct shape *shape, s
 {
     const struct box whole = whole_box(shape);
     struct image image = { .shape = *shape, .model = test_alloc(t, shape_bytes(shape)) };
-    *host = host_box(t, shape, &whole, host_test(t)->pitching);
+    *host = host_box(t, shape, &whole, transfer_of(t)->pitching);
     box_copy(model_view(&image, &whole), host->view, whole.extent, pixel_size(shape->format));
 
     cl_image_desc description = shape_description(shape);
     description.image_row_pitch = host->row_pitch;
     description.image_slice_pitch = host->slice_pitch;
     describe(t, "creating", &image, &whole, host->row_pitch, host->slice_pitch);
-    image.memory = create_image(t, shape, host_test(t)->flags, &description, host->view.data);
+    image.memory = create_image(t, shape, transfer_of(t)->flags, &description, host->view.data);
     return image;
 }
 
@@ -172,7 +173,7 @@ static void create_with_pitches(struct test *t, const struct shape *shape)
 {
     struct host_box host;
     const struct image image = image_from_host(t, shape, &host);
-    if (host_test(t)->flags & CL_MEM_COPY_HOST_PTR)
+    if (transfer_of(t)->flags & CL_MEM_COPY_HOST_PTR)
         memset(host.memory, POISON_BYTE, host.size);
     expect_image(t, "the new image", &image, NULL);
 }
@@ -256,7 +257,13 @@ static const struct operation from_buffer = {
     .spec = "API, Image Descriptor",
 };
 
-static const struct host_test host_tests[] = {
+static const struct host_test {
+    const char *command, *mode;
+    const struct operation *operation;
+    enum pitching pitching;
+    cl_bitfield flags;
+    const char *at_limits; /* its name under image/limits, if it has a test there */
+} host_tests[] = {
     /* clang-format off */
     { "host_read",  "packed",         &host_read,      PACKED,      0, "host_read" },
     { "host_read",  "pitched",        &host_read,      PITCHED,     0, NULL },
@@ -275,11 +282,6 @@ static const struct host_test host_tests[] = {
     /* clang-format on */
 };
 
-static const struct host_test *host_test(const struct test *t)
-{
-    return &host_tests[operation_variant(t)];
-}
-
 static bool applies(const struct host_test *row, enum image_kind kind)
 {
     if (row->pitching == LAYER_PITCH)
@@ -290,15 +292,16 @@ static bool applies(const struct host_test *row, enum image_kind kind)
 TESTS(image_host_access)
 {
     for (enum image_kind kind = 0; kind < KIND_COUNT; kind++)
-        for (int i = 0; i < (int)COUNT_OF(host_tests); i++) {
-            const struct host_test *row = &host_tests[i];
+        for (const struct host_test *row = host_tests; row < host_tests + COUNT_OF(host_tests); row++) {
             if (!applies(row, kind))
                 continue;
-            catalog_add(operation_case(row->operation, kind, FAMILY_ALL, SIZES_VARIED, i), "image/%s/%s/%s",
-                        row->command, image_kinds[kind].name, row->mode);
+            const struct parameters details =
+                PARAMETERS(struct host_transfer, .pitching = row->pitching, .flags = row->flags);
+            catalog_add(operation_test(row->operation, kind, FAMILY_ALL, SIZES_VARIED, details),
+                        "image/%s/%s/%s", row->command, image_kinds[kind].name, row->mode);
             if (row->at_limits)
-                add_limit_test(row->operation, kind, FAMILY_ALL, i, row->at_limits);
+                add_limit_test(row->operation, kind, details, row->at_limits);
         }
-    catalog_add(operation_case(&from_buffer, IMAGE_2D, FAMILY_ALL, SIZES_VARIED, 0),
+    catalog_add(operation_test(&from_buffer, IMAGE_2D, FAMILY_ALL, SIZES_VARIED, NO_DETAILS),
                 "image/create/2d/from_buffer");
 }

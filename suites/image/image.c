@@ -26,6 +26,11 @@ const char *triple_text(struct test *t, const size_t values[3])
     return test_format(t, "(%zu, %zu, %zu)", values[0], values[1], values[2]);
 }
 
+enum steadiness pixel_steadiness(const struct shape *shape)
+{
+    return shape->at_limit ? COUNT_VARIES : COUNT_ROUGH;
+}
+
 cl_image_desc shape_description(const struct shape *shape)
 {
     const struct kind_traits *kind = &image_kinds[shape->kind];
@@ -221,6 +226,7 @@ void expect_pixels(struct test *t, const char *what, const struct shape *shape, 
                        .got = pixel_text(t, shape->format, first.got),
                        .allowed = pixel_text(t, shape->format, first.expected),
                        .wrong = first.count,
+                       .count = pixel_steadiness(shape),
                        .evidence = { first.got, first.expected, .size = pixel_size(shape->format) },
                    });
 }

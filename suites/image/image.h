@@ -18,6 +18,7 @@ struct shape {
     cl_mem_flags access;
     size_t size[3]; /* along the axes of an origin: a 1D array's layers are size[1] */
     size_t unseen;  /* pixels of a huge 1D buffer image that come before `size` and are never touched */
+    bool at_limit;  /* the size is the device's greatest, which may follow the host */
     enum box_style first_style, last_style; /* the regions that an operation is to try */
 };
 
@@ -37,6 +38,8 @@ size_t shape_bytes(const struct shape *shape);
 /* Like "a 2d image of 13x7 in CL_RGBA, CL_FLOAT". */
 const char *shape_text(struct test *t, const struct shape *shape);
 const char *triple_text(struct test *t, const size_t values[3]);
+/* The steadiness of a count of wrong pixels. */
+enum steadiness pixel_steadiness(const struct shape *shape);
 cl_image_desc shape_description(const struct shape *shape);
 
 cl_mem create_image(struct test *t, const struct shape *shape, cl_mem_flags flags,

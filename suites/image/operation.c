@@ -1,22 +1,20 @@
 #include "suites/image/operation.h"
 
-enum { KIND, FORMATS, SIZING, VARIANT }; /* indices into test_definition.variant */
 enum { MIB = 1 << 20 };
 
-enum image_kind operation_kind(const struct test *t)
-{
-    return test_definition(t)->variant[KIND];
-}
+/* The row of every test here. */
+struct image_test {
+    const struct operation *operation;
+    enum image_kind kind;
+    int family;
+    enum sizing sizing;
+};
 
-enum sizing operation_sizing(const struct test *t)
-{
-    return test_definition(t)->variant[SIZING];
-}
-
-int operation_variant(const struct test *t)
-{
-    return test_definition(t)->variant[VARIANT];
-}
+struct format_case {
+    struct shape shape;
+    unsigned number; /* in its family, whichever other formats the device lists */
+    bool first;      /* of those listed */
+};
 
 static size_t random_odd(struct test *t, size_t least, size_t greatest)
 {
@@ -75,70 +73,109 @@ static void size_at_limit(struct test *t, struct shape *shape, unsigned axis, bo
 
 static unsigned round_count(struct test *t)
 {
-    switch (operation_sizing(t)) {
+    const struct image_test *test = test_definition(t)->row;
+    switch (test->sizing) {
     case SIZES_VARIED: return test_size(t, 1, 2, 16);
-    case SIZES_LIMITS: return image_kinds[operation_kind(t)].axes;
+    case SIZES_LIMITS: return image_kinds[test->kind].axes;
     default: return 1;
     }
 }
 
-static void run_format(struct test *t, struct shape shape, unsigned format_number)
+static void run_format(struct test *t, const void *context)
 {
-    const struct operation *operation = test_definition(t)->row;
+    const struct image_test *test = test_definition(t)->row;
+    const struct format_case *format = context;
+    struct shape shape = format->shape;
     for (unsigned round = 0; round < round_count(t); round++) {
-        if (operation_sizing(t) == SIZES_LIMITS)
-            size_at_limit(t, &shape, round, format_number == 0);
-        else if (operation_sizing(t) == SIZES_MANY)
+        if (shape.at_limit)
+            size_at_limit(t, &shape, round, format->first);
+        else if (test->sizing == SIZES_MANY)
             size_for_many(t, &shape);
         else
-            vary_size(t, &shape, round, format_number);
+            vary_size(t, &shape, round, format->number);
 
         /* Each command is a round trip to the device, so the standard level shares the regions out. */
-        const bool at_limits = operation_sizing(t) == SIZES_LIMITS, shared = test_level(t) == LEVEL_STANDARD;
+        const bool shared = test_level(t) == LEVEL_STANDARD;
         shape.first_style = shared && round > 0 ? BOX_FAR_CORNER : BOX_INSIDE;
-        shape.last_style = shared && round == 0 && !at_limits ? BOX_FULL_ROWS : BOX_WHOLE;
+        shape.last_style = shared && round == 0 && !shape.at_limit ? BOX_FULL_ROWS : BOX_WHOLE;
 
         const size_t mark = test_mark(t);
         test_doing(t, "%s", shape_text(t, &shape));
-        operation->run(t, &shape);
+        test->operation->run(t, &shape);
         test_release_to(t, mark);
     }
 }
 
-static void run_operation(struct test *t)
+static size_t list_formats(struct test *t, struct format_case formats[FORMAT_COUNT])
 {
-    const struct operation *operation = test_definition(t)->row;
-    const int family = test_definition(t)->variant[FORMATS];
-    struct shape shape = { .kind = operation_kind(t), .size = { 1, 1, 1 } };
-    const char *kind_name = image_kinds[shape.kind].name;
-    if (kind_limit(test_device(t), shape.kind, 0) == 0)
-        test_skip(t, "needs %s images", kind_name);
-    if (operation->prepare)
-        operation->prepare(t);
-
-    unsigned formats = 0;
-    for (unsigned i = 0; i < FORMAT_COUNT; i++) {
+    const struct image_test *test = test_definition(t)->row;
+    const struct operation *operation = test->operation;
+    struct shape shape = { .kind = test->kind,
+                           .size = { 1, 1, 1 },
+                           .at_limit = test->sizing == SIZES_LIMITS };
+    size_t count = 0;
+    for (unsigned i = 0, number = 0; i < FORMAT_COUNT; i++) {
         shape.format = format_at(i);
+        if (!format_defined(shape.format) || !family_holds(test->family, shape.format))
+            continue;
         shape.access =
             listed_access(t, shape.kind, shape.format, operation->access ? operation->access : ANY_ACCESS);
-        if (!shape.access || !family_holds(family, shape.format) ||
-            (operation->accepts && !operation->accepts(t, shape.format)))
-            continue;
         if (shape.access == CL_MEM_KERNEL_READ_AND_WRITE) /* a flag for the query alone */
             shape.access = CL_MEM_READ_WRITE;
-        /* A format's pixels do not depend on which others the device lists. */
-        test_random(t)->state = random_mix(test_seed(t) + i);
-        run_format(t, shape, formats++);
-        test_progress(t, (double)i / FORMAT_COUNT);
+        if (shape.access && (!operation->accepts || operation->accepts(t, shape.format))) {
+            formats[count] = (struct format_case){ shape, number, .first = count == 0 };
+            count++;
+        }
+        number++;
     }
-    if (formats == 0)
-        test_skip(t, "needs a listed %s format for this use of %s images",
-                  family == FAMILY_ALL ? "image" : family_name(family).text, kind_name);
-    test_metric(t, "formats", formats);
+    return count;
 }
 
-struct test_definition operation_case(const struct operation *operation, enum image_kind kind, int family,
-                                      enum sizing sizing, int variant)
+static void run_formats_together(struct test *t, const struct format_case *formats, size_t count)
+{
+    const struct image_test *test = test_definition(t)->row;
+    struct shape *shapes = test_alloc(t, count * sizeof *shapes);
+    for (size_t i = 0; i < count; i++) {
+        shapes[i] = formats[i].shape;
+        vary_size(t, &shapes[i], 0, formats[i].number);
+    }
+    test->operation->run_all(t, shapes, count);
+}
+
+static void run_operation(struct test *t)
+{
+    const struct image_test *test = test_definition(t)->row;
+    const struct operation *operation = test->operation;
+    const char *kind_name = image_kinds[test->kind].name;
+    if (kind_limit(test_device(t), test->kind, 0) == 0)
+        test_skip(t, "needs %s images", kind_name);
+    const char *write_extension = kind_write_extension(test_device(t), test->kind);
+    if (write_extension && operation->access & (CL_MEM_WRITE_ONLY | CL_MEM_KERNEL_READ_AND_WRITE))
+        test_require(t, write_extension);
+
+    struct format_case formats[FORMAT_COUNT];
+    const size_t count = list_formats(t, formats);
+    if (count == 0)
+        test_skip(t, "needs a listed %s format for this use of %s images",
+                  test->family == FAMILY_ALL ? "image" : family_name(test->family).text, kind_name);
+    test_metric(t, "formats", (double)count);
+    if (operation->run_all) {
+        run_formats_together(t, formats, count);
+        return;
+    }
+
+    if (operation->program)
+        operation->program(t, &formats[0].shape);
+    for (size_t i = 0; i < count; i++) {
+        const struct pixel_format format = formats[i].shape.format;
+        test_case(t, run_format, &formats[i], "%s/%s", channel_orders[format.order].name + strlen("CL_"),
+                  channel_types[format.type].name + strlen("CL_"));
+        test_progress(t, (double)(i + 1) / (double)count);
+    }
+}
+
+struct test_definition operation_test(const struct operation *operation, enum image_kind kind, int family,
+                                      enum sizing sizing, struct parameters details)
 {
     const float cost = family == FAMILY_ALL ? 0.1f : 0.03f;
     return (struct test_definition){
@@ -146,16 +183,16 @@ struct test_definition operation_case(const struct operation *operation, enum im
         .why = operation->why,
         .spec = operation->spec,
         .needs = operation->needs ? operation->needs : "images",
-        .row = operation,
-        .variant = { [KIND] = kind, [FORMATS] = family, [SIZING] = sizing, [VARIANT] = variant },
+        .row = PARAMETERS(struct image_test, operation, kind, family, sizing).value,
+        .parameters = details,
         .cost = sizing == SIZES_LIMITS ? 4 * cost : cost,
         .exhaustive_cost = 8 * cost,
     };
 }
 
-void add_limit_test(const struct operation *operation, enum image_kind kind, int family, int variant,
+void add_limit_test(const struct operation *operation, enum image_kind kind, struct parameters details,
                     const char *name)
 {
-    catalog_add(operation_case(operation, kind, family, SIZES_LIMITS, variant), "image/limits/%s/%s",
+    catalog_add(operation_test(operation, kind, FAMILY_ALL, SIZES_LIMITS, details), "image/limits/%s/%s",
                 image_kinds[kind].name, name);
 }

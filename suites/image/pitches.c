@@ -88,7 +88,7 @@ TESTS(image_pitches)
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         for (enum image_kind kind = IMAGE_2D_ARRAY; kind <= IMAGE_3D; kind++)
-            catalog_add(operation_case(&commands[i].operation, kind, FAMILY_ALL, SIZES_SMALL, 0),
+            catalog_add(operation_test(&commands[i].operation, kind, FAMILY_ALL, SIZES_SMALL, NO_DETAILS),
                         "image/%s/%s/row_pitch_only", commands[i].name, image_kinds[kind].name);
 
     static const struct operation map = {
@@ -97,6 +97,6 @@ TESTS(image_pitches)
         .spec = "API, Mapping Image Objects"
     };
     for (enum image_kind kind = IMAGE_2D; kind <= IMAGE_3D; kind++)
-        catalog_add(operation_case(&map, kind, FAMILY_ALL, SIZES_SMALL, 0), "image/map/%s/host_pitch",
-                    image_kinds[kind].name);
+        catalog_add(operation_test(&map, kind, FAMILY_ALL, SIZES_SMALL, NO_DETAILS),
+                    "image/map/%s/host_pitch", image_kinds[kind].name);
 }

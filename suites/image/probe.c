@@ -43,16 +43,18 @@ static cl_mem upload_places(struct test *t, const struct probe *probe)
     return test_input_buffer(t, places, probe->count * sizeof *places);
 }
 
-cl_kernel probe_kernel(struct test *t, const struct probe *probe, struct source source, const char *stem)
+cl_program probe_program(struct test *t, const struct shape *shape, bool half, struct source source)
 {
-    const struct shape *shape = &probe->image->shape;
     source.prelude =
-        test_format(t, "%s%s", image_prelude(t, shape, probe->half), source.prelude ? source.prelude : "");
+        test_format(t, "%s%s", image_prelude(t, shape, half), source.prelude ? source.prelude : "");
     source.files[1] = source.files[0];
     source.files[0] = "image/common.cl";
-    source.modern = !probe->c_1_2;
+    return test_program(t, source);
+}
 
-    cl_kernel kernel = test_kernel(t, test_program(t, source), test_format(t, "%s_%s", stem, suffix(probe)));
+cl_kernel probe_kernel(struct test *t, const struct probe *probe, cl_program program, const char *stem)
+{
+    cl_kernel kernel = test_kernel(t, program, test_format(t, "%s_%s", stem, suffix(probe)));
     cl_mem places = upload_places(t, probe);
     TEST_ARGS(t, kernel, ARG(probe->image->memory), ARG(places), ARG_VALUE(cl_uint, probe->count));
     return kernel;
@@ -109,7 +111,8 @@ static const char *number_text(struct test *t, enum scalar type, double value)
     return scalars[type].is_float ? test_format(t, "%a (%.9g)", value, value) : test_format(t, "%.0f", value);
 }
 
-static struct finding finding_for(struct test *t, const struct misses *misses, const char *input)
+static struct finding finding_for(struct test *t, const struct probe *probe, const struct misses *misses,
+                                  const char *input)
 {
     const struct allowed allowed = misses->allowed;
     struct text text = { 0 };
@@ -127,7 +130,11 @@ static struct finding finding_for(struct test *t, const struct misses *misses, c
         scalar_store(misses->type, zero, 0, float_from_double(misses->type, allowed.low, ROUND_NEAREST_EVEN));
         evidence = (struct evidence){ misses->at, zero, .size = scalars[misses->type].size };
     }
-    return (struct finding){ input, number_text(t, misses->type, misses->got), text.data, misses->count,
+    return (struct finding){ .input = input,
+                             .got = number_text(t, misses->type, misses->got),
+                             .allowed = text.data,
+                             .wrong = misses->count,
+                             .count = pixel_steadiness(&probe->image->shape),
                              .evidence = evidence };
 }
 
@@ -151,7 +158,7 @@ void expect_colors(struct test *t, const struct probe *probe, const uint32_t (*c
     test_checked(t, probe->count);
     if (misses.count)
         test_report(
-            t, finding_for(t, &misses,
+            t, finding_for(t, probe, &misses,
                            test_format(t, "%s of read_image%s at (%s)", component_names[misses.component],
                                        suffix(probe), place_text(t, probe, misses.place))));
 }
@@ -183,7 +190,7 @@ void expect_weights(struct test *t, const struct probe *probe, const float (*col
     const char *input = test_format(
         t, "%s of read_imagef at (%s), the worst of %zu samples that do not follow the weights along %c",
         component_names[worst.component], place_text(t, probe, worst.place), probe->count, "xyz"[axis]);
-    test_report(t, finding_for(t, &worst, input));
+    test_report(t, finding_for(t, probe, &worst, input));
 }
 
 static _Noreturn void report_write(struct test *t, const struct probe *probe, const struct misses *misses,
@@ -192,7 +199,7 @@ static _Noreturn void report_write(struct test *t, const struct probe *probe, co
     const struct pixel_format format = probe->image->shape.format;
     const enum scalar type = color_type(format);
     struct finding finding = finding_for(
-        t, misses,
+        t, probe, misses,
         test_format(t, "%s of pixel (%s), where write_image%s put %s", component_names[misses->component],
                     place_text(t, probe, misses->place), suffix(probe),
                     number_text(t, type, scalar_to_double(type, color[misses->component]))));

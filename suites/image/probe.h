@@ -1,4 +1,4 @@
-/* A kernel's visit to a list of places in an image, and the verdict on what it read or wrote there. */
+/* A kernel's visit to a list of places in an image, and the check of what it read or wrote there. */
 #pragma once
 
 #include "reference/image_sample.h"
@@ -11,21 +11,21 @@ struct probe {
     bool float_places;      /* otherwise the kernel gets them as integers */
     struct sampler sampler; /* all zero where the kernel has none */
     bool half;              /* read_imageh and write_imageh */
-    bool c_1_2; /* rather than the highest OpenCL C, which has the builtins of every listed format */
 };
 
 /* What common.cl needs to know. */
 const char *image_prelude(struct test *t, const struct shape *shape, bool half);
-/* For test_definition.group: the tests of one file under kernels/image/ and one type of image share a
- * program. */
+/* Sets the group: the tests of one file under kernels/image/ and one type of image share a program. */
 struct test_definition with_program(struct test_definition definition, const char *file,
                                     enum image_kind kind);
 
+/* `source` has only what is particular to the caller: one file, and perhaps a prelude. */
+cl_program probe_program(struct test *t, const struct shape *shape, bool half, struct source source);
 /*
  * The kernel `stem`_SUFFIX, where the suffix suits the format, with its first three arguments set: the image,
- * the places and their number. `source` needs only what is particular to the caller.
+ * the places and their number.
  */
-cl_kernel probe_kernel(struct test *t, const struct probe *probe, struct source source, const char *stem);
+cl_kernel probe_kernel(struct test *t, const struct probe *probe, cl_program program, const char *stem);
 /* Sets an argument to a new buffer with room for a color at every place. */
 cl_mem probe_output(struct test *t, const struct probe *probe, cl_kernel kernel, cl_uint argument);
 void probe_launch(struct test *t, const struct probe *probe, cl_kernel kernel);

@@ -20,17 +20,6 @@ struct mode {
     bool declared; /* in the program, rather than passed as an argument */
 };
 
-static int pack_mode(struct mode mode)
-{
-    return (int)(mode.addressing << 8 | mode.aim << 4 | mode.linear << 1 | mode.declared);
-}
-
-static struct mode test_mode(const struct test *t)
-{
-    const unsigned packed = operation_variant(t);
-    return (struct mode){ packed >> 8, packed >> 1 & 1, packed >> 4 & 15, packed & 1 };
-}
-
 static const struct {
     const char *name, *declared;
     cl_addressing_mode opencl;
@@ -119,17 +108,25 @@ static cl_sampler create_sampler(struct test *t, struct sampler sampler)
     return test_own_sampler(t, created);
 }
 
+static cl_program sampling_program(struct test *t, const struct shape *shape)
+{
+    const struct mode *mode = TEST_PARAMETERS(t, struct mode);
+    struct source source = { .files = { mode->declared ? "image/declared.cl" : "image/sample.cl" },
+                             .modern = true };
+    if (mode->declared)
+        source.prelude =
+            test_format(t, "#define SAMPLER (CLK_NORMALIZED_COORDS_%s | %s | CLK_FILTER_%s)\n",
+                        mode->aim == AIM_NORMALIZED ? "TRUE" : "FALSE",
+                        addressings[mode->addressing].declared, mode->linear ? "LINEAR" : "NEAREST");
+    return probe_program(t, shape, false, source);
+}
+
 static cl_kernel sampling_kernel(struct test *t, const struct probe *probe, struct mode mode)
 {
-    if (mode.declared) {
-        const char *prelude =
-            test_format(t, "#define SAMPLER (CLK_NORMALIZED_COORDS_%s | %s | CLK_FILTER_%s)\n",
-                        probe->sampler.normalized ? "TRUE" : "FALSE", addressings[mode.addressing].declared,
-                        mode.linear ? "LINEAR" : "NEAREST");
-        return probe_kernel(t, probe, (struct source){ prelude, .files = { "image/declared.cl" } }, "sample");
-    }
-    cl_kernel kernel = probe_kernel(t, probe, (struct source){ .files = { "image/sample.cl" } },
+    cl_kernel kernel = probe_kernel(t, probe, sampling_program(t, &probe->image->shape),
                                     probe->float_places ? "sample" : "sample_integer");
+    if (mode.declared)
+        return kernel;
     cl_sampler sampler = create_sampler(t, probe->sampler);
     CHECK_CL(t, clSetKernelArg(kernel, 4, sizeof sampler, &sampler));
     return kernel;
@@ -151,7 +148,7 @@ static void measure_filter(struct test *t, const struct probe *probe, const floa
 
 static void sample_image(struct test *t, const struct shape *shape)
 {
-    const struct mode mode = test_mode(t);
+    const struct mode mode = *TEST_PARAMETERS(t, struct mode);
     const struct image image = image_to_sample(t, shape);
     const struct probe probe = probe_samples(t, &image, mode);
     cl_kernel kernel = sampling_kernel(t, &probe, mode);
@@ -167,26 +164,31 @@ static void sample_image(struct test *t, const struct shape *shape)
         expect_weights(t, &probe, colors, axis);
 }
 
-/* Linear filtering of integers is undefined, and in the embedded profile that of floats too. */
+/* Linear filtering of integers is undefined, and in the embedded profile before 2.0 that of floats too. */
 static bool suits_mode(struct test *t, struct pixel_format format)
 {
-    const struct mode mode = test_mode(t);
+    const struct mode mode = *TEST_PARAMETERS(t, struct mode);
     if (color_type(format) != F32)
         return !mode.linear && !mode.declared;
-    return !(mode.linear && test_device(t)->embedded && format_encoding(format) == ENCODING_FLOAT);
+    const struct device *device = test_device(t);
+    return !(mode.linear && device->embedded && device->version < 200 &&
+             format_encoding(format) == ENCODING_FLOAT);
 }
 
 static const struct operation sampling = {
     .run = sample_image,
+    .program = sampling_program,
     .accepts = suits_mode,
     .access = CL_MEM_READ_ONLY,
     .why = "A sampler selects, or blends, the pixels that its addressing and filter modes prescribe.",
     .spec = "OpenCL C, Addressing and Filter Modes",
 };
 
-static struct test_definition sampling_case(enum image_kind kind, int family, struct mode mode)
+static struct test_definition define_sampling(enum image_kind kind, int family, struct mode mode)
 {
-    struct test_definition definition = operation_case(&sampling, kind, family, SIZES_SMALL, pack_mode(mode));
+    struct test_definition definition =
+        operation_test(&sampling, kind, family, SIZES_SMALL,
+                       PARAMETERS(struct mode, mode.addressing, mode.linear, mode.aim, mode.declared));
     if (!mode.declared)
         return with_program(definition, "sample", kind);
     definition.cost = 0.5f;
@@ -212,29 +214,43 @@ static void add_modes(enum image_kind kind, bool declared)
     for (unsigned i = 0; i < 2 * ADDRESSING_COUNT * AIM_COUNT; i++) {
         const struct mode mode = { i / 2 % ADDRESSING_COUNT, i % 2, i / 2 / ADDRESSING_COUNT, declared };
         if (mode_defined(mode, kind))
-            catalog_add(sampling_case(kind, FAMILY_RGBA, mode), "image/sample/%s/%s/%s/%s",
+            catalog_add(define_sampling(kind, FAMILY_RGBA, mode), "image/sample/%s/%s/%s/%s",
                         declared ? "declared" : image_kinds[kind].name, mode.linear ? "linear" : "nearest",
                         addressings[mode.addressing].name, aims[mode.aim]);
     }
 }
 
-static void query_samplers(struct test *t)
+static const struct sampler_query {
+    cl_sampler_info query;
+    const char *name;
+} sampler_queries[] = {
+    { CL_SAMPLER_NORMALIZED_COORDS, "CL_SAMPLER_NORMALIZED_COORDS" },
+    { CL_SAMPLER_ADDRESSING_MODE, "CL_SAMPLER_ADDRESSING_MODE" },
+    { CL_SAMPLER_FILTER_MODE, "CL_SAMPLER_FILTER_MODE" },
+};
+
+static void query_setting(struct test *t, const void *context)
 {
-    static const cl_sampler_info queries[] = { CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE,
-                                               CL_SAMPLER_FILTER_MODE };
+    const struct sampler_query *query = context;
     for (unsigned i = 0; i < 4 * ADDRESSING_COUNT; i++) {
         const struct sampler wanted = { i / 4, i >> 1 & 1, i & 1 };
         if (wanted.addressing >= ADDRESS_REPEAT && !wanted.normalized)
             continue;
-        const cl_uint expected[] = { wanted.normalized, addressings[wanted.addressing].opencl,
+        const cl_uint settings[] = { wanted.normalized, addressings[wanted.addressing].opencl,
                                      wanted.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST };
-        cl_uint got[COUNT_OF(queries)];
-        memset(got, POISON_BYTE, sizeof got);
-        cl_sampler sampler = create_sampler(t, wanted);
-        for (size_t query = 0; query < COUNT_OF(queries); query++)
-            CHECK_CL(t, clGetSamplerInfo(sampler, queries[query], sizeof *got, &got[query], NULL));
-        expect_values(t, "the normalized, addressing and filter settings", U32, got, expected, COUNT_OF(got));
+        test_doing(t, "a %s, %s sampler with %s", wanted.normalized ? "normalized" : "unnormalized",
+                   wanted.linear ? "linear" : "nearest", addressings[wanted.addressing].declared);
+        cl_uint got = CL_UINT_MAX;
+        CHECK_CL(t, clGetSamplerInfo(create_sampler(t, wanted), query->query, sizeof got, &got, NULL));
+        expect_values(t, query->name, U32, &got, &settings[query - sampler_queries], 1);
     }
+}
+
+static void query_samplers(struct test *t)
+{
+    for (size_t i = 0; i < COUNT_OF(sampler_queries); i++)
+        test_case(t, query_setting, &sampler_queries[i], "%s",
+                  sampler_queries[i].name + strlen("CL_SAMPLER_"));
 }
 
 TESTS(image_samplers)
@@ -247,11 +263,11 @@ TESTS(image_samplers)
     /* The modes above use RGBA alone. Other formats differ in their border and their conversion. */
     for (int family = 0; next_family(&family, IMAGE_2D, false);) {
         struct mode mode = { .addressing = ADDRESS_CLAMP, .aim = AIM_UNNORMALIZED };
-        catalog_add(sampling_case(IMAGE_2D, family, mode), "image/sample/border/%s",
+        catalog_add(define_sampling(IMAGE_2D, family, mode), "image/sample/border/%s",
                     family_name(family).text);
         mode = (struct mode){ .addressing = ADDRESS_CLAMP_TO_EDGE, .linear = true, .aim = AIM_UNNORMALIZED };
         if (!family_of_integers(family))
-            catalog_add(sampling_case(IMAGE_2D, family, mode), "image/sample/blend/%s",
+            catalog_add(define_sampling(IMAGE_2D, family, mode), "image/sample/blend/%s",
                         family_name(family).text);
     }
     catalog_add((struct test_definition){ .run = query_samplers,
