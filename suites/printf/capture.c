@@ -56,6 +56,17 @@ char *capture_take(struct test *t, struct capture *capture)
     return text;
 }
 
+/* A failure of this query belongs to program/limit/printf_buffer_size. Here it only makes launches smaller.
+ */
+size_t printf_buffer_size(struct test *t)
+{
+    enum { LEAST_OF_ANY_PROFILE = 1024 };
+    size_t size = 0;
+    const cl_int error =
+        clGetDeviceInfo(test_device(t)->id, CL_DEVICE_PRINTF_BUFFER_SIZE, sizeof size, &size, NULL);
+    return error == CL_SUCCESS ? size : LEAST_OF_ANY_PROFILE;
+}
+
 char *quoted(struct test *t, const char *text)
 {
     struct text literal = { 0 };

@@ -3,11 +3,16 @@
 #include "reference/printf.h"
 #include "suites/printf/capture.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 /* A kernel may lose output past the device's printf buffer, so a launch stays well inside it. */
 enum { LINE_BUDGET = 1024, LINES_PER_LAUNCH = 256 };
 enum { FEW_VALUES = 24 }; /* all that the kinds of values after WHOLE_RANGE have */
+
+struct number_test {
+    enum scalar type;
+};
 
 /* One call of printf in the kernel. */
 struct call {
@@ -118,6 +123,7 @@ static struct finding describe(struct test *t, const struct call *call, enum sca
                                                   scalars[type].opencl, width, arguments.data),
                              .got = quoted(t, line),
                              .allowed = quoted(t, expected.data),
+                             .count = call->width > 1 ? COUNT_ROUGH : COUNT_EXACT,
                              .evidence = { .printed = expected.data } };
 }
 
@@ -155,10 +161,57 @@ static void print_lines(struct test *t, cl_kernel kernel, cl_mem input, cl_uint 
     test_finish(t);
 }
 
+struct format_case {
+    cl_kernel kernel;
+    const struct call *call;
+    cl_uint which; /* the call's number in the kernel */
+    const void *values;
+    size_t size, lines, lines_per_launch;
+};
+
+static void print_format(struct test *t, const void *context)
+{
+    const struct format_case *c = context;
+    const enum scalar type = TEST_PARAMETERS(t, struct number_test)->type;
+    test_doing(t, "%s", c->call->format);
+    cl_mem input = test_input_buffer(t, c->values, c->size);
+    struct capture *capture = capture_start(t);
+    struct misprints misprints = { 0 };
+    for (size_t first = 0; first < c->lines; first += c->lines_per_launch) {
+        const size_t count = MIN(c->lines_per_launch, c->lines - first);
+        print_lines(t, c->kernel, input, c->which, first, count);
+        judge_lines(t, c->call, type, c->values, first, count, capture_take(t, capture), &misprints);
+    }
+    if (!misprints.finding.wrong)
+        return;
+    if (test_reproducing(t)) /* one line alone, from a buffer that no other launch has used */
+        print_lines(t, c->kernel, test_input_buffer(t, c->values, c->size), c->which, misprints.first_line,
+                    1);
+    test_report(t, misprints.finding);
+}
+
+/* A case's name has no capitals and little punctuation, so "%#12X" becomes "alternate_12upper_x". */
+static const char *case_name(struct test *t, const struct call *call)
+{
+    static const char flags[] = "-+ #";
+    static const char *const flag_names[] = { "left", "plus", "space", "alternate" };
+    struct text name = { 0 };
+    for (const char *c = call->conversion + 1; *c; c++) {
+        const char *flag = strchr(flags, *c);
+        if (flag)
+            test_append(t, &name, "%s_", flag_names[flag - flags]);
+        else
+            test_append(t, &name, "%s%c", isupper(*c) ? "upper_" : "", tolower(*c));
+    }
+    if (call->width > 1)
+        test_append(t, &name, "/v%u", call->width);
+    return name.data;
+}
+
 static void print_numbers(struct test *t)
 {
     const struct number_row *row = test_definition(t)->row;
-    enum scalar type = test_definition(t)->variant[0];
+    const enum scalar type = TEST_PARAMETERS(t, struct number_test)->type;
     if (row->values == NOT_FINITE && type == F32 && !(test_device(t)->fp32 & CL_FP_INF_NAN))
         test_skip(t, "needs CL_FP_INF_NAN");
 
@@ -168,31 +221,19 @@ static void print_numbers(struct test *t)
         calls = list_calls(t, row, type, false);
         program = test_program(t, source_of(t, calls, type));
     }
-    cl_kernel kernel = test_kernel(t, program, "print_numbers");
 
-    size_t lines = row->values > WHOLE_RANGE ? FEW_VALUES : test_size(t, 20, 512, 32768);
-    size_t value_count = lines * (row->shape == SCALAR ? 1 : 16);
-    const void *values = number_values(t, row->values, type, value_count);
-    size_t size = value_count * scalars[type].size;
-    cl_mem input = test_input_buffer(t, values, size);
-    size_t batch = TEST_QUERY(t, size_t, CL_DEVICE_PRINTF_BUFFER_SIZE) / LINE_BUDGET;
-    batch = MAX(1, MIN(batch, LINES_PER_LAUNCH));
-
-    struct capture *capture = capture_start(t);
-    struct misprints misprints = { 0 };
-    for (cl_uint which = 0; which < calls.count; which++) {
-        const struct call *call = &calls.items[which];
-        for (size_t first = 0; first < lines && call->row == row; first += batch) {
-            size_t count = MIN(batch, lines - first);
-            test_doing(t, "%s", call->format);
-            print_lines(t, kernel, input, which, first, count);
-            judge_lines(t, call, type, values, first, count, capture_take(t, capture), &misprints);
-        }
-        if (!misprints.finding.wrong)
-            continue;
-        if (test_reproducing(t)) /* one line alone, from a buffer that no other launch has used */
-            print_lines(t, kernel, test_input_buffer(t, values, size), which, misprints.first_line, 1);
-        test_report(t, misprints.finding);
+    const size_t lines = row->values > WHOLE_RANGE ? FEW_VALUES : test_size(t, 20, 512, 32768);
+    const size_t value_count = lines * (row->shape == SCALAR ? 1 : 16);
+    const size_t lines_that_fit = printf_buffer_size(t) / LINE_BUDGET;
+    struct format_case c = { .kernel = test_kernel(t, program, "print_numbers"),
+                             .values = number_values(t, row->values, type, value_count),
+                             .size = value_count * scalars[type].size,
+                             .lines = lines,
+                             .lines_per_launch = MAX(1, MIN(lines_that_fit, LINES_PER_LAUNCH)) };
+    for (c.which = 0; c.which < calls.count; c.which++) {
+        c.call = &calls.items[c.which];
+        if (c.call->row == row)
+            test_case(t, print_format, &c, "%s", case_name(t, c.call));
     }
 }
 
@@ -210,7 +251,7 @@ TESTS(printf_numbers)
                                                   .spec = "OpenCL C, printf Format String",
                                                   .needs = row->needs ? row->needs : scalars[type].needs,
                                                   .row = row,
-                                                  .variant = { type },
+                                                  .parameters = PARAMETERS(struct number_test, .type = type),
                                                   .smoke = type == I32 && strcmp(row->name, "signed") == 0,
                                                   .cost = 0.3f,
                                                   .exhaustive_cost = 1,

@@ -34,5 +34,5 @@ struct number_row {
 extern const struct number_row number_rows[];
 extern const size_t number_row_count;
 
-/* An array of `count` values of the type: the telling ones first, and then random ones. */
+/* An array of `count` values of the type: the edge cases first, and then random ones. */
 void *number_values(struct test *t, enum values values, enum scalar type, size_t count);

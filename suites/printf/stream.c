@@ -42,7 +42,7 @@ static void expect_same_characters(struct test *t, const char *got, const char *
 
 static void many_items(struct test *t)
 {
-    size_t items = TEST_QUERY(t, size_t, CL_DEVICE_PRINTF_BUFFER_SIZE) / LINE_BUDGET;
+    size_t items = printf_buffer_size(t) / LINE_BUDGET;
     items = MAX(2, MIN(items, test_size(t, 64, 2048, 8192)));
     cl_kernel kernel = printing_kernel(t, 7);
     struct capture *capture = capture_start(t);
@@ -93,16 +93,19 @@ SUITE(printf,
         .run = many_items,
         .why = "The output of every work-item arrives, once.",
         .spec = SYNCHRONIZATION,
+        .races = true,
         .group = "printf/stream" },
       { .name = "stream/event",
         .run = flushed_by_event,
         .why = "A kernel's output is flushed when its event completes.",
         .spec = SYNCHRONIZATION,
+        .races = true,
         .group = "printf/stream",
         .cost = 0.2f },
       { .name = "stream/launches",
         .run = launches_in_order,
         .why = "Launches print in their order, each once.",
         .spec = SYNCHRONIZATION,
+        .races = true,
         .group = "printf/stream",
         .cost = 0.2f })

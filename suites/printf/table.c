@@ -91,9 +91,9 @@ const size_t number_row_count = COUNT_OF(number_rows);
 static uint64_t integer_value(struct random *random, enum scalar type, size_t index)
 {
     uint64_t top = (uint64_t)1 << (8 * scalars[type].size - 1);
-    const uint64_t telling[] = { 0, 1, UINT64_MAX, top, top - 1, 8, 10, 16, 100, (uint64_t)-100 };
-    if (index < COUNT_OF(telling))
-        return telling[index];
+    const uint64_t edges[] = { 0, 1, UINT64_MAX, top, top - 1, 8, 10, 16, 100, (uint64_t)-100 };
+    if (index < COUNT_OF(edges))
+        return edges[index];
     uint64_t bits = random_next(random) & (top - 1);
     bits >>= random_below(random, 8 * scalars[type].size); /* every number of digits */
     return random_below(random, 2) ? bits : ~bits;
@@ -110,10 +110,10 @@ static double random_float(struct random *random, int least, int most)
 static double ordinary_float(struct random *random, enum scalar type, size_t index)
 {
     /* Ties, and the points at which %g changes style. The last three are too large for a half. */
-    static const double telling[] = { 1.5,  -1,       0,    0.1,    0.5,    2.5,       0.125, 0.999,
-                                      1e-4, 0.000099, 1024, -99.96, 100000, 123456.75, 1e6 };
-    if (index < COUNT_OF(telling) - (type == F16 ? 3 : 0))
-        return telling[index];
+    static const double edges[] = { 1.5,  -1,       0,    0.1,    0.5,    2.5,       0.125, 0.999,
+                                    1e-4, 0.000099, 1024, -99.96, 100000, 123456.75, 1e6 };
+    if (index < COUNT_OF(edges) - (type == F16 ? 3 : 0))
+        return edges[index];
     return random_float(random, -14, 15);
 }
 

@@ -7,15 +7,15 @@ enum { CALL_LIMIT = 6, VALUE_COUNT = 512 };
 
 struct text_row {
     const char *name, *why;
-    struct {
-        const char *call, *output;
+    struct text_call {
+        const char *name, *call, *output;
     } calls[CALL_LIMIT];
     /* Instead of comparing `output`. */
     void (*check)(struct test *t, const char *output, const cl_int *result);
 };
 
 /* clang-format off */
-#define CALL(output, ...) { "printf(" #__VA_ARGS__ ")", output }
+#define CALL(name, output, ...) { name, "printf(" #__VA_ARGS__ ")", output }
 /* clang-format on */
 
 static void expect_zero_result(struct test *t, const char *output, const cl_int *result)
@@ -52,45 +52,52 @@ static void expect_pointer(struct test *t, const char *output, const cl_int *res
 /* clang-format off */
 static const struct text_row rows[] = {
     { "plain", "Ordinary characters are copied, and nothing is added.",
-      .calls = { CALL("hello, world\n", "hello, world\n"), CALL("no newline", "no newline"), CALL("x", "x") } },
+      .calls = { CALL("line", "hello, world\n", "hello, world\n"), CALL("no_newline", "no newline", "no newline"),
+                 CALL("one_character", "x", "x") } },
     { "empty", "An empty format or string prints nothing.",
-      .calls = { CALL("", ""), CALL("[]\n", "[%s]\n", "") } },
+      .calls = { CALL("format", "", ""), CALL("string", "[]\n", "[%s]\n", "") } },
     { "escapes", "Escape sequences and punctuation arrive unchanged.",
-      .calls = { CALL("\t\"'\\\a\b\f\r\v\n", "\t\"'\\\a\b\f\r\v\n"), CALL("A;B:{0},$1\n", "\x41;\102:{0},$1\n"),
-                 CALL("a\tb\\n\"\n", "%s", "a\tb\\n\"\n") } },
+      .calls = { CALL("simple", "\t\"'\\\a\b\f\r\v\n", "\t\"'\\\a\b\f\r\v\n"),
+                 CALL("numeric", "A;B:{0},$1\n", "\x41;\102:{0},$1\n"),
+                 CALL("in_string", "a\tb\\n\"\n", "%s", "a\tb\\n\"\n") } },
     { "percent", "%% prints a percent sign and takes no argument.",
-      .calls = { CALL("%\n", "%%\n"), CALL("7% of 9%\n", "%d%% of %d%%\n", values[7], values[9]),
-                 CALL("%d 3\n", "%%d %d\n", values[3]), CALL("%5\n", "%%%d\n", values[5]) } },
+      .calls = { CALL("alone", "%\n", "%%\n"),
+                 CALL("after_conversion", "7% of 9%\n", "%d%% of %d%%\n", values[7], values[9]),
+                 CALL("before_letter", "%d 3\n", "%%d %d\n", values[3]),
+                 CALL("before_conversion", "%5\n", "%%%d\n", values[5]) } },
     { "character", "%c prints its argument as an unsigned char.",
-      .calls = { CALL("Az\n", "%c%c\n", values[65], (char)values[122]), CALL("B\n", "%c\n", values[256 + 66]),
-                 CALL("[  C][C  ]\n", "[%3c][%-3c]\n", values[67], values[67]) } },
+      .calls = { CALL("letters", "Az\n", "%c%c\n", values[65], (char)values[122]),
+                 CALL("above_255", "B\n", "%c\n", values[256 + 66]),
+                 CALL("width", "[  C][C  ]\n", "[%3c][%-3c]\n", values[67], values[67]) } },
     { "string", "%s prints a literal, and does not read it as a format.",
-      .calls = { CALL("one two\n", "%s %s\n", "one", "two"), CALL("%d %%\n", "%s\n", "%d %%"),
-                 CALL("1 b 3\n", "%d %s %d\n", values[1], "b", values[3]) } },
+      .calls = { CALL("two", "one two\n", "%s %s\n", "one", "two"), CALL("with_percent", "%d %%\n", "%s\n", "%d %%"),
+                 CALL("between_numbers", "1 b 3\n", "%d %s %d\n", values[1], "b", values[3]) } },
     { "string_width", "A string is padded to its width and cut at its precision.",
-      .calls = { CALL("[   abc][abc   ][abc]\n", "[%6s][%-6s][%2s]\n", "abc", "abc", "abc"),
-                 CALL("[ab][abc][   a]\n", "[%.2s][%.9s][%4.1s]\n", "abc", "abc", "abc"),
-                 CALL("[][]\n", "[%.0s][%.s]\n", "abc", "abc") } },
+      .calls = { CALL("width", "[   abc][abc   ][abc]\n", "[%6s][%-6s][%2s]\n", "abc", "abc", "abc"),
+                 CALL("precision", "[ab][abc][   a]\n", "[%.2s][%.9s][%4.1s]\n", "abc", "abc", "abc"),
+                 CALL("zero_precision", "[][]\n", "[%.0s][%.s]\n", "abc", "abc") } },
     { "long", "A long format or string is not cut.",
-      .calls = { EXPANDED_CALL(HUNDRED HUNDRED HUNDRED "4\n", HUNDRED HUNDRED HUNDRED "%d\n", values[4]),
-                 EXPANDED_CALL(HUNDRED HUNDRED HUNDRED "\n", "%s\n", HUNDRED HUNDRED HUNDRED) } },
+      .calls = { EXPANDED_CALL("format", HUNDRED HUNDRED HUNDRED "4\n", HUNDRED HUNDRED HUNDRED "%d\n", values[4]),
+                 EXPANDED_CALL("string", HUNDRED HUNDRED HUNDRED "\n", "%s\n", HUNDRED HUNDRED HUNDRED) } },
     { "many_arguments", "Scalars of different sizes follow each other in one call.",
-      .calls = { CALL("1 2.0 3 4 E 6.5 7 10 9 10\n", "%hhd %.1f %hd %u %c %.1f %x %o %d %d\n", (char)values[1],
-                      (float)values[2], (short)values[3], values[4], values[69], values[13] * 0.5f, values[7],
-                      values[8], values[9], values[10]) } },
+      .calls = { CALL("ten", "1 2.0 3 4 E 6.5 7 10 9 10\n", "%hhd %.1f %hd %u %c %.1f %x %o %d %d\n",
+                      (char)values[1], (float)values[2], (short)values[3], values[4], values[69],
+                      values[13] * 0.5f, values[7], values[8], values[9], values[10]) } },
     { "around_vector", "The text before and after a vector is printed.",
-      .calls = { CALL("v = (1,2).\n", "v = (%v2hld).\n", vload2(0, values + 1)) } },
+      .calls = { CALL("v2", "v = (1,2).\n", "v = (%v2hld).\n", vload2(0, values + 1)) } },
     { "mixed_vectors", "Vectors and scalars follow each other in one call.",
-      .calls = { CALL("1 2,3,4 5 6,7 8 9,10,11,12 13\n", "%d %v3hhd %d %v2hd %d %v4hld %d\n", values[1],
+      .calls = { CALL("seven", "1 2,3,4 5 6,7 8 9,10,11,12 13\n", "%d %v3hhd %d %v2hd %d %v4hld %d\n", values[1],
                       convert_char3(vload3(0, values + 2)), values[5], convert_short2(vload2(3, values)),
                       values[8], vload4(0, values + 9), values[13]) } },
     { "excess_arguments", "Arguments beyond the format are evaluated and ignored.",
-      .calls = { CALL("1\n", "%d\n", values[1], values[2], values[3]),
-                 { "(printf(\"a\\n\", ++counter), printf(\"%d\\n\", counter))", "a\n1\n" } } },
+      .calls = { CALL("ignored", "1\n", "%d\n", values[1], values[2], values[3]),
+                 { "evaluated", "(printf(\"a\\n\", ++counter), printf(\"%d\\n\", counter))", "a\n1\n" } } },
     { "pointer", "%p prints a pointer.", .check = expect_pointer,
-      .calls = { CALL(NULL, "[%p]\n", (global const void *)values), CALL(NULL, "[%p]\n", (void *)&counter) } },
+      .calls = { CALL("global", NULL, "[%p]\n", (global const void *)values),
+                 CALL("private", NULL, "[%p]\n", (void *)&counter) } },
     { "result", "printf returns 0, not the number of characters.", .check = expect_zero_result,
-      .calls = { CALL(NULL, "plain\n"), CALL(NULL, "%d\n", values[100]), CALL(NULL, "%s\n", "text") } },
+      .calls = { CALL("plain", NULL, "plain\n"), CALL("number", NULL, "%d\n", values[100]),
+                 CALL("string", NULL, "%s\n", "text") } },
 };
 /* clang-format on */
 
@@ -111,35 +118,46 @@ static struct source source_of(struct test *t, const struct text_row *first, siz
     return (struct source){ .prelude = prelude.data, .files = { "printf/text.cl" } };
 }
 
+struct call_case {
+    cl_kernel kernel;
+    size_t index; /* in the test's row */
+};
+
+static void print_call(struct test *t, const void *context)
+{
+    const struct call_case *c = context;
+    const struct text_row *row = test_definition(t)->row;
+    const struct text_call *call = &row->calls[c->index];
+    cl_int values[VALUE_COUNT];
+    for (cl_int i = 0; i < VALUE_COUNT; i++)
+        values[i] = i;
+
+    test_doing(t, "%s", call->call);
+    struct capture *capture = capture_start(t);
+    cl_mem input = test_input_buffer(t, values, sizeof values), result = test_buffer(t, sizeof(cl_int));
+    TEST_ARGS(t, c->kernel, ARG(input), ARG(result), ARG_VALUE(cl_uint, call_number(row, c->index)));
+    test_launch(t, c->kernel, GRID_1D(1, 1));
+    test_finish(t);
+    const char *output = capture_take(t, capture);
+    if (row->check)
+        row->check(t, output, test_read(t, result));
+    else if (strcmp(output, call->output) != 0)
+        test_report(t, (struct finding){ .input = call->call,
+                                         .got = quoted(t, output),
+                                         .allowed = quoted(t, call->output),
+                                         .evidence = { .printed = call->output } });
+    else
+        test_checked(t, 1);
+}
+
 static void print_text(struct test *t)
 {
     const struct text_row *row = test_definition(t)->row;
     cl_program program = test_shared_program(t, source_of(t, rows, COUNT_OF(rows)));
     cl_kernel kernel =
         test_kernel(t, program ? program : test_program(t, source_of(t, row, 1)), "print_text");
-
-    cl_int values[VALUE_COUNT];
-    for (cl_int i = 0; i < VALUE_COUNT; i++)
-        values[i] = i;
-    struct capture *capture = capture_start(t);
-
-    for (size_t i = 0; i < CALL_LIMIT && row->calls[i].call; i++) {
-        test_doing(t, "%s", row->calls[i].call);
-        cl_mem input = test_input_buffer(t, values, sizeof values), result = test_buffer(t, sizeof(cl_int));
-        TEST_ARGS(t, kernel, ARG(input), ARG(result), ARG_VALUE(cl_uint, call_number(row, i)));
-        test_launch(t, kernel, GRID_1D(1, 1));
-        test_finish(t);
-        const char *output = capture_take(t, capture);
-        if (row->check)
-            row->check(t, output, test_read(t, result));
-        else if (strcmp(output, row->calls[i].output) != 0)
-            test_report(t, (struct finding){ .input = row->calls[i].call,
-                                             .got = quoted(t, output),
-                                             .allowed = quoted(t, row->calls[i].output),
-                                             .evidence = { .printed = row->calls[i].output } });
-        else
-            test_checked(t, 1);
-    }
+    for (size_t i = 0; i < CALL_LIMIT && row->calls[i].call; i++)
+        test_case(t, print_call, &(struct call_case){ kernel, i }, "%s", row->calls[i].name);
 }
 
 TESTS(printf_text)

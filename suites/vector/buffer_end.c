@@ -31,10 +31,33 @@ static uint8_t *page_before_hole(struct test *t)
     return page;
 }
 
+struct buffer_end_test {
+    enum scalar type;
+};
+
+struct last_load {
+    cl_kernel kernel;
+    cl_mem in;
+    const uint8_t *page;
+    cl_uint width;
+};
+
+static void load_last_vector(struct test *t, const void *context)
+{
+    const struct last_load *load = context;
+    const enum scalar type = TEST_PARAMETERS(t, struct buffer_end_test)->type;
+    const size_t size = load->width * scalars[type].size;
+    test_doing(t, "loading the last %u elements of a buffer that ends with its page", load->width);
+    cl_mem out = test_buffer(t, size);
+    TEST_ARGS(t, load->kernel, ARG(load->in), ARG_VALUE(cl_uint, page_size() / scalars[type].size), ARG(out),
+              ARG(load->width));
+    test_launch(t, load->kernel, GRID_1D(1, 1));
+    expect_values(t, "the vector", type, test_read(t, out), load->page + page_size() - size, load->width);
+}
+
 static void loads_stay_inside(struct test *t)
 {
-    const enum scalar type = test_definition(t)->variant[0];
-    const size_t element = scalars[type].size;
+    const enum scalar type = TEST_PARAMETERS(t, struct buffer_end_test)->type;
     cl_program program = test_program(t, (struct source){ .files = { "vector/buffer_end.cl" } });
     cl_kernel kernel = test_kernel(t, program, test_format(t, "last_%s", scalars[type].opencl));
     uint8_t *page = page_before_hole(t);
@@ -44,14 +67,9 @@ static void loads_stay_inside(struct test *t)
     CHECK_CREATED(t, "clCreateBuffer", error);
     test_own_memory(t, in);
 
-    for (unsigned i = 1; i < WIDTH_COUNT; i++) {
-        const cl_uint width = vector_widths[i];
-        test_doing(t, "loading the last %u elements of a buffer that ends with its page", width);
-        cl_mem out = test_buffer(t, width * element);
-        TEST_ARGS(t, kernel, ARG(in), ARG_VALUE(cl_uint, page_size() / element), ARG(out), ARG(width));
-        test_launch(t, kernel, GRID_1D(1, 1));
-        expect_values(t, "the vector", type, test_read(t, out), page + page_size() - width * element, width);
-    }
+    for (unsigned i = 1; i < WIDTH_COUNT; i++)
+        test_case(t, load_last_vector, &(struct last_load){ kernel, in, page, vector_widths[i] }, "v%u",
+                  vector_widths[i]);
 }
 
 TESTS(vector_buffer_end)
@@ -63,7 +81,7 @@ TESTS(vector_buffer_end)
                                       .why = "A vector load reads its elements and nothing after them.",
                                       .spec = "OpenCL C, Vector Data Load and Store Functions",
                                       .needs = types[i] == U64 ? scalars[U64].needs : NULL,
-                                      .variant = { types[i] },
+                                      .parameters = PARAMETERS(struct buffer_end_test, .type = types[i]),
                                       .cost = 0.2f,
                                       .group = "vector/buffer_end" },
             "vector/%s/%s/buffer_end", types[i] == F16 ? "vload_half" : "vload", scalars[types[i]].name);

@@ -7,6 +7,10 @@
 
 static const char digits[] = "0123456789abcdef";
 
+struct component_test {
+    enum scalar type;
+};
+
 static const char *suffix(struct test *t, unsigned width)
 {
     return width == 1 ? "" : test_format(t, "%u", width);
@@ -31,38 +35,40 @@ static const char *random_selector(struct test *t, const char *alphabet, unsigne
     return text.data;
 }
 
-static void add_swizzle(struct test *t, struct moves *moves, unsigned width, const char *selector,
-                        bool assigns)
+static void add_swizzle(struct test *t, struct moves *moves, const char *form, unsigned width,
+                        const char *selector, bool assigns)
 {
     int picked[SWIZZLE_MOST];
     const unsigned count = swizzle_components(selector, width, picked);
     if (count == 0)
         return;
-    const char *part = suffix(t, count);
+    const char *part = suffix(t, count), *name = test_format(t, "%s/v%u", form, width);
     if (!assigns) {
         const char *statement = test_format(t, "R(%s) = A(%u)%s", part, width, selector);
-        memcpy(add_move(moves, count, statement)->sources, picked, sizeof picked);
+        memcpy(add_move(moves, name, count, statement)->sources, picked, sizeof picked);
         return;
     }
     const char *in_private =
         test_format(t, "VECTOR(%u) v = A(%u); v%s = B(%s); R(%u) = v", width, width, selector, part, width);
     const char *in_global =
         test_format(t, "R(%u) = A(%u); R(%u)%s = B(%s)", width, width, width, selector, part);
-    struct move *move = add_move(moves, width, random_next(test_random(t)) & 1 ? in_private : in_global);
+    struct move *move =
+        add_move(moves, name, width, random_next(test_random(t)) & 1 ? in_private : in_global);
     swizzle_components("", width, move->sources);
     for (unsigned i = 0; i < count; i++)
         if (picked[i] != SWIZZLE_UNDEFINED)
             move->sources[picked[i]] = FROM_B + (int)i;
 }
 
-static void add_listed_swizzles(struct test *t, struct moves *moves, const char *alphabet, bool assigns)
+static void add_listed_swizzles(struct test *t, struct moves *moves, const char *form, const char *alphabet,
+                                bool assigns)
 {
     const size_t widest = strlen(alphabet);
     for (unsigned from = 1; from < WIDTH_COUNT && vector_widths[from] <= widest; from++) {
         const unsigned width = vector_widths[from];
         for (unsigned to = 0; to < WIDTH_COUNT && vector_widths[to] <= (assigns ? width : widest); to++)
-            add_swizzle(t, moves, width, random_selector(t, alphabet, width, vector_widths[to], assigns),
-                        assigns);
+            add_swizzle(t, moves, form, width,
+                        random_selector(t, alphabet, width, vector_widths[to], assigns), assigns);
     }
 }
 
@@ -70,24 +76,24 @@ static void add_swizzles(struct test *t, struct moves *moves, bool assigns)
 {
     static const char *const halves[] = { ".lo",     ".hi",      ".even",   ".odd",
                                           ".lo.odd", ".even.hi", ".hi.s10", ".odd.lo.even.hi" };
-    add_listed_swizzles(t, moves, digits, assigns);
-    add_listed_swizzles(t, moves, "xyzw", assigns);
+    add_listed_swizzles(t, moves, "digits", digits, assigns);
+    add_listed_swizzles(t, moves, "xyzw", "xyzw", assigns);
     for (unsigned from = 1; from < WIDTH_COUNT; from++)
         for (size_t i = 0; i < (vector_widths[from] == 3 ? 4 : COUNT_OF(halves)); i++)
-            add_swizzle(t, moves, vector_widths[from], halves[i], assigns);
+            add_swizzle(t, moves, "halves", vector_widths[from], halves[i], assigns);
 }
 
 static void add_colours(struct test *t, struct moves *moves, bool unused)
 {
     (void)unused;
-    add_listed_swizzles(t, moves, "rgba", false);
-    add_listed_swizzles(t, moves, "rgba", true);
+    add_listed_swizzles(t, moves, "read", "rgba", false);
+    add_listed_swizzles(t, moves, "assign", "rgba", true);
 }
 
 /* From scalars and narrower vectors, in any mixture. */
 static void add_literal(struct test *t, struct moves *moves, unsigned width)
 {
-    struct move *move = add_move(moves, width, NULL);
+    struct move *move = add_move(moves, test_format(t, "parts/v%u", width), width, NULL);
     struct text parts = { 0 };
     for (unsigned filled = 0; filled < width;) {
         const unsigned count = vector_widths[random_below(test_random(t), WIDTH_COUNT)];
@@ -109,8 +115,9 @@ static void add_literals(struct test *t, struct moves *moves, bool unused)
     (void)unused;
     for (unsigned i = 1; i < WIDTH_COUNT; i++) {
         const unsigned width = vector_widths[i];
-        add_move(moves, width, test_format(t, "R(%u) = (VECTOR(%u))(A())", width, width));
-        add_move(moves, width, test_format(t, "R(%u) = A()", width));
+        const char *name = test_format(t, "scalar/v%u", width);
+        add_move(moves, name, width, test_format(t, "R(%u) = (VECTOR(%u))(A())", width, width));
+        add_move(moves, name, width, test_format(t, "R(%u) = A()", width));
         for (unsigned repeat = 0; repeat < 3; repeat++)
             add_literal(t, moves, width);
     }
@@ -121,14 +128,16 @@ static void add_shuffle(struct test *t, struct moves *moves, unsigned from, unsi
 {
     const char *call = operands == 1 ? test_format(t, "R(%u) = shuffle(A(%u)", to, from)
                                      : test_format(t, "R(%u) = shuffle2(A(%u), B(%u)", to, from, from);
-    struct move *move = add_move(moves, to, test_format(t, "%s, MASK(%u))", call, to));
+    struct move *move = add_move(moves, test_format(t, "variable_mask/v%u", from), to,
+                                 test_format(t, "%s, MASK(%u))", call, to));
     move->masked_width = from;
     move->masked_operands = operands;
 
     struct text mask = { 0 };
-    move = add_move(moves, to, NULL);
+    move = add_move(moves, test_format(t, "constant_mask/v%u", from), to, NULL);
     for (unsigned i = 0; i < to; i++) {
-        const uint64_t bits = random_next(test_random(t)) & all_ones(test_definition(t)->variant[0]);
+        const uint64_t bits =
+            random_next(test_random(t)) & all_ones(TEST_PARAMETERS(t, struct component_test)->type);
         test_append(t, &mask, "%s0x%" PRIx64, i ? ", " : "", bits);
         move->sources[i] = masked_source(bits, from, operands);
     }
@@ -159,14 +168,14 @@ static const struct subject {
 static void test_components(struct test *t)
 {
     const struct subject *subject = test_definition(t)->row;
-    const enum scalar type = test_definition(t)->variant[0];
+    const enum scalar type = TEST_PARAMETERS(t, struct component_test)->type;
     if (scalars[type].needs)
         test_require(t, scalars[type].needs);
-    for (uint64_t round = 0; round < test_size(t, 1, 1, 16); round++) {
+    for (unsigned round = 0; round < test_size(t, 1, 1, 16); round++) {
         const size_t mark = test_mark(t);
         struct moves *moves = test_alloc(t, sizeof *moves);
         subject->add_moves(t, moves, subject->second_form);
-        check_moves(t, type, moves, subject->needs != NULL);
+        check_moves(t, type, moves, subject->needs != NULL, round ? test_format(t, "round%u/", round) : "");
         test_release_to(t, mark);
     }
 }
@@ -183,7 +192,7 @@ TESTS(vector_components)
                         .spec = subject->spec,
                         .needs = subject->needs,
                         .row = subject,
-                        .variant = { type },
+                        .parameters = PARAMETERS(struct component_test, .type = type),
                         .smoke = subject == subjects && type == F32,
                         .exhaustive_cost = 8 },
                     "vector/%s/%s", subject->name, scalars[type].name);

@@ -7,10 +7,10 @@
 
 enum { ROOM = 16 }; /* components for each vector in the buffers */
 
-struct move *add_move(struct moves *moves, unsigned width, const char *statements)
+struct move *add_move(struct moves *moves, const char *case_name, unsigned width, const char *statements)
 {
     assert(moves->count < MOST_MOVES);
-    moves->list[moves->count] = (struct move){ statements, .width = width };
+    moves->list[moves->count] = (struct move){ statements, case_name, .width = width };
     return &moves->list[moves->count++];
 }
 
@@ -30,32 +30,66 @@ static cl_kernel move_kernel(struct test *t, enum scalar type, const struct move
     return test_kernel(t, test_program(t, source), "rearrange");
 }
 
-static void check_move(struct test *t, enum scalar type, const struct move *move, const void *in,
-                       const void *mask, const char *got)
+/* What a launch was given and what it stored, and the case that is to judge a part of that. */
+struct move_case {
+    enum scalar type;
+    const struct moves *moves;
+    size_t items;
+    const char *in, *masks, *got;
+    const char *name;
+};
+
+/* Counts the wrong components in `finding`, and describes the first. */
+static void check_move(struct test *t, enum scalar type, const struct move *move, const char *in,
+                       const void *mask, const char *got, struct finding *finding)
 {
     const size_t size = scalars[type].size;
     for (unsigned i = 0; i < move->width; i++) {
         const uint64_t bits = scalar_load(type, mask, i);
         const int source = move->masked_width ? masked_source(bits, move->masked_width, move->masked_operands)
                                               : move->sources[i];
-        if (source == SWIZZLE_UNDEFINED || scalar_load(type, got, i) == scalar_load(type, in, source))
+        if (source == SWIZZLE_UNDEFINED || scalar_load(type, got, i) == scalar_load(type, in, source) ||
+            finding->wrong++)
             continue;
-        const uint64_t expected = scalar_load(type, in, source);
         const char *picked = move->masked_width ? test_format(t, ", with %s in the mask",
                                                               scalar_format(unsigned_like(type), bits).text)
                                                 : "";
-        test_report(
-            t, (struct finding){
-                   .input = test_format(t, "component %u of R after %s%s", i, move->statements, picked),
-                   .got = scalar_format(type, scalar_load(type, got, i)).text,
-                   .allowed = test_format(t, "%s, component %d of %c", scalar_format(type, expected).text,
-                                          source % FROM_B, source < FROM_B ? 'A' : 'B'),
-                   .evidence = { .at = got + i * size, .bytes = &expected, .size = size } });
+        finding->input = test_format(t, "component %u of R after %s%s", i, move->statements, picked);
+        finding->got = test_format(t, "%s", scalar_format(type, scalar_load(type, got, i)).text);
+        finding->allowed =
+            test_format(t, "%s, component %d of %c", scalar_format(type, scalar_load(type, in, source)).text,
+                        source % FROM_B, source < FROM_B ? 'A' : 'B');
+        finding->evidence = (struct evidence){ got + i * size, in + source * size, .size = size };
     }
     test_checked(t, move->width);
 }
 
-void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern)
+static void check_named_moves(struct test *t, const void *context)
+{
+    const struct move_case *c = context;
+    const size_t vector_size = ROOM * scalars[c->type].size;
+    struct finding finding = { .count = COUNT_ROUGH };
+    for (size_t i = 0; i < c->moves->count; i++) {
+        if (strcmp(c->moves->list[i].case_name, c->name) != 0)
+            continue;
+        for (size_t item = 0; item < c->items; item++)
+            check_move(t, c->type, &c->moves->list[i], c->in + item * 2 * vector_size,
+                       c->masks + item * vector_size, c->got + (item * c->moves->count + i) * vector_size,
+                       &finding);
+    }
+    if (finding.wrong)
+        test_report(t, finding);
+}
+
+static bool first_of_its_case(const struct moves *moves, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(moves->list[i].case_name, moves->list[index].case_name) == 0)
+            return false;
+    return true;
+}
+
+void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern, const char *prefix)
 {
     cl_kernel kernel = move_kernel(t, type, moves, modern);
     const size_t group_size = test_group_size(t, kernel, 16), items = group_size * test_size(t, 1, 64, 512);
@@ -70,9 +104,10 @@ void check_moves(struct test *t, enum scalar type, const struct moves *moves, bo
     TEST_ARGS(t, kernel, ARG(in_buffer), ARG(mask_buffer), ARG(out));
     test_launch(t, kernel, GRID_1D(items, group_size));
 
-    const char *got = test_read(t, out);
-    for (size_t item = 0; item < items; item++)
-        for (size_t i = 0; i < moves->count; i++, got += vector_size)
-            check_move(t, type, &moves->list[i], in + item * 2 * vector_size, masks + item * vector_size,
-                       got);
+    struct move_case c = { type, moves, items, in, masks, .got = test_read(t, out) };
+    for (size_t i = 0; i < moves->count; i++) {
+        c.name = moves->list[i].case_name;
+        if (first_of_its_case(moves, i))
+            test_case(t, check_named_moves, &c, "%s%s", prefix, c.name);
+    }
 }

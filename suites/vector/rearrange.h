@@ -9,6 +9,7 @@ enum { FROM_B = 16, MOST_MOVES = 128 };
 
 struct move {
     const char *statements; /* for vector/rearrange.cl */
+    const char *case_name;  /* moves with the same name are judged together */
     unsigned width;         /* of the result */
     /* For each component of the result: one of A, FROM_B plus one of B, or SWIZZLE_UNDEFINED. */
     int sources[SWIZZLE_MOST];
@@ -21,12 +22,14 @@ struct moves {
     size_t count;
 };
 
-struct move *add_move(struct moves *moves, unsigned width, const char *statements);
+struct move *add_move(struct moves *moves, const char *case_name, unsigned width, const char *statements);
 
 /* The source that a component of a shuffle's mask picks. */
 int masked_source(uint64_t mask, unsigned width, unsigned operands);
 
-void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern);
+/* Runs all the moves in one kernel, and judges them in cases whose names start with `prefix`. */
+void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern,
+                 const char *prefix);
 
 /* The unsigned integer of the type's size. The signed one comes just before it. */
 static inline enum scalar unsigned_like(enum scalar type)

@@ -1,9 +1,23 @@
 #include "harness/test/expect.h"
 #include "suites/engines/each_type.h"
 
+enum { ANSWERS = 4 };
+
+struct measured_type {
+    cl_uint element_size, width;
+    const cl_uint *answers;
+};
+
+static void check_type(struct test *t, const void *context)
+{
+    const struct measured_type *type = context;
+    const cl_uint step = type->width == 3 ? 4 : type->width, size = step * type->element_size;
+    expect_values(t, "vec_step of the type, vec_step of a value, size and alignment", U32, type->answers,
+                  (cl_uint[ANSWERS]){ step, step, size, size }, ANSWERS);
+}
+
 static void test_sizes(struct test *t)
 {
-    enum { ANSWERS = 4 };
     cl_program program =
         test_program(t, (struct source){ each_type_macro(t), .files = { "vector/sizes.cl" } });
     cl_kernel kernel = test_kernel(t, program, "measure_types");
@@ -15,12 +29,9 @@ static void test_sizes(struct test *t)
     for (const struct scalar_type *type = scalars; type < scalars + SCALAR_COUNT; type++) {
         if (type->needs && !device_has(test_device(t), type->needs))
             continue;
-        for (unsigned i = 0; i < WIDTH_COUNT; i++, got += ANSWERS) {
-            const cl_uint step = vector_widths[i] == 3 ? 4 : vector_widths[i], size = step * type->size;
-            test_doing(t, "%s with %u components", type->opencl, vector_widths[i]);
-            expect_values(t, "vec_step of the type, vec_step of a value, size and alignment", U32, got,
-                          (cl_uint[ANSWERS]){ step, step, size, size }, ANSWERS);
-        }
+        for (unsigned i = 0; i < WIDTH_COUNT; i++, got += ANSWERS)
+            test_case(t, check_type, &(struct measured_type){ type->size, vector_widths[i], got }, "%s/v%u",
+                      type->name, vector_widths[i]);
     }
 }
 
