@@ -8,6 +8,12 @@
 #define QUERIES "API, Program Object Queries"
 #define KERNEL_QUERIES "API, Kernel Object Queries"
 
+static void source_is_joined(struct test *t, const void *program)
+{
+    expect_text(t, "CL_PROGRAM_SOURCE", program_text(t, *(const cl_program *)program, CL_PROGRAM_SOURCE),
+                "kernel void value(global int *out) { *out = 123; }\n");
+}
+
 static void strings_are_joined(struct test *t)
 {
     /* A length of 0 means up to the NUL. A token may straddle two strings. */
@@ -19,25 +25,23 @@ static void strings_are_joined(struct test *t)
         clCreateProgramWithSource(test_device(t)->context, COUNT_OF(strings), strings, lengths, &error);
     CHECK_CREATED(t, "clCreateProgramWithSource", error);
     test_own_program(t, program);
-    expect_text(t, "CL_PROGRAM_SOURCE", program_text(t, program, CL_PROGRAM_SOURCE),
-                "kernel void value(global int *out) { *out = 123; }\n");
+    test_case(t, source_is_joined, &program, "source");
     expect_built(t, program, "clBuildProgram", try_build(t, program, ""));
-    expect_value(t, program, "the joined source's result", 123);
+    value_case(t, "value", program, "the joined source's result", 123);
 }
 
+/* A program with kernels cannot be built again, but a case releases its kernel when it ends. */
 static void rebuild_takes_new_options(struct test *t)
 {
     cl_program program = program_from_text(t, value_source(t, "", "NUMBER"));
-    expect_number(t, "the status before a build", build_number(t, program, CL_PROGRAM_BUILD_STATUS),
-                  CL_BUILD_NONE);
+    build_query_case(t, "unbuilt/status", program, CL_PROGRAM_BUILD_STATUS, CL_BUILD_NONE);
     for (cl_int number = 1; number <= 2; number++) {
-        size_t mark = test_mark(t); /* A program with kernels cannot be built again. */
+        test_doing(t, "build %d of one program", number);
         expect_built(t, program, "clBuildProgram",
                      try_build(t, program, test_format(t, "-D NUMBER=%d", number)));
-        expect_number(t, "the status after a build", build_number(t, program, CL_PROGRAM_BUILD_STATUS),
-                      CL_BUILD_SUCCESS);
-        expect_value(t, program, "NUMBER", number);
-        test_release_to(t, mark);
+        build_query_case(t, test_format(t, "build%d/status", number), program, CL_PROGRAM_BUILD_STATUS,
+                         CL_BUILD_SUCCESS);
+        value_case(t, test_format(t, "build%d/value", number), program, "NUMBER", number);
     }
 }
 
@@ -55,6 +59,11 @@ static void CL_CALLBACK count_call(cl_program program, void *calls)
     atomic_fetch_add((atomic_int *)calls, 1);
 }
 
+static void called_once(struct test *t, const void *calls)
+{
+    expect_number(t, "the number of callbacks", atomic_load((const atomic_int *)calls), 1);
+}
+
 static void callback_reports_the_end(struct test *t)
 {
     static atomic_int calls; /* A late driver may call after the test has ended. */
@@ -65,26 +74,26 @@ static void callback_reports_the_end(struct test *t)
     test_doing(t, "waiting for the build's callback"); /* until --timeout, if it never comes */
     while (atomic_load(&calls) == 0)
         nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
-    test_doing(t, "after the callback");
-    expect_number(t, "the status", build_number(t, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
-    expect_value(t, program, "the kernel's result", 8);
-    expect_number(t, "the number of callbacks", atomic_load(&calls), 1);
+    build_query_case(t, "status", program, CL_PROGRAM_BUILD_STATUS, CL_BUILD_SUCCESS);
+    value_case(t, "value", program, "the kernel's result", 8);
+    test_case(t, called_once, &calls, "once");
 }
 
 static void compiler_comes_back(struct test *t)
 {
     cl_program before = built_program(t, value_source(t, "", "15"), "");
     CHECK_CL(t, clUnloadPlatformCompiler(test_device(t)->platform));
-    expect_value(t, before, "a program built before unloading", 15);
-    expect_value(t, built_program(t, value_source(t, "", "16"), ""), "a program built after unloading", 16);
+    value_case(t, "built_before", before, "a program built before unloading", 15);
+    value_case(t, "built_after", built_program(t, value_source(t, "", "16"), ""),
+               "a program built after unloading", 16);
 }
 
 /* ---- Errors ---- */
 
-static cl_program expect_log_with(struct test *t, const char *source, const char *part)
+static void expect_log_with(struct test *t, cl_program program, const char *source, const char *part)
 {
-    cl_program program = refused_program(t, source, "", CL_BUILD_PROGRAM_FAILURE);
     const char *log = build_text(t, program, CL_PROGRAM_BUILD_LOG);
+    test_checked(t, 1);
     if (!*log || !strstr(log, part))
         report_build(
             t, source, "",
@@ -92,18 +101,41 @@ static cl_program expect_log_with(struct test *t, const char *source, const char
                               .got = test_format(t, "\"%s\"", log),
                               .allowed = test_format(t, "some text%s%s", *part ? " with " : "", part) },
             test_format(t, "*log && strstr(log, \"%s\")", part));
-    return program;
+}
+
+struct failed_build {
+    const char *source;
+    cl_program program;
+    cl_int error;
+};
+
+static void code_is_build_failure(struct test *t, const void *context)
+{
+    const struct failed_build *build = context;
+    expect_refused_build(t, build->source, "", build->error, CL_BUILD_PROGRAM_FAILURE);
+}
+
+static void log_is_not_empty(struct test *t, const void *context)
+{
+    const struct failed_build *build = context;
+    expect_log_with(t, build->program, build->source, "");
 }
 
 static void syntax_error_is_reported(struct test *t)
 {
-    cl_program program = expect_log_with(t, value_source(t, "", "1 + ;"), "");
-    expect_number(t, "the status", build_number(t, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
+    struct failed_build build = { .source = value_source(t, "", "1 + ;") };
+    build.program = program_from_text(t, build.source);
+    build.error = try_build(t, build.program, "");
+    expect_refused_build(t, build.source, "", build.error, ANY_ERROR);
+    test_case(t, code_is_build_failure, &build, "code");
+    test_case(t, log_is_not_empty, &build, "log");
+    build_query_case(t, "status", build.program, CL_PROGRAM_BUILD_STATUS, CL_BUILD_ERROR);
 }
 
 static void log_quotes_error_directive(struct test *t)
 {
-    expect_log_with(t, value_source(t, "#error planted_by_clvet", "1"), "planted_by_clvet");
+    const char *source = value_source(t, "#error planted_by_clvet", "1");
+    expect_log_with(t, refused_program(t, source, "", ANY_ERROR), source, "planted_by_clvet");
 }
 
 static cl_int kernel_error(struct test *t, cl_program program, const char *name)
@@ -131,7 +163,8 @@ static void failed_build_can_be_mended(struct test *t)
         report_build(t, source, "",
                      (struct finding){ .input = "a second clBuildProgram, with the missing -D",
                                        .got = opencl_error_name(error),
-                                       .allowed = "CL_SUCCESS" },
+                                       .allowed = "CL_SUCCESS",
+                                       .kind = KIND_REFUSED },
                      "clBuildProgram(program, 1, &device, \"-D MISSING=6\", NULL, NULL) == CL_SUCCESS");
     expect_value(t, program, "MISSING", 6);
 }
@@ -156,25 +189,32 @@ static void expect_kernel_names(struct test *t, const char *what, const char *li
     test_checked(t, COUNT_OF(names));
 }
 
-static void kernels_are_listed(struct test *t)
+static void kernels_are_counted(struct test *t, const void *program)
 {
-    cl_program program = program_with_kernels(t, "");
     size_t count = 0;
-    CHECK_CL(t, clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+    CHECK_CL(t, clGetProgramInfo(*(const cl_program *)program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count,
+                                 NULL));
     expect_number(t, "CL_PROGRAM_NUM_KERNELS", (int64_t)count, 3);
+}
+
+static void kernels_are_named(struct test *t, const void *program)
+{
     static const char same_check[] =
         "char list[256];\n"
         "int length = snprintf(list, sizeof list, \";%s;\", (char *)$0);\n"
         "fprintf(stderr, \"got:      %s\\nexpected: plain;sized;described, in any order\\n\", (char *)$0);\n"
         "return verdict(length == sizeof \";plain;sized;described;\" - 1 && strstr(list, \";plain;\") &&\n"
         "               strstr(list, \";sized;\") && strstr(list, \";described;\"));";
-    const char *list = program_text(t, program, CL_PROGRAM_KERNEL_NAMES);
+    const char *list = program_text(t, *(const cl_program *)program, CL_PROGRAM_KERNEL_NAMES);
     expect_kernel_names(t, "CL_PROGRAM_KERNEL_NAMES", list,
                         (struct evidence){ .code = same_check, .arrays = { list } });
+}
 
+static void all_kernels_are_created(struct test *t, const void *program)
+{
     cl_kernel kernels[3];
     cl_uint made = 0;
-    CHECK_CL(t, clCreateKernelsInProgram(program, COUNT_OF(kernels), kernels, &made));
+    CHECK_CL(t, clCreateKernelsInProgram(*(const cl_program *)program, COUNT_OF(kernels), kernels, &made));
     expect_number(t, "the count from clCreateKernelsInProgram", made, 3);
     struct text names = { 0 };
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
@@ -184,71 +224,126 @@ static void kernels_are_listed(struct test *t)
         test_append(t, &names, "%s%s", i ? ";" : "", name);
     }
     expect_kernel_names(t, "the kernels from clCreateKernelsInProgram", names.data, (struct evidence){ 0 });
-
-    EXPECT_REFUSAL(t, "clCreateKernel of a plain function", kernel_error(t, program, "not_a_kernel"),
-                   CL_INVALID_KERNEL_NAME);
 }
 
-static void kernel_attributes_are_reported(struct test *t)
+static void function_is_no_kernel(struct test *t, const void *program)
+{
+    EXPECT_REFUSAL(t, "clCreateKernel of a plain function",
+                   kernel_error(t, *(const cl_program *)program, "not_a_kernel"), CL_INVALID_KERNEL_NAME);
+}
+
+static void kernels_are_listed(struct test *t)
 {
     cl_program program = program_with_kernels(t, "");
-    cl_device_id device = test_device(t)->id;
-    for (int sized = 0; sized <= 1; sized++) {
-        cl_kernel kernel = test_kernel(t, program, sized ? "sized" : "plain");
-        size_t sizes[3] = { 9, 9, 9 };
-        CHECK_CL(t, clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sizes,
-                                             sizes, NULL));
-        for (int i = 0; i < 3; i++)
-            expect_number(t, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE", (int64_t)sizes[i], sized);
-    }
+    test_case(t, kernels_are_counted, &program, "num_kernels");
+    test_case(t, kernels_are_named, &program, "kernel_names");
+    test_case(t, all_kernels_are_created, &program, "create_all");
+    test_case(t, function_is_no_kernel, &program, "plain_function");
+}
+
+struct compiled_size {
+    cl_kernel kernel;
+    int64_t size; /* along every dimension */
+};
+
+static void group_size_is_reported(struct test *t, const void *context)
+{
+    const struct compiled_size *expected = context;
+    size_t sizes[3] = { 9, 9, 9 };
+    CHECK_CL(t, clGetKernelWorkGroupInfo(expected->kernel, test_device(t)->id,
+                                         CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof sizes, sizes, NULL));
+    for (int i = 0; i < 3; i++)
+        expect_number(t, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE", (int64_t)sizes[i], expected->size);
+}
+
+static void attribute_is_quoted(struct test *t, const void *kernel)
+{
     char text[256] = "";
-    CHECK_CL(t, clGetKernelInfo(test_kernel(t, program, "sized"), CL_KERNEL_ATTRIBUTES, sizeof text - 1, text,
-                                NULL));
+    CHECK_CL(t,
+             clGetKernelInfo(*(const cl_kernel *)kernel, CL_KERNEL_ATTRIBUTES, sizeof text - 1, text, NULL));
+    test_checked(t, 1);
     if (!strstr(text, "reqd_work_group_size"))
         test_report(t, (struct finding){ .input = "CL_KERNEL_ATTRIBUTES",
                                          .got = test_format(t, "\"%s\"", text),
                                          .allowed = "a text with reqd_work_group_size in it" });
 }
 
+static void kernel_attributes_are_reported(struct test *t)
+{
+    cl_program program = program_with_kernels(t, "");
+    cl_kernel plain = test_kernel(t, program, "plain"), sized = test_kernel(t, program, "sized");
+    test_case(t, group_size_is_reported, &(struct compiled_size){ plain, 0 }, "no_required_size");
+    test_case(t, group_size_is_reported, &(struct compiled_size){ sized, 1 }, "required_size");
+    test_case(t, attribute_is_quoted, &sized, "text");
+}
+
+/* Those of the kernel `described`. */
+static const struct described_argument {
+    const char *name, *type;
+    cl_kernel_arg_address_qualifier space;
+    cl_kernel_arg_type_qualifier qualifiers;
+} described_arguments[] = {
+    { "input", "float4*", CL_KERNEL_ARG_ADDRESS_GLOBAL,
+      CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT },
+    { "counter", "int*", CL_KERNEL_ARG_ADDRESS_LOCAL, CL_KERNEL_ARG_TYPE_VOLATILE },
+    { "table", "uchar*", CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_TYPE_CONST },
+    { "count", "uint", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE },
+    { "both", "pair", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE },
+    { "output", "short*", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE },
+};
+
+static void arguments_are_counted(struct test *t, const void *kernel)
+{
+    cl_uint count = 0;
+    CHECK_CL(t, clGetKernelInfo(*(const cl_kernel *)kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    expect_number(t, "CL_KERNEL_NUM_ARGS", count, COUNT_OF(described_arguments));
+}
+
+struct argument_query {
+    cl_kernel kernel;
+    cl_uint index;
+    struct argument_answer {
+        cl_kernel_arg_info query;
+        const char *name;
+        const char *text; /* or else a number of `size` bytes */
+        size_t size;
+        uint64_t number;
+    } expected;
+};
+
+static void check_argument_query(struct test *t, const void *context)
+{
+    const struct argument_query *q = context;
+    if (q->expected.text) {
+        char text[64] = "";
+        CHECK_CL(t, clGetKernelArgInfo(q->kernel, q->index, q->expected.query, sizeof text - 1, text, NULL));
+        expect_text(t, q->expected.name, text, q->expected.text);
+    } else {
+        uint64_t number = 0;
+        CHECK_CL(t,
+                 clGetKernelArgInfo(q->kernel, q->index, q->expected.query, q->expected.size, &number, NULL));
+        expect_number(t, q->expected.name, (int64_t)number, (int64_t)q->expected.number);
+    }
+}
+
+#define NAMED(query) query, #query
+
 static void arguments_are_described(struct test *t)
 {
-    static const struct {
-        const char *name, *type;
-        cl_kernel_arg_address_qualifier space;
-        cl_kernel_arg_type_qualifier qualifiers;
-    } expected[] = {
-        { "input", "float4*", CL_KERNEL_ARG_ADDRESS_GLOBAL,
-          CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT },
-        { "counter", "int*", CL_KERNEL_ARG_ADDRESS_LOCAL, CL_KERNEL_ARG_TYPE_VOLATILE },
-        { "table", "uchar*", CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_TYPE_CONST },
-        { "count", "uint", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE },
-        { "both", "pair", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE },
-        { "output", "short*", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE },
-    };
     cl_kernel kernel = test_kernel(t, program_with_kernels(t, "-cl-kernel-arg-info"), "described");
-    cl_uint count = 0;
-    CHECK_CL(t, clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
-    expect_number(t, "CL_KERNEL_NUM_ARGS", count, COUNT_OF(expected));
-
-    for (cl_uint i = 0; i < count; i++) {
-        char name[64] = "", type[64] = "";
-        cl_uint space = 0, access = 0;
-        cl_kernel_arg_type_qualifier qualifiers = 0;
-        test_doing(t, "argument %u, %s", i, expected[i].name);
-        CHECK_CL(t, clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL));
-        CHECK_CL(t, clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL));
-        CHECK_CL(t,
-                 clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL));
-        CHECK_CL(t,
-                 clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL));
-        CHECK_CL(t, clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
-                                       &qualifiers, NULL));
-        expect_text(t, "CL_KERNEL_ARG_NAME", name, expected[i].name);
-        expect_text(t, "CL_KERNEL_ARG_TYPE_NAME", type, expected[i].type);
-        expect_number(t, "CL_KERNEL_ARG_ADDRESS_QUALIFIER", space, expected[i].space);
-        expect_number(t, "CL_KERNEL_ARG_ACCESS_QUALIFIER", access, CL_KERNEL_ARG_ACCESS_NONE);
-        expect_number(t, "CL_KERNEL_ARG_TYPE_QUALIFIER", (int64_t)qualifiers,
-                      (int64_t)expected[i].qualifiers);
+    test_case(t, arguments_are_counted, &kernel, "num_args");
+    for (cl_uint index = 0; index < COUNT_OF(described_arguments); index++) {
+        const struct described_argument *argument = &described_arguments[index];
+        const struct argument_answer answers[] = {
+            { NAMED(CL_KERNEL_ARG_NAME), .text = argument->name },
+            { NAMED(CL_KERNEL_ARG_TYPE_NAME), .text = argument->type },
+            { NAMED(CL_KERNEL_ARG_ADDRESS_QUALIFIER), .size = sizeof(cl_uint), argument->space },
+            { NAMED(CL_KERNEL_ARG_ACCESS_QUALIFIER), .size = sizeof(cl_uint), CL_KERNEL_ARG_ACCESS_NONE },
+            { NAMED(CL_KERNEL_ARG_TYPE_QUALIFIER), .size = sizeof(cl_bitfield), argument->qualifiers },
+        };
+        for (size_t i = 0; i < COUNT_OF(answers); i++)
+            test_case(t, check_argument_query, &(struct argument_query){ kernel, index, answers[i] }, "%s/%s",
+                      answers[i].name + strlen("CL_KERNEL_ARG_"), argument->name);
     }
 }
 

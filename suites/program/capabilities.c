@@ -3,7 +3,6 @@
 
 #define FEATURES "OpenCL C, Features"
 #define EXTENSIONS "OpenCL C, Extensions"
-#define FEATURE_PREFIX "__opencl_c_"
 
 /* clang-format off */
 /* Those that add to the language. Each has a use in capabilities.cl. */
@@ -95,29 +94,32 @@ static void feature_builds(struct test *t)
     expect_use_builds(t, feature->name, has_macros ? macro_required(t, feature->name) : "");
 }
 
-/* For `clvet repro`: C that sets `listed` by the device's lists of extensions and features, and judges. */
-static struct evidence listing_evidence(struct test *t, const char *name, const char *right,
-                                        const void *array)
+struct macro {
+    const char *name;
+    const cl_int *defined; /* as the kernel stored it */
+};
+
+static void no_macro_unless_listed(struct test *t, const void *context)
 {
-    const char *query = strncmp(name, FEATURE_PREFIX, strlen(FEATURE_PREFIX)) == 0
-                            ? "CL_DEVICE_OPENCL_C_FEATURES"
-                            : "CL_DEVICE_EXTENSIONS";
-    const char *code =
-        test_format(t,
-                    "static char list[65536];\n"
-                    "const char name[] = \"%s\";\n"
-                    "bool listed = false;\n"
-                    "CHECK(clGetDeviceInfo(device, %s, sizeof list - sizeof name, list, NULL));\n"
-                    "for (char *at = list; at < list + sizeof list - sizeof name; at++)\n"
-                    "    listed |= !memcmp(at, name, sizeof name - 1) && at[sizeof name - 1] <= ' ';\n"
-                    "return verdict(%s);",
-                    name, query, right);
-    return (struct evidence){ .code = code, .arrays = { array } };
+    const struct macro *macro = context;
+    /* The full profile always has what the embedded profile lists as cles_khr_int64. */
+    const bool offered =
+        device_has(test_device(t), strcmp(macro->name, "cles_khr_int64") == 0 ? "int64" : macro->name);
+    test_checked(t, 1);
+    if (*macro->defined != 0 && *macro->defined != 1)
+        test_fail(t, "the kernel stored %d for %s, which is neither 0 nor 1", *macro->defined, macro->name);
+    if (*macro->defined && !offered)
+        test_report(t, (struct finding){ .input = test_format(t, "the macro %s", macro->name),
+                                         .got = "defined",
+                                         .allowed = "undefined, since the device does not list it",
+                                         .evidence = listing_evidence(
+                                             t, macro->name, "listed || !*(cl_int *)$0", macro->defined) });
 }
 
-static void expect_no_macro_unless_listed(struct test *t, const char *const *names, size_t count)
+static void expect_no_macro_unless_listed(struct test *t, const char *const *names, size_t count,
+                                          const char *prefix)
 {
-    struct text source = { 0 }, unlisted = { 0 };
+    struct text source = { 0 };
     test_append(t, &source, "kernel void defined(global int *out)\n{\n");
     for (size_t i = 0; i < count; i++)
         test_append(t, &source, "#ifdef %s\nout[%zu] = 1;\n#else\nout[%zu] = 0;\n#endif\n", names[i], i, i);
@@ -125,27 +127,14 @@ static void expect_no_macro_unless_listed(struct test *t, const char *const *nam
 
     const cl_int *defined =
         run_kernel(t, built_program(t, source.data, latest_language(t)), "defined", count);
-    struct evidence evidence = { 0 };
-    for (size_t i = 0; i < count; i++) {
-        /* The full profile always has what the embedded profile lists as cles_khr_int64. */
-        bool offered =
-            device_has(test_device(t), strcmp(names[i], "cles_khr_int64") == 0 ? "int64" : names[i]);
-        if (defined[i] == 0 || (defined[i] == 1 && offered))
-            continue;
-        test_append(t, &unlisted, "%s%s", unlisted.length ? ", " : "", names[i]);
-        evidence = listing_evidence(t, names[i], "listed || !*(cl_int *)$0", &defined[i]);
-    }
-    if (unlisted.length)
-        test_report(t, (struct finding){ .input = "macros of what the device does not list",
-                                         .got = unlisted.data,
-                                         .allowed = "none",
-                                         .evidence = evidence });
-    test_checked(t, count);
+    for (size_t i = 0; i < count; i++)
+        test_case(t, no_macro_unless_listed, &(struct macro){ names[i], &defined[i] }, "%s",
+                  names[i] + strlen(prefix));
 }
 
 static void no_unlisted_extension(struct test *t)
 {
-    expect_no_macro_unless_listed(t, extensions, COUNT_OF(extensions));
+    expect_no_macro_unless_listed(t, extensions, COUNT_OF(extensions), "");
 }
 
 static void no_unlisted_feature(struct test *t)
@@ -154,51 +143,66 @@ static void no_unlisted_feature(struct test *t)
     for (size_t i = 0; i < COUNT_OF(features); i++)
         names[i] = features[i].name;
     test_require(t, "OpenCL C 3.0");
-    expect_no_macro_unless_listed(t, names, COUNT_OF(features));
+    expect_no_macro_unless_listed(t, names, COUNT_OF(features), FEATURE_PREFIX);
+}
+
+static void feature_matches_query(struct test *t, const void *context)
+{
+    const struct feature *feature = context;
+    const cl_ulong *answer = device_number(t, feature->query, feature->query_name);
+    const unsigned long long mask = feature->mask;
+    const bool listed = device_has(test_device(t), feature->name);
+    test_checked(t, 1);
+    if (listed == ((*answer & mask) != 0))
+        return;
+    const char *right = test_format(t, "listed == !!(*(cl_ulong *)$0 & %#llx)", mask);
+    test_report(t, (struct finding){ .input = feature->query_name,
+                                     .got = test_format(t, "%#llx", (unsigned long long)*answer),
+                                     .allowed = test_format(t, "%s of the bits %#llx, since %s is %slisted",
+                                                            listed ? "some" : "none", mask, feature->name,
+                                                            listed ? "" : "not "),
+                                     .evidence = listing_evidence(t, feature->name, right, answer) });
 }
 
 static void features_match_queries(struct test *t)
 {
     test_require(t, "OpenCL 3.0");
+    for (const struct feature *feature = features; feature < features + COUNT_OF(features); feature++)
+        if (feature->query)
+            test_case(t, feature_matches_query, feature, "%s", feature->name + strlen(FEATURE_PREFIX));
+}
 
-    for (const struct feature *feature = features; feature < features + COUNT_OF(features); feature++) {
-        if (!feature->query)
-            continue;
-        const cl_ulong *answer = device_number(t, feature->query, feature->query_name);
-        unsigned long long mask = feature->mask;
-        bool listed = device_has(test_device(t), feature->name);
-        if (listed != ((*answer & mask) != 0))
-            test_report(t, (struct finding){
-                               .input = feature->query_name,
-                               .got = test_format(t, "%#llx", (unsigned long long)*answer),
-                               .allowed = test_format(t, "%s of the bits %#llx, since %s is %slisted",
-                                                      listed ? "some" : "none", mask, feature->name,
-                                                      listed ? "" : "not "),
-                               .evidence = listing_evidence(
-                                   t, feature->name,
-                                   test_format(t, "listed == !!(*(cl_ulong *)$0 & %#llx)", mask), answer) });
-        test_checked(t, 1);
-    }
+struct fact {
+    const char *name, *what;
+    cl_int expected;
+    const cl_int *got;
+};
+
+static void check_fact(struct test *t, const void *context)
+{
+    const struct fact *fact = context;
+    expect_values(t, fact->what, I32, fact->got, &fact->expected, 1);
 }
 
 static void macros_describe_the_device(struct test *t)
 {
     const struct device *device = test_device(t);
-    const struct {
-        const char *what;
-        cl_int expected;
-    } facts[] = {
-        { "__OPENCL_VERSION__, or 201 for any above 200", (cl_int)MIN(device->version, 201) },
-        { "__ENDIAN_LITTLE__", TEST_QUERY(t, cl_bool, CL_DEVICE_ENDIAN_LITTLE) != CL_FALSE },
-        { "__IMAGE_SUPPORT__", device_has(device, "images") },
-        { "__EMBEDDED_PROFILE__", device->embedded },
-        { "the bits of size_t", (cl_int)device->address_bits },
-        { "the bits of a global pointer", (cl_int)device->address_bits },
+    struct fact facts[] = {
+        { "opencl_version", "__OPENCL_VERSION__, or 201 for any above 200",
+          .expected = (cl_int)MIN(device->version, 201) },
+        { "endian_little", "__ENDIAN_LITTLE__",
+          .expected = TEST_QUERY(t, cl_bool, CL_DEVICE_ENDIAN_LITTLE) != CL_FALSE },
+        { "image_support", "__IMAGE_SUPPORT__", .expected = device_has(device, "images") },
+        { "embedded_profile", "__EMBEDDED_PROFILE__", .expected = device->embedded },
+        { "size_t", "the bits of size_t", .expected = (cl_int)device->address_bits },
+        { "pointer", "the bits of a global pointer", .expected = (cl_int)device->address_bits },
     };
     cl_program program = built_program(t, test_kernel_text(t, "program/macros.cl"), "");
     const cl_int *got = run_kernel(t, program, "macros", COUNT_OF(facts));
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        expect_values(t, facts[i].what, I32, &got[i], &facts[i].expected, 1);
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        facts[i].got = &got[i];
+        test_case(t, check_fact, &facts[i], "%s", facts[i].name);
+    }
 }
 
 TESTS(program_capabilities)

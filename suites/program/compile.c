@@ -24,8 +24,8 @@ void expect_built(struct test *t, cl_program program, const char *call, cl_int e
     if (error == CL_SUCCESS)
         return;
     trace_blame_call();
-    test_fail(t, "%s returned %s\n%s", call, opencl_error_name(error),
-              program ? build_text(t, program, CL_PROGRAM_BUILD_LOG) : "");
+    test_fail_as(t, KIND_REFUSED, "%s returned %s\n%s", call, opencl_error_name(error),
+                 program ? build_text(t, program, CL_PROGRAM_BUILD_LOG) : "");
 }
 
 cl_program built_program(struct test *t, const char *text, const char *options)
@@ -56,19 +56,25 @@ void report_build(struct test *t, const char *text, const char *options, struct 
     test_report(t, finding);
 }
 
-cl_program refused_program(struct test *t, const char *text, const char *options, cl_int expected)
+void expect_refused_build(struct test *t, const char *text, const char *options, cl_int error,
+                          cl_int expected)
 {
-    cl_program program = program_from_text(t, text);
-    cl_int error = try_build(t, program, options);
-    bool any = expected == ANY_ERROR;
+    const bool any = expected == ANY_ERROR;
+    test_checked(t, 1);
     if (any ? error == CL_SUCCESS : error != expected)
         report_build(t, text, options,
                      (struct finding){ .input = test_format(t, "clBuildProgram with \"%s\"", options),
                                        .got = opencl_error_name(error),
-                                       .allowed = any ? "an error" : opencl_error_name(expected) },
+                                       .allowed = any ? "an error" : opencl_error_name(expected),
+                                       .kind = error == CL_SUCCESS ? KIND_ACCEPTED : KIND_WRONG_CODE },
                      any ? "error != CL_SUCCESS"
                          : test_format(t, "error == %s", opencl_error_name(expected)));
-    test_checked(t, 1);
+}
+
+cl_program refused_program(struct test *t, const char *text, const char *options, cl_int expected)
+{
+    cl_program program = program_from_text(t, text);
+    expect_refused_build(t, text, options, try_build(t, program, options), expected);
     return program;
 }
 
@@ -105,6 +111,24 @@ const cl_int *run_kernel(struct test *t, cl_program program, const char *name, s
 void expect_value(struct test *t, cl_program program, const char *what, cl_int expected)
 {
     expect_values(t, what, I32, run_kernel(t, program, "value", 1), &expected, 1);
+}
+
+struct expected_number {
+    cl_program program;
+    const char *what;
+    cl_int expected;
+    cl_program_build_info query;
+};
+
+static void check_value(struct test *t, const void *context)
+{
+    const struct expected_number *value = context;
+    expect_value(t, value->program, value->what, value->expected);
+}
+
+void value_case(struct test *t, const char *name, cl_program program, const char *what, cl_int expected)
+{
+    test_case(t, check_value, &(struct expected_number){ program, what, .expected = expected }, "%s", name);
 }
 
 void expect_text(struct test *t, const char *what, const char *got, const char *expected)
@@ -144,17 +168,36 @@ char *build_text(struct test *t, cl_program program, cl_program_build_info query
     return terminated(t, text, size);
 }
 
-cl_int build_number(struct test *t, cl_program program, cl_program_build_info query)
+static void check_build_query(struct test *t, const void *context)
 {
-    cl_int number = 0;
-    CHECK_CL(t, clGetProgramBuildInfo(program, test_device(t)->id, query, sizeof number, &number, NULL));
-    return number;
+    const struct expected_number *answer = context;
+    cl_int got = CL_INT_MAX;
+    CHECK_CL(
+        t, clGetProgramBuildInfo(answer->program, test_device(t)->id, answer->query, sizeof got, &got, NULL));
+    expect_number(t, answer->what, got, answer->expected);
+}
+
+void build_query_case(struct test *t, const char *name, cl_program program, cl_program_build_info query,
+                      cl_int expected)
+{
+    const char *what =
+        query == CL_PROGRAM_BUILD_STATUS ? "CL_PROGRAM_BUILD_STATUS" : "CL_PROGRAM_BINARY_TYPE";
+    test_case(t, check_build_query, &(struct expected_number){ program, what, expected, query }, "%s", name);
 }
 
 const cl_ulong *device_number(struct test *t, cl_device_info query, const char *name)
 {
     /* Hosts are little-endian, so a shorter answer fills the low bytes. */
     return test_query(t, query, name, test_alloc(t, sizeof(cl_ulong)), sizeof(cl_ulong));
+}
+
+char *device_string(struct test *t, cl_device_info query)
+{
+    size_t size = 0;
+    CHECK_CL(t, clGetDeviceInfo(test_device(t)->id, query, 0, NULL, &size));
+    char *text = test_alloc(t, size + 1);
+    CHECK_CL(t, clGetDeviceInfo(test_device(t)->id, query, size, text, NULL));
+    return terminated(t, text, size);
 }
 
 const cl_name_version *device_list(struct test *t, cl_device_info query, size_t *count)
@@ -166,6 +209,24 @@ const cl_name_version *device_list(struct test *t, cl_device_info query, size_t 
         CHECK_CL(t, clGetDeviceInfo(test_device(t)->id, query, size, list, NULL));
     *count = size / sizeof *list;
     return list;
+}
+
+struct evidence listing_evidence(struct test *t, const char *name, const char *right, const void *array)
+{
+    const char *query = strncmp(name, FEATURE_PREFIX, strlen(FEATURE_PREFIX)) == 0
+                            ? "CL_DEVICE_OPENCL_C_FEATURES"
+                            : "CL_DEVICE_EXTENSIONS";
+    const char *code =
+        test_format(t,
+                    "static char list[65536];\n"
+                    "const char name[] = \"%s\";\n"
+                    "bool listed = false;\n"
+                    "CHECK(clGetDeviceInfo(device, %s, sizeof list - sizeof name, list, NULL));\n"
+                    "for (char *at = list; at < list + sizeof list - sizeof name; at++)\n"
+                    "    listed |= !memcmp(at, name, sizeof name - 1) && at[sizeof name - 1] <= ' ';\n"
+                    "return verdict(%s);",
+                    name, query, right);
+    return (struct evidence){ .code = code, .arrays = { array } };
 }
 
 unsigned version_number(cl_version version)

@@ -11,6 +11,8 @@ struct limit {
     const char *name;
     cl_ulong full, embedded;
     cl_ulong full_before_2_0; /* where it was lower then */
+    /* A device of the embedded profile that has this capability has the full profile's minimum. */
+    const char *full_with;
     const char *needs;
 };
 
@@ -18,6 +20,7 @@ struct limit {
 #define LIMIT(suffix, ...) { .query = CL_DEVICE_##suffix, "CL_DEVICE_" #suffix, __VA_ARGS__ }
 /* clang-format on */
 #define WITH_IMAGES .needs = "images"
+#define WITH_3D_IMAGES .needs = "images", .full_with = "OpenCL 2.0"
 #define SINCE_2_0(feature) .needs = "OpenCL 2.0, __opencl_c_" feature
 
 /* clang-format off */
@@ -27,20 +30,20 @@ static const struct limit limits[] = {
     LIMIT(MAX_WORK_ITEM_DIMENSIONS,      3,          3),
     LIMIT(MAX_WORK_GROUP_SIZE,           1,          1),
     LIMIT(MAX_PARAMETER_SIZE,            1024,       256),
-    LIMIT(MEM_BASE_ADDR_ALIGN,           1024,       512),
+    LIMIT(MEM_BASE_ADDR_ALIGN,           1024,       512,      .full_with = "int64"), /* long16, or int16 */
     LIMIT(MAX_CONSTANT_BUFFER_SIZE,      64 * KIB,   KIB),
     LIMIT(MAX_CONSTANT_ARGS,             8,          4),
     LIMIT(LOCAL_MEM_SIZE,                32 * KIB,   KIB),
     LIMIT(PRINTF_BUFFER_SIZE,            1024 * KIB, KIB),
     LIMIT(COMPILER_AVAILABLE,            1,          0),
-    LIMIT(LINKER_AVAILABLE,              1,          0),
+    LIMIT(LINKER_AVAILABLE,              1,          0,        .full_with = "compiler"),
     LIMIT(MAX_READ_IMAGE_ARGS,           128,        8,        WITH_IMAGES),
     LIMIT(MAX_WRITE_IMAGE_ARGS,          64,         8,        WITH_IMAGES, .full_before_2_0 = 8),
     LIMIT(IMAGE2D_MAX_WIDTH,             16384,      2048,     WITH_IMAGES, .full_before_2_0 = 8192),
     LIMIT(IMAGE2D_MAX_HEIGHT,            16384,      2048,     WITH_IMAGES, .full_before_2_0 = 8192),
-    LIMIT(IMAGE3D_MAX_WIDTH,             2048,       0,        WITH_IMAGES),
-    LIMIT(IMAGE3D_MAX_HEIGHT,            2048,       0,        WITH_IMAGES),
-    LIMIT(IMAGE3D_MAX_DEPTH,             2048,       0,        WITH_IMAGES),
+    LIMIT(IMAGE3D_MAX_WIDTH,             2048,       0,        WITH_3D_IMAGES),
+    LIMIT(IMAGE3D_MAX_HEIGHT,            2048,       0,        WITH_3D_IMAGES),
+    LIMIT(IMAGE3D_MAX_DEPTH,             2048,       0,        WITH_3D_IMAGES),
     LIMIT(IMAGE_MAX_BUFFER_SIZE,         65536,      2048,     WITH_IMAGES),
     LIMIT(IMAGE_MAX_ARRAY_SIZE,          2048,       256,      WITH_IMAGES),
     LIMIT(MAX_SAMPLERS,                  16,         8,        WITH_IMAGES),
@@ -77,9 +80,12 @@ static void limit_meets_minimum(struct test *t)
     const struct limit *limit = test_definition(t)->row;
     const struct device *device = test_device(t);
     cl_ulong least = device->version < 200 && limit->full_before_2_0 ? limit->full_before_2_0 : limit->full;
-    if (device->embedded && !limit->embedded)
-        test_skip(t, "needs the full profile");
-    expect_at_least(t, limit->query, limit->name, device->embedded ? limit->embedded : least);
+    if (device->embedded && !(limit->full_with && device_has(device, limit->full_with)))
+        least = limit->embedded;
+    if (least == 0)
+        test_skip(t, "needs the full profile%s%s", limit->full_with ? " or " : "",
+                  limit->full_with ? limit->full_with : "");
+    expect_at_least(t, limit->query, limit->name, least);
 }
 
 static void allocation_meets_minimum(struct test *t)

@@ -40,25 +40,36 @@ static void link_options_are_taken(struct test *t)
                              "-cl-finite-math-only -cl-fast-relaxed-math");
 }
 
-static void expect_binary_type(struct test *t, cl_program program, const char *of, cl_int type)
+static void binary_type_case(struct test *t, const char *name, cl_program program, cl_int type)
 {
-    expect_number(t, test_format(t, "CL_PROGRAM_BINARY_TYPE of %s", of),
-                  build_number(t, program, CL_PROGRAM_BINARY_TYPE), type);
+    build_query_case(t, name, program, CL_PROGRAM_BINARY_TYPE, type);
+}
+
+struct linked_type {
+    cl_program object;
+    const char *options;
+    cl_int type;
+};
+
+static void link_gives_type(struct test *t, const void *context)
+{
+    const struct linked_type *link = context;
+    binary_type_case(t, "type", linked_program(t, link->options, &link->object, 1), link->type);
 }
 
 static void binary_types_are_reported(struct test *t)
 {
     const char *source = value_source(t, "", "1");
-    expect_binary_type(t, program_from_text(t, source), "source", CL_PROGRAM_BINARY_TYPE_NONE);
+    binary_type_case(t, "source", program_from_text(t, source), CL_PROGRAM_BINARY_TYPE_NONE);
     cl_program object = compiled_program(t, source, "");
-    expect_binary_type(t, object, "an object", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
-    expect_binary_type(t, linked_program(t, "-create-library", &object, 1), "a library",
-                       CL_PROGRAM_BINARY_TYPE_LIBRARY);
-    expect_binary_type(t, linked_program(t, "", &object, 1), "an executable",
-                       CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    binary_type_case(t, "object", object, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+    test_case(t, link_gives_type,
+              &(struct linked_type){ object, "-create-library", CL_PROGRAM_BINARY_TYPE_LIBRARY }, "library");
+    test_case(t, link_gives_type, &(struct linked_type){ object, "", CL_PROGRAM_BINARY_TYPE_EXECUTABLE },
+              "executable");
 }
 
-static void headers_are_found(struct test *t)
+static void compile_with_headers(struct test *t, cl_uint count)
 {
     /* Of two headers with one name, the first counts. */
     const char *names[] = { "outer.h", "folder/inner.h", "outer.h" };
@@ -66,11 +77,20 @@ static void headers_are_found(struct test *t)
         program_from_text(t, "#include <folder/inner.h>\n#define OUTER (INNER + 2)\n"),
         program_from_text(t, "#define INNER 30\n"), program_from_text(t, "#define OUTER 0\n")
     };
-    cl_uint count = test_definition(t)->variant[0];
     cl_program program = program_from_text(t, value_source(t, "#include \"outer.h\"", "OUTER"));
     expect_built(t, program, "clCompileProgram",
                  clCompileProgram(program, 1, &test_device(t)->id, "", count, headers, names, NULL, NULL));
     expect_value(t, linked_program(t, "", &program, 1), "a macro from the headers", 32);
+}
+
+static void headers_are_found(struct test *t)
+{
+    compile_with_headers(t, 2);
+}
+
+static void first_header_counts(struct test *t)
+{
+    compile_with_headers(t, 3);
 }
 
 static void compile_error_is_reported(struct test *t)
@@ -102,7 +122,8 @@ static void recompile_takes_new_options(struct test *t)
         expect_built(t, program, "clCompileProgram",
                      clCompileProgram(program, 1, &test_device(t)->id, test_format(t, "-D NUMBER=%d", number),
                                       0, NULL, NULL, NULL, NULL));
-        expect_value(t, linked_program(t, "", &program, 1), "NUMBER", number);
+        value_case(t, test_format(t, "compile%d", number), linked_program(t, "", &program, 1), "NUMBER",
+                   number);
     }
 }
 
@@ -137,7 +158,8 @@ static void executable_reloads(struct test *t)
         test_doing(t, "binary of generation %d", generation);
         program = reloaded(t, program);
         expect_built(t, program, "clBuildProgram", try_build(t, program, ""));
-        expect_value(t, program, "the reloaded kernel's result", 365);
+        value_case(t, test_format(t, "generation%d", generation), program, "the reloaded kernel's result",
+                   365);
     }
 }
 
@@ -148,22 +170,30 @@ static void binaries_stay_apart(struct test *t)
         programs[i] = reloaded(t, built_program(t, value_source(t, "", i ? "2" : "1"), ""));
         expect_built(t, programs[i], "clBuildProgram", try_build(t, programs[i], ""));
     }
-    expect_value(t, programs[0], "the first binary's result", 1);
-    expect_value(t, programs[1], "the second binary's result", 2);
+    value_case(t, "first", programs[0], "the first binary's result", 1);
+    value_case(t, "second", programs[1], "the second binary's result", 2);
+}
+
+static void caller_links(struct test *t, const void *library)
+{
+    expect_caller_works_with(t, *(const cl_program *)library, "");
+}
+
+static void check_reloaded(struct test *t, cl_program saved, cl_int type)
+{
+    cl_program program = reloaded(t, saved);
+    binary_type_case(t, "type", program, type);
+    test_case(t, caller_links, &program, "link");
 }
 
 static void object_reloads(struct test *t)
 {
-    cl_program object = reloaded(t, unit(t, "program/library.cl"));
-    expect_binary_type(t, object, "a reloaded object", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
-    expect_caller_works_with(t, object, "");
+    check_reloaded(t, unit(t, "program/library.cl"), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
 }
 
 static void library_reloads(struct test *t)
 {
-    cl_program library = reloaded(t, library_of(t, "-create-library"));
-    expect_binary_type(t, library, "a reloaded library", CL_PROGRAM_BINARY_TYPE_LIBRARY);
-    expect_caller_works_with(t, library, "");
+    check_reloaded(t, library_of(t, "-create-library"), CL_PROGRAM_BINARY_TYPE_LIBRARY);
 }
 
 /* The specification lets either the creation or the build notice. */
@@ -193,9 +223,9 @@ SUITE(program,
     COMPILING("link/binary_types", binary_types_are_reported, "API, Program Object Queries",
               "A program says whether it is an object, a library or an executable."),
     COMPILING("link/headers", headers_are_found, LINKING,
-              "Embedded headers are found by name, from the source and from each other.", .variant = { 2 }),
-    COMPILING("link/header_order", headers_are_found, LINKING,
-              "Of two embedded headers with one name, the first is used.", .variant = { 3 }),
+              "Embedded headers are found by name, from the source and from each other."),
+    COMPILING("link/header_order", first_header_counts, LINKING,
+              "Of two embedded headers with one name, the first is used."),
     COMPILING("link/compile_again", recompile_takes_new_options, LINKING,
               "A program can be compiled again, with other options.", .cost = 1),
     COMPILING("error/compile", compile_error_is_reported, LINKING,

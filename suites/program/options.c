@@ -52,23 +52,35 @@ static void option_takes_effect(struct test *t)
     expect_value(t, program, row->expression, row->expected);
 }
 
-/* What draws a warning is the compiler's choice, so its own log says what must happen. */
-static void warnings_become_errors(struct test *t)
+/* What draws a warning is the compiler's choice, so in both cases its own log says what must happen. */
+static void plain_source_builds(struct test *t, const void *unused)
 {
+    (void)unused;
     const char *source = "kernel void value(global int *out) { out[0] = 5; }";
     cl_program program = program_from_text(t, source);
     cl_int error = try_build(t, program, "-Werror");
-    if (error == CL_SUCCESS)
-        expect_value(t, program, "a plain kernel under -Werror", 5);
-    else if (!*build_text(t, built_program(t, source, ""), CL_PROGRAM_BUILD_LOG))
-        expect_built(t, program, "clBuildProgram", error);
+    if (error != CL_SUCCESS && *build_text(t, built_program(t, source, ""), CL_PROGRAM_BUILD_LOG))
+        test_skip(t, "needs a compiler that has no warning for a plain kernel");
+    expect_built(t, program, "clBuildProgram", error);
+    expect_value(t, program, "a plain kernel under -Werror", 5);
+}
 
-    const char *doubtful =
+static void warning_fails_the_build(struct test *t, const void *unused)
+{
+    (void)unused;
+    const char *source =
         "#define TWICE 1\n#define TWICE 2\nkernel void value(global int *out) { *out = TWICE; }";
-    cl_program lenient = program_from_text(t, doubtful);
-    if (try_build(t, lenient, "") != CL_SUCCESS ||
-        strstr(build_text(t, lenient, CL_PROGRAM_BUILD_LOG), "TWICE"))
-        refused_program(t, doubtful, "-Werror", CL_BUILD_PROGRAM_FAILURE);
+    cl_program lenient = program_from_text(t, source);
+    if (try_build(t, lenient, "") == CL_SUCCESS &&
+        !strstr(build_text(t, lenient, CL_PROGRAM_BUILD_LOG), "TWICE"))
+        test_skip(t, "needs a compiler that warns of a redefined macro");
+    refused_program(t, source, "-Werror", CL_BUILD_PROGRAM_FAILURE);
+}
+
+static void warnings_become_errors(struct test *t)
+{
+    test_case(t, plain_source_builds, NULL, "no_warning");
+    test_case(t, warning_fails_the_build, NULL, "warning");
 }
 
 static void correct_rounding_as_claimed(struct test *t)
@@ -76,7 +88,8 @@ static void correct_rounding_as_claimed(struct test *t)
     const char *source = value_source(t, "", "as_int(1.0f / three)"),
                *option = "-cl-fp32-correctly-rounded-divide-sqrt";
     cl_device_fp_config config = test_device(t)->fp32;
-    enum rounding rounding = config & CL_FP_ROUND_TO_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
+    const bool truncates = (config & (CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO)) == CL_FP_ROUND_TO_ZERO;
+    enum rounding rounding = truncates ? ROUND_TOWARD_ZERO : ROUND_NEAREST_EVEN;
     if (config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         expect_value(t, built_program(t, source, option), "the bits of 1.0f / 3",
                      (cl_int)float_from_double(F32, 1.0 / 3, rounding));
@@ -119,9 +132,8 @@ static void write_header(struct test *t, const char *folder, int value)
         test_error(t, "cannot write %s: %s", path, strerror(errno));
 }
 
-static void include_folder(struct test *t)
+static void include_folder(struct test *t, bool quoted)
 {
-    bool quoted = test_definition(t)->variant[0];
     const char *temporary = getenv("TMPDIR");
     char *folder =
         test_format(t, "%s/clvet%cXXXXXX", temporary && *temporary ? temporary : "/tmp", quoted ? ' ' : '-');
@@ -137,22 +149,35 @@ static void include_folder(struct test *t)
     for (int value = 41; value <= (quoted ? 41 : 42); value++) {
         write_header(t, folder, value);
         const char *options = test_format(t, quoted ? "-I \"%s\"" : "-I %s", folder);
-        expect_value(t, built_program(t, source, options), "the value that the header defines", value);
+        value_case(t, value == 41 ? "header" : "changed_header", built_program(t, source, options),
+                   "the value that the header defines", value);
     }
+}
+
+static void include_plain_folder(struct test *t)
+{
+    include_folder(t, false);
+}
+
+static void include_quoted_folder(struct test *t)
+{
+    include_folder(t, true);
 }
 
 /* ---- -cl-std ---- */
 
+struct language_test {
+    unsigned version;
+};
+
 static bool names_language_above_1_2(struct test *t)
 {
-    char *text = device_text(test_device(t)->id, CL_DEVICE_OPENCL_C_VERSION);
-    test_defer(t, free, text);
-    return strncmp(text, "OpenCL C 1.", strlen("OpenCL C 1.")) != 0;
+    return strncmp(device_string(t, CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 1.", strlen("OpenCL C 1.")) != 0;
 }
 
 static void language_version(struct test *t)
 {
-    unsigned version = test_definition(t)->variant[0];
+    unsigned version = TEST_PARAMETERS(t, struct language_test)->version;
     /* __OPENCL_C_VERSION__ came with 1.2. */
     const char *expression = version < 120 ? "CL_VERSION_1_1" : "__OPENCL_C_VERSION__";
     const char *source = value_source(t, "", expression), *option = language_option(t, version);
@@ -189,7 +214,7 @@ TESTS(program_options)
                 .why = "-cl-std selects a language that the device lists, and fails for any other.",
                 .spec = OPTIONS,
                 .needs = "compiler",
-                .variant = { (int)versions[i] } },
+                .parameters = PARAMETERS(struct language_test, .version = versions[i]) },
             "program/language/cl%u.%u", versions[i] / 100, versions[i] / 10 % 10);
 }
 
@@ -205,8 +230,8 @@ SUITE(program,
       .why = "An unknown option fails the build.", .cost = 0.1f },
     { .name = "options/recorded", .run = options_are_recorded, .spec = "API, Program Object Queries",
       .needs = "compiler", .why = "A program returns the options that it was built with." },
-    { .name = "options/include", .run = include_folder, .spec = OPTIONS, .needs = "compiler", .cost = 1,
+    { .name = "options/include", .run = include_plain_folder, .spec = OPTIONS, .needs = "compiler", .cost = 1,
       .why = "-I finds a header, and a changed header changes the program." },
-    { .name = "options/include_quoted", .run = include_folder, .variant = { true }, .spec = OPTIONS,
+    { .name = "options/include_quoted", .run = include_quoted_folder, .spec = OPTIONS,
       .needs = "compiler", .why = "The folder after -I may be in double quotes." })
 /* clang-format on */
