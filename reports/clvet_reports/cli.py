@@ -3,22 +3,20 @@
 import argparse
 import functools
 import importlib.util
-import os
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
 from . import gnuplot
-from .compare import ALLOWANCES, compare
+from .changes import ALLOWANCES
+from .compare import Options, compare
 from .compare_output import DEFAULT_ROWS, WRITERS
 from .csv_output import write_csv
 from .errors import EXIT_INCOMPLETE, EXIT_OK, EXIT_REGRESSION, CommandError, InputError, ToolError
 from .formats import one_line
 from .matching import match_devices, select_devices
+from .outputs import COMPARISONS, PAGE, PLOTS, TABLE, OutputGuard, open_output
 from .plots import make_galleries
 from .reader import read_results
 from .speed_rule import DEVICE_THRESHOLD, HOST_THRESHOLD
@@ -91,37 +89,21 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", metavar="FILE", help="write every result as a row of a table")
 
 
-def refuse_overwriting(inputs: list[str], outputs: list[str | None]) -> None:
-    taken = {os.path.realpath(path) for path in inputs}
-    for output in filter(None, outputs):
-        if os.path.realpath(output) in taken:
-            raise InputError(f"{output} is named twice, and would be overwritten")
-        taken.add(os.path.realpath(output))
-
-
-@contextmanager
-def open_output(path: str | None) -> Iterator[TextIO]:
-    """The file, or standard output."""
-    try:
-        target = path or sys.stdout.fileno()
-        with open(target, "w", encoding="utf-8", errors="replace", newline="", closefd=bool(path)) as file:
-            yield file
-    except OSError as error:
-        raise CommandError(f"cannot write {path or 'the output'}: {error.strerror}") from error
-
-
 def run_compare(arguments: argparse.Namespace) -> int:
-    refuse_overwriting([arguments.old, arguments.new], [arguments.output])
-    old, new = read_results(arguments.old), read_results(arguments.new)
+    style = arguments.format or ("markdown" if (arguments.output or "").lower().endswith(".md") else "text")
+    OutputGuard([arguments.old, arguments.new]).check(arguments.output, COMPARISONS[style])
+    old, new = read_results(arguments.old, compact=True), read_results(arguments.new, compact=True)
     if arguments.device or arguments.new_device:  # which rules out every driver that did not load
         new.driver_problems.clear()
     matching = match_devices(
         select_devices(old, arguments.device), select_devices(new, arguments.new_device or arguments.device)
     )
-    comparison = compare(old, new, matching, arguments.threshold, frozenset(arguments.allow))
-    style = arguments.format or ("markdown" if (arguments.output or "").lower().endswith(".md") else "text")
+    options = Options(
+        arguments.threshold, frozenset(arguments.allow), None if arguments.all else DEFAULT_ROWS
+    )
+    comparison = compare(old, new, matching, options)
     with open_output(arguments.output) as output:
-        for line in WRITERS[style](comparison, None if arguments.all else DEFAULT_ROWS):
+        for line in WRITERS[style](comparison):
             print(line, file=output)
     return EXIT_REGRESSION if comparison.regressions else EXIT_OK
 
@@ -129,21 +111,28 @@ def run_compare(arguments: argparse.Namespace) -> int:
 def run_report(arguments: argparse.Namespace) -> int:
     if not (arguments.output or arguments.plots or arguments.csv):
         raise InputError("report: nothing to write; give -o FILE, --plots DIR or --csv FILE")
-    refuse_overwriting(arguments.files, [arguments.output, arguments.csv])
+    guard = OutputGuard(arguments.files)
+    for path, kind in ((arguments.output, PAGE), (arguments.csv, TABLE)):
+        if path:
+            guard.check(path, kind)
+    if arguments.plots and arguments.plots.exists() and not arguments.plots.is_dir():
+        raise InputError(f"{arguments.plots} is not a folder")
     if arguments.output and not importlib.util.find_spec("jinja2"):
         raise ToolError(f"the page needs Jinja2, which {sys.executable} lacks; install python3-jinja2")
 
     files = [read_results(path) for path in dict.fromkeys(arguments.files)]
     stacks = join_files(files)
     galleries = make_galleries(stacks)
-    if arguments.csv:
-        with open_output(arguments.csv) as output:
-            write_csv(files, output)
     if arguments.plots:
         plots = [plot for gallery in galleries for plot in gallery.plots]
         if not plots:
             raise InputError("nothing to plot: the files hold no math errors, benchmarks or repeated runs")
+        for path in gnuplot.file_paths(plots, arguments.plots, arguments.plot_format):
+            guard.check(str(path), PLOTS[arguments.plot_format])
         gnuplot.write_files(plots, arguments.plots, arguments.plot_format)
+    if arguments.csv:
+        with open_output(arguments.csv) as output:
+            write_csv(files, output)
     if arguments.output:
         from .page import render_page  # here, so that all else works without Jinja2
 

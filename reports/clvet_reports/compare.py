@@ -1,58 +1,41 @@
 """What changed between two results files, and which changes are regressions."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from enum import Enum
 
+from .changes import Category, Change
+from .compare_verdicts import Conditions, change_of_test, verdict_changes
 from .errors import InputError
-from .formats import counted, speed_text, summary, ulp
+from .formats import speed_text, summary, ulp
 from .matching import Matching
-from .results import DeviceRun, Result, ResultsFile, Run, Speed
+from .results import DRIVER_PREFIX, DeviceRun, Result, ResultsFile, Run, Speed
 from .speed_rule import SpeedRule
 
 ULP_TOLERANCE = 0.01  # hosts may differ in the last digits of a measured error
-
-
-class Kind(Enum):
-    """A kind of change: its heading, and for a regression the word by which --allow accepts it."""
-
-    NEW_FAILURE = ("New failures", "failures")
-    WORSE_FAILURE = ("Failures that got worse", "failures")
-    NOW_SKIPPED = ("Now skipped", "skips")
-    VANISHED = ("Vanished", "vanished")
-    LARGER_ERROR = ("Worst errors that grew", "accuracy")
-    SLOWER = ("Slower", "speed")
-    LOST_FIGURE = ("Benchmarks that lost their figure", "speed")
-    EXPECTED_FAILURE = ("Known flakes, and new tests that the baseline expects to fail", None)
-    CHANGED_FAILURE = ("Failures that changed", None)
-    FIXED = ("Fixed", None)
-    SMALLER_ERROR = ("Worst errors that shrank", None)
-    OUTPUT_CHANGED = ("Outputs that changed", None)
-    FASTER = ("Faster", None)
-    NEW_TEST = ("New or no longer skipped", None)
-
-    def __init__(self, heading: str, allowed_by: str | None) -> None:
-        self.heading = heading
-        self.allowed_by = allowed_by
-
-
-ALLOWANCES = tuple(dict.fromkeys(kind.allowed_by for kind in Kind if kind.allowed_by))
+AMOUNT = r"[0-9]+(\.[0-9]+)?"
 
 
 @dataclass(frozen=True)
-class Change:
-    kind: Kind
-    subject: str
-    detail: str = ""
-    rerun: str = ""
+class Options:
+    threshold: float | None
+    allowed: frozenset[str]
+    rows: int | None  # how many changes of each category to list
 
 
-@dataclass
 class Section:
-    title: str
-    compared: int
-    changes: list[Change]
+    """Counts every change, and keeps only those that will be listed."""
+
+    def __init__(self, title: str, changes: Iterable[Change], rows: int | None) -> None:
+        self.title = title
+        self.counts: Counter[Category] = Counter()
+        self.listed: dict[Category, list[Change]] = defaultdict(list)
+        for change in changes:
+            self.counts[change.category] += 1
+            if rows is None or self.counts[change.category] <= rows:
+                self.listed[change.category].append(change)
 
 
 @dataclass
@@ -62,29 +45,15 @@ class Comparison:
     notes: list[str]
     sections: list[Section]
     allowed: frozenset[str]
+    compared: Counter[str]  # how many of "result" and of "measurement" both files have
 
-    def is_regression(self, kind: Kind) -> bool:
-        return kind.allowed_by is not None and kind.allowed_by not in self.allowed
+    def is_regression(self, category: Category) -> bool:
+        return category.allowed_by is not None and category.allowed_by not in self.allowed
 
     @property
     def regressions(self) -> int:
-        return sum(self.is_regression(change.kind) for section in self.sections for change in section.changes)
-
-
-def status_change(old: Result | None, new: Result) -> Kind | None:
-    if old is not None and old.status == new.status:
-        return None
-    if new.status == "skip":
-        return Kind.NOW_SKIPPED if old else Kind.NEW_TEST
-    if new.status == "pass":
-        return Kind.FIXED if old and old.failed else Kind.NEW_TEST
-    if old is None or old.status == "error":  # nothing was known of the driver
-        return Kind.EXPECTED_FAILURE if new.excused else Kind.NEW_FAILURE
-    if new.excused and new.verdict == "known_flake":
-        return Kind.EXPECTED_FAILURE
-    if not old.failed:
-        return Kind.NEW_FAILURE
-    return Kind.WORSE_FAILURE if old.status == "fail" or new.status == "error" else Kind.CHANGED_FAILURE
+        categories = list(filter(self.is_regression, Category))
+        return sum(section.counts[category] for section in self.sections for category in categories)
 
 
 def output_change(old: Result, new: Result) -> Change | None:
@@ -93,47 +62,70 @@ def output_change(old: Result, new: Result) -> Change | None:
         before, after = (math.inf if math.isnan(error) else error for error in (old.max_ulp, new.max_ulp))
         if not math.isclose(before, after, rel_tol=1e-6, abs_tol=ULP_TOLERANCE):
             limit = "" if new.limit_ulp is None else f" (limit {ulp(new.limit_ulp)})"
+            limit = " (a measurement)" if new.measurement else limit
             place = f" at {new.worst_input}" if new.worst_input else ""
-            kind = Kind.LARGER_ERROR if after > before else Kind.SMALLER_ERROR
-            return Change(kind, new.test, f"{ulp(before)} -> {ulp(after)} ULP{limit}{place}")
+            category = Category.LARGER_ERROR if after > before else Category.SMALLER_ERROR
+            return Change(category, new.test, f"{ulp(before)} -> {ulp(after)} ULP{limit}{place}")
     if old.output_hash and new.output_hash and old.output_hash != new.output_hash:
-        return Change(Kind.OUTPUT_CHANGED, new.test)
+        return Change(Category.OUTPUT_CHANGED, new.test)
     return None
 
 
 def speed_change(test: str, old: Speed, new: Speed, rule: SpeedRule) -> Change | None:
     if old.unit != new.unit:
-        return Change(Kind.LOST_FIGURE, test, f"the unit changed from {old.unit} to {new.unit}")
+        return Change(Category.LOST_FIGURE, test, f"the unit changed from {old.unit} to {new.unit}")
     if rule.is_slower(new, than=old):
-        kind = Kind.SLOWER
+        category = Category.SLOWER
     elif rule.is_slower(old, than=new):
-        kind = Kind.FASTER
+        category = Category.FASTER
     else:
         return None
-    return Change(kind, test, f"{new.value / old.value - 1:+.1%}: {speed_text(old)} -> {speed_text(new)}")
+    return Change(category, test, f"{new.value / old.value - 1:+.1%}: {speed_text(old)} -> {speed_text(new)}")
 
 
-def result_changes(old: Result | None, new: Result, same_inputs: bool, rule: SpeedRule) -> Iterator[Change]:
-    if kind := status_change(old, new):
-        statuses = f"{old.status} -> {new.status}" if old else new.status
-        detail = summary(new) if new.status != "pass" else ""
-        yield Change(kind, new.test, f"{statuses}: {detail}" if detail else statuses, new.rerun)
-    elif old:
-        if new.failed and (lost := (old.defined_overloads or 0) - (new.defined_overloads or 0)) > 0:
-            yield Change(Kind.WORSE_FAILURE, new.test, f"lost {counted(lost, 'overload')}: {summary(new)}")
-        # A benchmark sizes itself, and a failing test that has no hash stopped early.
-        same_extent = not new.speed and (not new.failed or bool(old.output_hash and new.output_hash))
-        if same_inputs and same_extent and (change := output_change(old, new)):
-            yield change
-        if old.speed and not new.speed:
-            yield Change(Kind.LOST_FIGURE, new.test, summary(new))
-        if old.speed and new.speed and (change := speed_change(new.test, old.speed, new.speed, rule)):
-            yield change
+def same_extent(old: Result, new: Result) -> bool:
+    """A benchmark sizes itself, and a failing test that has no hash stopped early."""
+    if new.speed or (new.failed and not (old.output_hash and new.output_hash)):
+        return False
+    before, after = ({(case.name, case.outcome) for case in result.cases} for result in (old, new))
+    return before == after and (old.only_cases, old.cases_passed) == (new.only_cases, new.cases_passed)
+
+
+def figure_changes(old: Result, new: Result, same_inputs: bool, rule: SpeedRule) -> Iterator[Change]:
+    if same_inputs and same_extent(old, new) and (change := output_change(old, new)):
+        yield change
+    if old.speed and not new.speed:
+        yield Change(Category.LOST_FIGURE, new.test, summary(new))
+    if old.speed and new.speed and (change := speed_change(new.test, old.speed, new.speed, rule)):
+        yield change
+
+
+def is_covered(capability: str, others: frozenset[str]) -> bool:
+    """One like image_formats=42 is covered by a greater number too."""
+    name, _, amount = capability.partition("=")
+    if capability in others or not re.fullmatch(AMOUNT, amount):
+        return capability in others
+    amounts = (other.partition("=")[2] for other in others if other.startswith(f"{name}="))
+    return any(float(other) >= float(amount) for other in amounts if re.fullmatch(AMOUNT, other))
+
+
+def capability_changes(old: DeviceRun, new: DeviceRun) -> Iterator[Change]:
+    if old.has_cases and new.has_cases:
+        before, after = old.capabilities(new), new.capabilities(old)
+    elif old.device.extensions is not None and new.device.extensions is not None:
+        before, after = old.device.extensions, new.device.extensions
+    else:
+        return
+    for category, words, others in (
+        (Category.LOST_CAPABILITY, before, after),
+        (Category.NEW_CAPABILITY, after, before),
+    ):
+        yield from (Change(category, word) for word in sorted(words) if not is_covered(word, others))
 
 
 def input_differences(old: Run, new: Run) -> list[str]:
     """The settings that give two runs of a test different inputs."""
-    return differences(old, new, ("level", "seed", "version", "options"))
+    return differences(old, new, ("level", "seed", "version", "options", "file_hashes"))
 
 
 def differences(old: Run, new: Run, settings: tuple[str, ...]) -> list[str]:
@@ -143,32 +135,47 @@ def differences(old: Run, new: Run, settings: tuple[str, ...]) -> list[str]:
     ]
 
 
-def compare_device(old: DeviceRun, new: DeviceRun, threshold: float | None) -> Section:
-    same_inputs = not input_differences(old.run, new.run)
+def device_changes(old: DeviceRun, new: DeviceRun, threshold: float | None) -> Iterator[Change]:
+    conditions = Conditions(not input_differences(old.run, new.run), new.run.allow_flaky)
     rule = SpeedRule(threshold, on_cpu=old.device.is_cpu or new.device.is_cpu)
-    changes: list[Change] = []
-    for test in sorted(old.results.keys() | new.results.keys()):
-        if test in new.results:
-            changes += result_changes(old.results.get(test), new.results[test], same_inputs, rule)
-        else:
-            changes.append(Change(Kind.VANISHED, test, f"was {old.results[test].status}"))
-    titles = dict.fromkeys((old.device.title, new.device.title))
-    return Section(" -> ".join(titles), len(old.results.keys() & new.results.keys()), changes)
+    yield from capability_changes(old, new)
+    for test in sorted(new.results):
+        before, after = old.results.get(test), new.results[test]
+        if old.clears(test, failed_in=new):
+            before = Result(test, "pass")
+        yield from verdict_changes(before, after, conditions)
+        if before and before.status == after.status:
+            if after.measurement and not before.measurement and conditions.same_inputs and old.has_cases:
+                yield change_of_test(Category.NOW_SKIPPED, before, after)
+            yield from figure_changes(before, after, conditions.same_inputs, rule)
+    for test in sorted(test for test in old.results if test not in new.results):
+        if not test.startswith(DRIVER_PREFIX):
+            yield Change(Category.VANISHED, test, f"was {old.results[test].shown_status}")
+        elif new.clears(test, failed_in=old):
+            yield Change(Category.FIXED, test, f"was {old.results[test].status}")
+
+
+def compare_device(old: DeviceRun, new: DeviceRun, options: Options) -> Section:
+    title = " -> ".join(dict.fromkeys((old.device.title, new.device.title)))
+    return Section(title, device_changes(old, new, options.threshold), options.rows)
 
 
 def unmatched_changes(old: ResultsFile, new: ResultsFile, matching: Matching) -> Iterator[Change]:
     for run in matching.only_old:
-        yield Change(Kind.VANISHED, run.device.title, f"the device, with {len(run.results):,} results")
+        yield Change(Category.VANISHED, run.device.title, f"the device, with {len(run.results):,} results")
     broken_before = {problem.icd for problem in old.driver_problems if problem.failed}
     for problem in new.driver_problems:
         if problem.failed and problem.icd not in broken_before:
-            yield Change(Kind.NEW_FAILURE, problem.icd, f"the driver does not load: {problem.message}")
+            yield Change(Category.NEW_FAILURE, problem.icd, f"the driver does not load: {problem.message}")
 
 
 def comparison_notes(old: ResultsFile, new: ResultsFile, matching: Matching) -> Iterator[str]:
     if unlike := input_differences(old.run, new.run):
-        yield f"The runs are unlike ({'; '.join(unlike)}), so worst errors and outputs are not compared."
-    if other := differences(old.run, new.run, ("selection", "via", "build_options", "host")):
+        omitted = "counts, worst errors and outputs are not compared"
+        yield f"The runs are unlike ({'; '.join(unlike)}), so {omitted}."
+    if other := differences(
+        old.run, new.run, ("selection", "via", "build_options", "shared_programs", "host")
+    ):
         yield f"The runs differ in {'; '.join(other)}."
     for file in (old, new):
         if not file.run.complete:
@@ -181,9 +188,7 @@ def comparison_notes(old: ResultsFile, new: ResultsFile, matching: Matching) -> 
         yield f"Only in {new.path}: {run.device.title}, where {failures:,} of {len(run.results):,} failed."
 
 
-def compare(
-    old: ResultsFile, new: ResultsFile, matching: Matching, threshold: float | None, allowed: frozenset[str]
-) -> Comparison:
+def compare(old: ResultsFile, new: ResultsFile, matching: Matching, options: Options) -> Comparison:
     if old.run.kind != new.run.kind:
         raise InputError(
             f"{old.path} is from `clvet {old.run.kind}` and {new.path} from `clvet {new.run.kind}`: "
@@ -195,7 +200,14 @@ def compare(
         )
     if not any(run.results for run in old.devices):
         raise InputError(f"{old.path} holds no results to compare with")
-    sections = [compare_device(before, after, threshold) for before, after in matching.pairs]
+    sections = [compare_device(before, after, options) for before, after in matching.pairs]
     if unmatched := list(unmatched_changes(old, new, matching)):
-        sections.append(Section("Devices and drivers", 0, unmatched))
-    return Comparison(old.path, new.path, list(comparison_notes(old, new, matching)), sections, allowed)
+        sections.append(Section("Devices and drivers", unmatched, options.rows))
+    compared = Counter(
+        "measurement" if result.measurement else "result"
+        for before, after in matching.pairs
+        for test, result in after.results.items()
+        if test in before.results
+    )
+    notes = list(comparison_notes(old, new, matching))
+    return Comparison(old.path, new.path, notes, sections, options.allowed, compared)

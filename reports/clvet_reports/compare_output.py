@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from .compare import Change, Comparison, Kind, Section
+from .changes import Category, Change
+from .compare import Comparison, Section
 from .formats import counted, one_line
 
 DEFAULT_ROWS = 25
@@ -18,34 +19,34 @@ class Group:
     hidden: int
 
 
-def groups(comparison: Comparison, section: Section, rows: int | None) -> Iterator[Group]:
-    for kind in Kind:
-        if changes := [change for change in section.changes if change.kind is kind]:
-            regression = comparison.is_regression(kind)
-            remark = ", regression" if regression else ", allowed" if kind.allowed_by else ""
-            shown = changes[:rows]
-            yield Group(
-                f"{kind.heading} ({len(changes):,}{remark})", regression, shown, len(changes) - len(shown)
-            )
+def groups(comparison: Comparison, section: Section) -> Iterator[Group]:
+    for category in Category:
+        if count := section.counts[category]:
+            regression = comparison.is_regression(category)
+            remark = ", regression" if regression else ", allowed" if category.allowed_by else ""
+            shown = section.listed[category]
+            yield Group(f"{category.heading} ({count:,}{remark})", regression, shown, count - len(shown))
 
 
 def verdict(comparison: Comparison) -> str:
     regressions = comparison.regressions
-    others = sum(len(section.changes) for section in comparison.sections) - regressions
-    compared = sum(section.compared for section in comparison.sections)
+    others = sum(section.counts.total() for section in comparison.sections) - regressions
+    compared = counted(comparison.compared["result"], "result")
+    if measurements := comparison.compared["measurement"]:
+        compared += f" and {counted(measurements, 'measurement')}"
     opening = counted(regressions, "regression") if regressions else "No regressions"
-    return f"{opening}; {counted(others, 'other change')}; {counted(compared, 'result')} compared"
+    return f"{opening}; {counted(others, 'other change')}; {compared} compared"
 
 
-def text_lines(comparison: Comparison, rows: int | None) -> Iterator[str]:
+def text_lines(comparison: Comparison) -> Iterator[str]:
     yield one_line(f"{comparison.old_path} -> {comparison.new_path}")
     yield from (f"Note: {one_line(note)}" for note in comparison.notes)
     for section in comparison.sections:
         yield ""
         yield one_line(section.title)
-        if not section.changes:
+        if not section.counts:
             yield "  No changes"
-        for group in groups(comparison, section, rows):
+        for group in groups(comparison, section):
             yield f"  {group.heading}"
             width = max(len(change.subject) for change in group.shown)
             for change in group.shown:
@@ -64,7 +65,7 @@ def markdown_text(text: str) -> str:
     return re.sub(markup, lambda match: f"&#{ord(match[0])};", one_line(text).replace(" -> ", " → "))
 
 
-def markdown_lines(comparison: Comparison, rows: int | None) -> Iterator[str]:
+def markdown_lines(comparison: Comparison) -> Iterator[str]:
     yield f"## {verdict(comparison)}"
     yield ""
     yield markdown_text(f"Files: {comparison.old_path} -> {comparison.new_path}")
@@ -72,9 +73,9 @@ def markdown_lines(comparison: Comparison, rows: int | None) -> Iterator[str]:
         yield from ("", f"> **Note:** {markdown_text(note)}")
     for section in comparison.sections:
         yield from ("", f"### {markdown_text(section.title)}")
-        if not section.changes:
+        if not section.counts:
             yield from ("", "No changes.")
-        for group in groups(comparison, section, rows):
+        for group in groups(comparison, section):
             yield from ("", f"#### {group.heading}", "", "| Test | Change |", "|---|---|")
             for change in group.shown:
                 rerun = (
@@ -85,7 +86,7 @@ def markdown_lines(comparison: Comparison, rows: int | None) -> Iterator[str]:
                 yield f"| and {group.hidden:,} more | |"
 
 
-WRITERS: dict[str, Callable[[Comparison, int | None], Iterator[str]]] = {
+WRITERS: dict[str, Callable[[Comparison], Iterator[str]]] = {
     "text": text_lines,
     "markdown": markdown_lines,
 }

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable
 from typing import TextIO
 
+from .formats import failed_case_text
 from .results import DeviceRun, Result, ResultsFile
 
 COLUMNS: dict[str, Callable[[DeviceRun, Result], object]] = {
@@ -34,6 +35,13 @@ COLUMNS: dict[str, Callable[[DeviceRun, Result], object]] = {
     "working_set": lambda _, result: result.speed and result.speed.working_set,
     "flops_per_byte": lambda _, result: result.speed and result.speed.flops_per_byte,
     "message": lambda _, result: result.message,
+    "measurement": lambda _, result: int(result.measurement),
+    "failure_kind": lambda _, result: result.kind,
+    "cause": lambda _, result: result.cause,
+    "cases_passed": lambda _, result: result.cases_passed,
+    "failed_cases": lambda _, result: "; ".join(map(failed_case_text, result.failed_cases)),
+    "skipped_cases": lambda _, result: "; ".join(case.name for case in result.cases if not case.failed),
+    "only_cases": lambda _, result: result.only_cases,
 }
 
 

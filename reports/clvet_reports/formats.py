@@ -3,10 +3,11 @@
 import math
 import re
 
-from .results import Result, Speed
+from .results import MAIN_CASE, Case, Failure, Result, Speed
 
 SI_PREFIXES = dict(zip(range(-4, 7), ("p", "n", "µ", "m", "", "k", "M", "G", "T", "P", "E"), strict=True))
 BINARY_UNITS = ("B", "KiB", "MiB", "GiB", "TiB")
+SUMMARY_LENGTH = 240
 
 # Line breaks, terminal escapes, and the code points that XML or UTF-8 cannot hold.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -54,13 +55,44 @@ def accuracy_text(result: Result) -> str:
     return f"{ulp(result.max_ulp)} ULP{limit}"
 
 
+def failure_text(failure: Failure, message: str) -> str:
+    if failure.input and failure.got and failure.allowed:
+        return f"{failure.input}: got {failure.got}, allowed {failure.allowed}"
+    return message
+
+
+def wrong_text(failure: Failure) -> str:
+    remark = {"rough": " (roughly)", "varies": " (varies from run to run)"}.get(failure.steadiness, "")
+    return f"{failure.wrong:,}{remark}" if failure.wrong else ""
+
+
+def failed_case_text(case: Case) -> str:
+    """Like "rgba_float (wrong_result, 12 wrong)"."""
+    wrong = case.failure.wrong and f"{case.failure.wrong} wrong"
+    facts = (case.outcome, wrong, case.flaky and "flaky", case.known and "known")
+    return f"{case.name} ({', '.join(fact for fact in facts if fact)})"
+
+
+def case_summary(case: Case) -> str:
+    return shorten(one_line(failure_text(case.failure, case.message)), SUMMARY_LENGTH)
+
+
+def failure_summary(result: Result) -> str:
+    """Of the first case that the baseline does not list."""
+    if not (failed := result.failed_cases):
+        return failure_text(result.failure, result.message)
+    case = min(failed, key=lambda case: case.known)
+    label = case.outcome if case.name == MAIN_CASE else f"{case.outcome} in {case.name}"
+    others = f" (and {counted(len(failed) - 1, 'more case')})" if len(failed) > 1 else ""
+    return f"{label}{others}: {failure_text(case.failure, case.message)}"
+
+
 def summary(result: Result) -> str:
     """The most telling line about a result."""
-    failure = result.failure
-    if result.failed and failure.keys() >= {"input", "got", "allowed"}:
-        text = f"{failure['input']}: got {failure['got']}, allowed {failure['allowed']}"
-    else:
-        figures = (speed_text(result.speed) if result.speed else "", accuracy_text(result))
-        parts = (result.message,) if result.failed else (*figures, result.message)
-        text = "; ".join(filter(None, parts))
-    return shorten(one_line(text), 240)
+    if result.failed:
+        return shorten(one_line(failure_summary(result)), SUMMARY_LENGTH)
+    figures = [speed_text(result.speed) if result.speed else "", accuracy_text(result)]
+    parts = [*(figures if any(figures) else [result.summary]), result.message]
+    if result.cases and result.status == "pass":
+        parts.append(f"{counted(len(result.cases), 'case')} skipped")
+    return shorten(one_line("; ".join(filter(None, parts))), SUMMARY_LENGTH)

@@ -106,15 +106,22 @@ def draw(plots: list[Plot], file_format: str) -> list[bytes]:
         return [Path(folder, name).read_bytes() for name in names]
 
 
-def write_files(plots: list[Plot], folder: Path, file_format: str) -> None:
+def file_paths(plots: list[Plot], folder: Path, file_format: str) -> Iterator[Path]:
     taken: set[str] = set()
+    for index, plot in enumerate(plots):
+        stem = re.sub(r"[^a-z0-9_]+", "-", plot.name.lower())[:120].strip("-")
+        stem += f".{index}" if stem in taken else ""
+        taken.add(stem)
+        yield folder / f"{stem}.{file_format}"
+
+
+def write_files(plots: list[Plot], folder: Path, file_format: str) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for index, (plot, content) in enumerate(zip(plots, draw(plots, file_format), strict=True)):
-            stem = re.sub(r"[^a-z0-9_]+", "-", plot.name.lower())[:120].strip("-")
-            stem += f".{index}" if stem in taken else ""
-            taken.add(stem)
-            (folder / f"{stem}.{file_format}").write_bytes(content)
+        for path, content in zip(
+            file_paths(plots, folder, file_format), draw(plots, file_format), strict=True
+        ):
+            path.write_bytes(content)
     except OSError as error:
         raise ToolError(f"cannot write {error.filename}: {error.strerror}") from error
 

@@ -1,19 +1,19 @@
-"""The top of a report: the verdict, and the count of outcomes for each stack and suite."""
+"""The top of a report: the verdict, the count of outcomes for each stack and suite, and the causes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .formats import counted
-from .results import DriverProblem, Result, ResultsFile
+from .results import FAILURE_KINDS, DriverProblem, Result, ResultsFile
 from .stacks import Stack
 
 
 def outcome(result: Result) -> str:
-    """What a result means for the verdict: failed, expected, stale, pass or skip."""
+    """What a result means for the verdict: failed, expected, stale, pass, measured or skip."""
     if result.failed:
         return "expected" if result.excused else "failed"
-    return "stale" if result.stale else result.status
+    return "stale" if result.stale else result.shown_status
 
 
 @dataclass
@@ -24,12 +24,23 @@ class SuiteRow:
 
 
 @dataclass
+class Cause:
+    """Failed cases that probably share a bug."""
+
+    stack: Stack
+    kind: str
+    text: str
+    subjects: list[str]
+
+
+@dataclass
 class Overview:
     tone: str  # good, bad or unsure
     headline: str
     warnings: list[str]
     rows: list[SuiteRow]
     totals: list[Counter[str]]
+    causes: list[Cause]
 
     @property
     def total(self) -> Counter[str]:
@@ -42,6 +53,18 @@ def suite_rows(stacks: list[Stack]) -> list[SuiteRow]:
         for is_benchmark, result in stack.results():
             cells[is_benchmark, result.suite][column][outcome(result)] += 1
     return [SuiteRow(suite, benchmarks, cells[benchmarks, suite]) for benchmarks, suite in sorted(cells)]
+
+
+def causes(stacks: list[Stack]) -> list[Cause]:
+    """The weightiest kind first, and then the commonest cause."""
+    subjects = defaultdict(list)
+    for column, stack in enumerate(stacks):
+        for _, result in stack.results():
+            for case in result.failed_cases:
+                if case.cause and case.kind in FAILURE_KINDS:
+                    subjects[column, case.kind, case.cause].append(result.subject(case.name))
+    found = (Cause(stacks[column], kind, text, names) for (column, kind, text), names in subjects.items())
+    return sorted(found, key=lambda cause: (FAILURE_KINDS.index(cause.kind), -len(cause.subjects)))
 
 
 def files_in_force(files: list[ResultsFile], stacks: list[Stack]) -> list[ResultsFile]:
@@ -75,7 +98,7 @@ def judge(totals: list[Counter[str]], broken_drivers: int, unfinished: bool) -> 
     if unfinished:
         return "unsure", "Incomplete: a run did not finish"
     if not total["pass"] and not total["expected"]:
-        return "unsure", "Nothing was tested"
+        return "unsure", "Nothing was judged, only measured" if total["measured"] else "Nothing was tested"
     return "good", "No unexpected failures" if total["expected"] else "No failures"
 
 
@@ -88,4 +111,6 @@ def make_overview(files: list[ResultsFile], stacks: list[Stack]) -> Overview:
     )
     unfinished = [file.path for file in files if not file.run.complete]
     tone, headline = judge(totals, len(problems), bool(unfinished))
-    return Overview(tone, headline, list(warnings(problems, unfinished, stacks)), rows, totals)
+    return Overview(
+        tone, headline, list(warnings(problems, unfinished, stacks)), rows, totals, causes(stacks)
+    )

@@ -12,13 +12,14 @@ import jinja2
 
 from . import gnuplot
 from .chart import Gallery
-from .formats import accuracy_text, quantity, summary
+from .formats import accuracy_text, case_summary, counted, failed_case_text, quantity, summary, wrong_text
 from .overview import make_overview, outcome
-from .results import Result, ResultsFile
+from .results import MAIN_CASE, Case, Result, ResultsFile
 from .stacks import Stack
 
 TEMPLATES = Path(__file__).parent / "templates"
 FAILURES_WITHOUT_SCRIPT = 200
+CAUSES_SHOWN = 20
 
 
 class TextPool:
@@ -31,13 +32,32 @@ class TextPool:
         return self.numbers.setdefault(text, len(self.numbers))
 
 
+def case_line(case: Case) -> str:
+    clause = f" [{case.spec}]" if case.spec else ""
+    return f"{failed_case_text(case) if case.failed else case.name}: {case_summary(case)}{clause}"
+
+
 def details(result: Result) -> dict[str, str]:
     speed = result.speed
     interval = speed and f"{quantity(speed.low, speed.unit)} to {quantity(speed.high, speed.unit)}"
-    repeats_failure = "got" in result.failure and f"got {result.failure['got']}" in result.message
+    failure, failed = result.failure, result.failed_cases
+    repeats_failure = failure.got and f"got {failure.got}" in result.message
     texts = {
         "Message": not repeats_failure and result.message,
-        **{name.capitalize(): text for name, text in result.failure.items()},
+        "While": failure.case,
+        "Input": failure.input,
+        "Got": failure.got,
+        "Allowed": failure.allowed,
+        "Wrong": wrong_text(failure),
+        "Kind": result.kind,
+        "Cause": result.cause,
+        "Failed cases": any(case.name != MAIN_CASE for case in failed) and "\n".join(map(case_line, failed)),
+        "Skipped cases": "\n".join(case_line(case) for case in result.cases if not case.failed),
+        "Passed cases": result.cases_passed and f"{result.cases_passed:,}",
+        "Selected cases": result.only_cases,
+        "Races": result.races and "which cases fail depends on scheduling",
+        "Program": result.shared_program and "shared with the other tests of its group",
+        "Measurement": result.measurement and "no result could have been wrong",
         "Demand": result.why,
         "Clause": result.spec,
         "Worst error": accuracy_text(result) + (f" at {result.worst_input}" if result.worst_input else ""),
@@ -46,6 +66,7 @@ def details(result: Result) -> dict[str, str]:
         "Checked": result.checked and f"{result.checked:,}",
         "Time": result.seconds is not None and f"{result.seconds:.2f} s",
         "Baseline": result.verdict not in ("ok", "flaky", "new_failure") and result.verdict.replace("_", " "),
+        "Difference": result.difference,
         "Flaky": result.flaky and "it passed when it was run again",
         "Note": result.note,
         "Log": result.log,
@@ -61,7 +82,7 @@ def listing(stacks: list[Stack]) -> dict[str, object]:
     entries.sort(key=lambda entry: (entry[1], entry[2].test, entry[0]))
     rows = []
     for column, is_benchmark, result in entries:
-        texts = [result.test, result.status, outcome(result), summary(result)]
+        texts = [result.test, result.shown_status, outcome(result), summary(result)]
         texts += itertools.chain.from_iterable(details(result).items())
         rows.append([column, int(is_benchmark), *map(pool, texts)])
     return {"stacks": [stack.label for stack in stacks], "texts": list(pool.numbers), "rows": rows}
@@ -94,7 +115,7 @@ def render_page(title: str, files: list[ResultsFile], stacks: list[Stack], galle
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(number="{:,}".format, summary=summary)
+    environment.filters.update(number="{:,}".format, counted=counted, summary=summary)
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     failures = ((stack, result) for stack in stacks for _, result in stack.results() if result.failed)
     return environment.get_template("page.html").render(
@@ -102,6 +123,7 @@ def render_page(title: str, files: list[ResultsFile], stacks: list[Stack], galle
         files=files,
         stacks=stacks,
         overview=make_overview(files, stacks),
+        causes_shown=CAUSES_SHOWN,
         listing=listing(stacks),
         first_failures=list(itertools.islice(failures, FAILURES_WITHOUT_SCRIPT)),
         galleries=list(draw_galleries(galleries)),

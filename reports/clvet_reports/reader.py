@@ -2,18 +2,25 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, MutableMapping, Sequence
 from typing import Any, TypeVar
 
 from .errors import InputError
+from .json_stream import JsonStream
 from .results import (
+    FAILURES,
     KINDS,
     LEVELS,
     STATUSES,
     Binade,
+    Case,
     Device,
     DeviceRun,
     DriverProblem,
+    Failure,
+    PackedResults,
     Result,
     ResultsFile,
     Run,
@@ -21,13 +28,11 @@ from .results import (
 )
 
 SCHEMA = 1
-SIZE_LIMIT = 1 << 30
 DEVICE_LIMIT = 1000
 NUMBER_LIMIT = 1.7e308
 AMOUNT_LIMIT = 1e30  # of times, counts and rates
 EXPONENT_LIMIT = 1100
 
-FAILURE_TEXTS = ("case", "input", "got", "allowed")
 DEVICE_FACTS = ("vendor", "type", "version", "c_version", "profile", "library", "build_id", "loader")
 TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 
@@ -67,7 +72,16 @@ class Fields:
         return value
 
     def text(self, name: str) -> str:
-        return self.get(name, str, "")
+        return self.get(name, str, "") if name in self.data else ""
+
+    def flag(self, name: str) -> bool:
+        return name in self.data and self.get(name, bool)
+
+    def words(self, name: str) -> frozenset[str] | None:
+        """From a list, or from a text with spaces between them."""
+        if isinstance(self.data.get(name), str):
+            return frozenset(self.text(name).split())
+        return frozenset(map(str, self.get(name, list))) if name in self.data else None
 
     def choice(self, name: str, choices: Sequence[str]) -> str:
         if self.data.get(name) not in choices:
@@ -118,7 +132,7 @@ def read_speed(metrics: Fields) -> Speed | None:
         high,
         unit=metrics.get("unit", str),
         samples=metrics.count("samples"),
-        noisy=metrics.get("noisy", bool, False),
+        noisy=metrics.flag("noisy"),
         host_timed=metrics.text("clock") == "host",
         launch_seconds=metrics.amount("launch_seconds"),
         working_set=metrics.amount("working_set"),
@@ -134,26 +148,57 @@ def read_binades(metrics: Fields) -> Iterator[Binade]:
         yield Binade(sign < 0, int(exponent), math.inf if math.isnan(error) else error)
 
 
-def read_failure(failure: Fields) -> dict[str, str]:
-    texts = {name: failure.text(name) for name in FAILURE_TEXTS if name in failure.data}
-    if wrong := failure.count("wrong"):
-        texts["wrong"] = f"{wrong:,}"
-    return texts
+def read_failure(owner: Fields) -> Failure | None:
+    if "failure" not in owner.data:
+        return None
+    fields = owner.object("failure")
+    return Failure(
+        case=fields.text("case"),
+        input=fields.text("input"),
+        got=fields.text("got"),
+        allowed=fields.text("allowed"),
+        wrong=fields.count("wrong"),
+        steadiness=fields.text("count") or "exact",
+    )
 
 
-def read_result(fields: Fields) -> Result:
+def read_case(fields: Fields) -> Case:
+    return Case(
+        name=fields.get("name", str),
+        status=fields.choice("status", ("skip", *FAILURES)),
+        kind=fields.text("kind"),
+        cause=fields.text("cause"),
+        message=fields.text("message"),
+        failure=read_failure(fields) or Failure(),
+        flaky=fields.flag("flaky"),
+        known=fields.flag("known"),
+        spec=fields.text("spec"),
+    )
+
+
+def read_result(fields: Fields, with_binades: bool) -> Result:
     metrics = fields.object("metrics", {})
     status = fields.choice("status", STATUSES)
     return Result(
-        test=fields.get("test", str),
+        test=sys.intern(fields.get("test", str)),
         status=status,
         verdict=fields.text("verdict"),
-        flaky=fields.get("flaky", bool, False),
+        difference=fields.text("difference"),
+        flaky=fields.flag("flaky"),
         seconds=fields.amount("seconds"),
         checked=fields.count("checked"),
         message=fields.text("message"),
         note=fields.text("note"),
-        failure=read_failure(fields.object("failure", {})),
+        summary=fields.text("summary"),
+        measurement=fields.flag("measurement") and status == "pass",
+        kind=fields.text("kind"),
+        cause=fields.text("cause"),
+        first_failure=read_failure(fields),
+        cases=tuple(map(read_case, fields.objects("cases", []))),
+        cases_passed=fields.count("cases_passed"),
+        only_cases=fields.text("only_cases"),
+        races=fields.flag("races"),
+        shared_program=fields.flag("shared_program"),
         why=fields.text("why"),
         spec=fields.text("spec"),
         rerun=fields.text("rerun"),
@@ -162,7 +207,7 @@ def read_result(fields: Fields) -> Result:
         limit_ulp=metrics.figure("limit_ulp"),
         worst_input=metrics.text("worst_input"),
         output_hash=metrics.text("hash"),
-        binades=tuple(read_binades(metrics)),
+        binades=tuple(read_binades(metrics)) if with_binades else (),
         speed=read_speed(metrics) if status == "pass" else None,  # no check, no figure
         defined_overloads=metrics.count("defined"),
     )
@@ -178,6 +223,9 @@ def read_device(fields: Fields) -> Device:
         is_cpu=fields.text("type") == "cpu",
         files=tuple(fields.text(name).rpartition("/")[2] for name in ("icd", "library")),
         facts=tuple((name, fields.text(name)) for name in DEVICE_FACTS if fields.text(name)),
+        extensions=fields.words("extensions"),
+        capabilities=fields.words("capabilities"),
+        failed_queries=fields.words("failed_queries"),
     )
 
 
@@ -203,46 +251,78 @@ def read_run(run: Fields) -> Run:
         selection=read_selection(run),
         build_options=run.text("build_options"),
         options=run.object("options", {}).settings(),
+        file_hashes=run.object("file_hashes", {}).settings(),
+        allow_flaky=run.flag("allow_flaky"),
+        shared_programs=run.get("shared_programs", bool, True),
         host=", ".join(str(host[name]) for name in ("cpu", "system", "machine") if name in host),
         environment=run.object("environment", {}).settings(),
     )
 
 
-def read_text(path: str) -> str:
-    """In pieces: asking for the whole limit at once would reserve more than a small board has."""
-    content = bytearray()
+class Records:
+    """Collects a file's results as they are parsed. After `jq -S` they come before the rest."""
+
+    def __init__(self, path: str, compact: bool) -> None:
+        self.path = path
+        self.compact = compact
+        self.by_device: dict[int, MutableMapping[str, Result]] = defaultdict(
+            PackedResults if compact else dict
+        )
+        self.capabilities: dict[int, dict[str, frozenset[str]]] = defaultdict(dict)
+        self.first_of_device: dict[int, Fields] = {}
+        # Raised last, since "newer" or "truncated" would be the better message.
+        self.problem: InputError | None = None
+
+    def add(self, fields: Fields) -> None:
+        index = fields.get("device", int)
+        if not 0 <= index < DEVICE_LIMIT:
+            raise fields.wrong("device", "the index of a device")
+        self.first_of_device.setdefault(index, fields)
+        result = read_result(fields, with_binades=not self.compact)
+        if result.test in self.by_device[index]:
+            raise InputError(f"{fields.place}test: a second result for {result.test} on device {index}")
+        self.by_device[index][result.test] = result
+        if capabilities := fields.words("capabilities"):
+            self.capabilities[index][result.test] = capabilities
+
+    def read(self, stream: JsonStream) -> None:
+        for index, item in enumerate(stream.items()):
+            try:
+                if not self.problem:
+                    self.add(Fields(item, f"{self.path}: results[{index}]."))
+            except InputError as problem:
+                self.problem = problem
+
+    def check(self, device_count: int) -> None:
+        if self.problem:
+            raise self.problem
+        for index, fields in self.first_of_device.items():
+            if index >= device_count:
+                raise fields.wrong("device", f"the index of one of the {device_count} devices")
+
+
+def parse_file(path: str, records: Records) -> dict[str, Any]:
+    """All but the items of "results", which go to `records`."""
+    data: dict[str, Any] = {}
     try:
         with open(path, "rb") as file:
-            while len(content) <= SIZE_LIMIT and (piece := file.read(1 << 20)):
-                content += piece
+            stream = JsonStream(file, path)
+            for name in stream.names():
+                if name == "results" and stream.peek() == "[":
+                    records.read(stream)
+                    data[name] = []
+                else:
+                    data[name] = stream.value()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    if len(content) > SIZE_LIMIT:
-        raise InputError(f"{path}: larger than the limit of 1 GiB")
-    return content.decode("utf-8-sig", errors="replace")
+    return data
 
 
-def parse_json(path: str) -> object:
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(f"{path}: the file is empty")
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        if not text.lstrip().startswith("{"):
-            cause = "not a clvet results file, which is JSON in UTF-8"
-        elif error.pos >= len(text.rstrip()) or not text.rstrip().endswith("}"):
-            cause = "the file is truncated"
-        else:
-            cause = f"not valid JSON ({error.msg})"
-        raise InputError(f"{path}:{error.lineno}: {cause}") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"{path}: not a clvet results file: nested too deeply, or a huge number") from error
-
-
-def read_results(path: str) -> ResultsFile:
-    data = parse_json(path)
-    if not isinstance(data, dict) or not is_number(data.get("schema")) or data["schema"] < 1:
+def read_results(path: str, compact: bool = False) -> ResultsFile:
+    """`compact` packs the results, and leaves out the binades: most of a file, and only of use to plots."""
+    records = Records(path, compact)
+    data = parse_file(path, records)
+    if not is_number(data.get("schema")) or data["schema"] < 1:
         raise InputError(f'{path}: not a clvet results file: it has no "schema" number')
     if data["schema"] > SCHEMA:
         raise InputError(
@@ -253,17 +333,15 @@ def read_results(path: str) -> ResultsFile:
     run = read_run(top.object("run"))
     if len(top.get("devices", list)) > DEVICE_LIMIT:
         raise InputError(f"{path}: more than the limit of {DEVICE_LIMIT} devices")
-    devices = [DeviceRun(path, run, read_device(fields), {}) for fields in top.objects("devices")]
-    for fields in top.objects("results"):
-        index = fields.get("device", int)
-        if not 0 <= index < len(devices):
-            raise fields.wrong("device", f"the index of one of the {len(devices)} devices")
-        result = read_result(fields)
-        if devices[index].results.setdefault(result.test, result) is not result:
-            raise InputError(f"{fields.place}test: a second result for {result.test} on device {index}")
+    devices = [
+        DeviceRun(path, run, read_device(fields), records.by_device[index], records.capabilities[index])
+        for index, fields in enumerate(top.objects("devices"))
+    ]
+    top.get("results", list)
+    records.check(len(devices))
     problems = [
         DriverProblem(fields.get("icd", str), fields.get("failed", bool), fields.get("message", str))
         for fields in top.objects("driver_problems", [])
-        if not fields.get("ruled_out", bool, False)  # by -d
+        if not fields.flag("ruled_out")  # by -d
     ]
     return ResultsFile(path, run, devices, problems)

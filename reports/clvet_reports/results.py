@@ -1,11 +1,19 @@
 """What a results file holds (docs/results.schema.json), as far as comparisons and reports use it."""
 
-from dataclasses import dataclass, field
+import pickle
+from collections.abc import Iterator, Mapping, MutableMapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 KINDS = ("run", "bench", "libclc")
 LEVELS = ("smoke", "standard", "exhaustive")
 FAILURES = ("fail", "crash", "timeout", "error")
 STATUSES = ("pass", "skip", *FAILURES)
+FAILURE_KINDS = ("wrong_result", "crash", "hang", "refused", "accepted", "wrong_code")  # weightiest first
+
+MAIN_CASE = "main"  # a test's work outside its named cases
+DRIVER_PREFIX = "driver/"  # of records that exist only when they fail
+SHARED_PROGRAM_PREFIX = "driver/shared_program/"
 
 EXCUSED_VERDICTS = ("expected_failure", "known_flake")
 STALE_VERDICTS = ("unexpected_pass", "unexpected_skip")
@@ -38,17 +46,58 @@ class Binade:
     max_ulp: float
 
 
-@dataclass(slots=True)
-class Result:
+class Failure(NamedTuple):
+    case: str = ""
+    input: str = ""
+    got: str = ""
+    allowed: str = ""
+    wrong: int | None = None
+    steadiness: str = "exact"  # of that count: exact, rough or varies
+
+
+class Case(NamedTuple):
+    """One that did not pass. It is listed twice if a second try failed in another way."""
+
+    name: str
+    status: str
+    kind: str
+    cause: str
+    message: str
+    failure: Failure
+    flaky: bool
+    known: bool  # the baseline lists this failure
+    spec: str
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILURES
+
+    @property
+    def outcome(self) -> str:
+        """The kind of failure. An error and a skip have none."""
+        return self.kind or self.status
+
+
+class Result(NamedTuple):
     test: str
     status: str
     verdict: str = ""
+    difference: str = ""  # from what the baseline lists
     flaky: bool = False
     seconds: float | None = None
     checked: int | None = None
     message: str = ""
     note: str = ""
-    failure: dict[str, str] = field(default_factory=dict)
+    summary: str = ""
+    measurement: bool = False  # a pass in which no result could have been wrong
+    kind: str = ""
+    cause: str = ""
+    first_failure: Failure | None = None
+    cases: tuple[Case, ...] = ()
+    cases_passed: int | None = None
+    only_cases: str = ""
+    races: bool = False
+    shared_program: bool = False
     why: str = ""
     spec: str = ""
     rerun: str = ""
@@ -70,6 +119,36 @@ class Result:
         return self.status in FAILURES
 
     @property
+    def shown_status(self) -> str:
+        return "measured" if self.measurement else self.status
+
+    @property
+    def failure(self) -> Failure:
+        return self.first_failure or Failure()
+
+    @property
+    def failed_cases(self) -> list[Case]:
+        return [case for case in self.cases if case.failed]
+
+    @property
+    def first_status(self) -> str:
+        return next((case.status for case in self.failed_cases), self.status)
+
+    @property
+    def case_count(self) -> int:
+        """Of the named ones."""
+        return (self.cases_passed or 0) + len({case.name for case in self.cases} - {MAIN_CASE})
+
+    @property
+    def unsteady(self) -> bool:
+        """A case may have passed on one try and failed on the other, and so be counted twice."""
+        return self.races or any(case.flaky for case in self.cases)
+
+    def subject(self, case: str) -> str:
+        """The name that selects one of its cases."""
+        return self.test if case == MAIN_CASE else f"{self.test}:{case}"
+
+    @property
     def excused(self) -> bool:
         """A failure that the run's baseline or flakes file expects. Nothing excuses an error."""
         return self.failed and self.status != "error" and self.verdict in EXCUSED_VERDICTS
@@ -78,6 +157,38 @@ class Result:
     def stale(self) -> bool:
         """The baseline expects a failure that did not happen."""
         return self.verdict in STALE_VERDICTS
+
+
+BLANK = Result("", "pass")
+
+
+class PackedResults(MutableMapping[str, Result]):
+    """Results by test. Each is kept as the bytes of the fields that differ from BLANK, to save memory."""
+
+    def __init__(self) -> None:
+        self.packed: dict[str, bytes] = {}
+
+    def __setitem__(self, test: str, result: Result) -> None:
+        fields = {index: value for index, value in enumerate(result) if index and value != BLANK[index]}
+        self.packed[test] = pickle.dumps(fields)
+
+    def __getitem__(self, test: str) -> Result:
+        fields = [test, *BLANK[1:]]
+        for index, value in pickle.loads(self.packed[test]).items():
+            fields[index] = value
+        return Result._make(fields)
+
+    def __delitem__(self, test: str) -> None:
+        del self.packed[test]
+
+    def __contains__(self, test: object) -> bool:
+        return test in self.packed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.packed)
+
+    def __len__(self) -> int:
+        return len(self.packed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +201,9 @@ class Device:
     is_cpu: bool = False
     files: tuple[str, ...] = ()  # its driver's .icd file and library, without their folders
     facts: tuple[tuple[str, str], ...] = ()  # the other fields that a bug report needs
+    extensions: frozenset[str] | None = None
+    capabilities: frozenset[str] | None = None
+    failed_queries: frozenset[str] | None = None
 
     @property
     def build(self) -> tuple[str, str]:
@@ -120,6 +234,9 @@ class Run:
     selection: str  # the patterns and the shard
     build_options: str
     options: str
+    file_hashes: str
+    allow_flaky: bool
+    shared_programs: bool
     host: str
     environment: str
 
@@ -131,7 +248,28 @@ class DeviceRun:
     path: str
     run: Run
     device: Device
-    results: dict[str, Result]
+    results: Mapping[str, Result]
+    found_capabilities: Mapping[str, frozenset[str]]  # by the test that found them
+
+    @property
+    def has_cases(self) -> bool:
+        """clvet 0.1 recorded no cases, capabilities, measurements or driver/ records."""
+        return self.device.capabilities is not None
+
+    def capabilities(self, other: "DeviceRun") -> frozenset[str]:
+        """The device's, and those found by tests that both runs have."""
+        found = self.found_capabilities
+        in_both = (words for test, words in found.items() if test in other.found_capabilities)
+        return (self.device.capabilities or frozenset()).difference(*found.values()).union(*in_both)
+
+    def clears(self, test: str, failed_in: "DeviceRun") -> bool:
+        """Whether this run did the work of a driver/ record without that failure."""
+        if not test.startswith(DRIVER_PREFIX) or test in self.results or not self.run.complete:
+            return False
+        if failed_in.has_cases and not self.has_cases:
+            return False
+        same_programs = self.run.shared_programs and self.run.selection in ("all", failed_in.run.selection)
+        return same_programs or not test.startswith(SHARED_PROGRAM_PREFIX)
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,23 +64,27 @@ class Stack:
 def current_results(runs: list[DeviceRun], kind: str) -> dict[str, Result]:
     """From the latest driver alone. Of a test's results the highest level wins, and then the latest.
 
-    But a failure stands until a later run, at least as deep, has had the same seed and options.
+    But a failure stands until a later run, at least as deep, has had the same seed, options and cases.
     """
     newest_first = [run for run in reversed(runs) if run.run.kind == kind]
+    newest_first = [run for run in newest_first if run.device.build == newest_first[0].device.build]
     results: dict[str, Result] = {}
-    ranks: dict[str, tuple[bool, bool, int]] = {}
-    deepest_later: dict[tuple[str, int, str], int] = {}
-    for run in newest_first:
-        if run.device.build != newest_first[0].device.build:
-            continue
+    ranks: dict[str, tuple[bool, bool, bool, int]] = {}
+    for index, run in enumerate(newest_first):
         level = LEVELS.index(run.run.level)
+        repeats = [
+            later
+            for later in newest_first[:index]
+            if (later.run.seed, later.run.options) == (run.run.seed, run.run.options)
+            and LEVELS.index(later.run.level) >= level
+        ]
         for test, result in run.results.items():
-            inputs = (test, run.run.seed, run.run.options)
-            unrepeated = level > deepest_later.get(inputs, -1)
-            if unrepeated:
-                deepest_later[inputs] = level
-            stands = result.failed and unrepeated
-            rank = (stands and not result.excused, stands, level)
+            if result.failed and any(later.clears(test, failed_in=run) for later in repeats):
+                continue
+            again = (later.results[test] for later in repeats if test in later.results)
+            stands = result.failed and not any(other.only_cases in ("", result.only_cases) for other in again)
+            whole = not result.only_cases and (stands or not result.failed)
+            rank = (stands and not result.excused, stands, whole, level)
             if test not in ranks or rank > ranks[test]:
                 results[test], ranks[test] = result, rank
     return results

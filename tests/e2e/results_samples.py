@@ -1,8 +1,10 @@
 """Small results files for the tests of compare and report, and a quick way to run those commands."""
 
 import json
+import re
 
 from clvet_reports.cli import run_command
+from clvet_reports.results import FAILURE_KINDS, STATUSES
 from conftest import Outcome
 
 HOSTILE_NAMES = [
@@ -32,6 +34,25 @@ def result(test, status="pass", device=0, **more):
     return {"device": device, "test": test, "status": status, **more}
 
 
+def case(name, kind="wrong_result", wrong=None, count=None, **more):
+    """One that did not pass. `kind` may also be skip or error."""
+    status = {"crash": "crash", "hang": "timeout", "skip": "skip", "error": "error"}.get(kind, "fail")
+    failure = {key: value for key, value in (("wrong", wrong), ("count", count)) if value}
+    kinds = {} if status in ("skip", "error") else {"kind": kind}
+    return {"name": name, "status": status, "message": f"of {name}", **kinds, "failure": failure, **more}
+
+
+def with_cases(test, *cases, total=4, **more):
+    """A record of `total` named cases, of which those not given passed."""
+    failed = [case for case in cases if case["status"] != "skip"]
+    status = max((case["status"] for case in failed), key=STATUSES.index, default="pass")
+    kinds = sorted((case["kind"] for case in failed if "kind" in case), key=FAILURE_KINDS.index)
+    first = {key: failed[0][key] for key in ("message", "failure")} if failed else {}
+    passed = total - len({case["name"] for case in cases} - {"main"})
+    record = result(test, status, cases=list(cases), cases_passed=passed, **first)
+    return record | ({"kind": kinds[0]} if kinds else {}) | more
+
+
 def accuracy(test, max_ulp, status="pass", device=0, **metrics):
     return result(test, status, device, metrics={"max_ulp": max_ulp, "limit_ulp": 4, **metrics})
 
@@ -55,6 +76,17 @@ def document(results, devices=None, driver_problems=(), **run):
 def write(path, results, devices=None, **run):
     path.write_text(json.dumps(document(results, devices, **run), indent=1))
     return path
+
+
+def changes(done):
+    """The text output of compare, as {subject: heading}."""
+    found, heading = {}, None
+    for line in done.stdout.splitlines():
+        if re.match(r"  \S", line):
+            heading = re.sub(r"\(\d+(, )?", "(", line.strip()).removesuffix(" ()")
+        elif re.match(r"    \S", line):
+            found[line.strip().split("  ")[0]] = heading
+    return found
 
 
 def write_every_plot(folder, devices):

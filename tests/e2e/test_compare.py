@@ -4,7 +4,21 @@ import html
 import re
 
 import pytest
-from results_samples import HOSTILE_NAMES, accuracy, benchmark, device, result, run_here, write
+from results_samples import (
+    HOSTILE_NAMES,
+    accuracy,
+    benchmark,
+    case,
+    changes,
+    device,
+    result,
+    run_here,
+    with_cases,
+    write,
+)
+
+NEW_FAILURE, WORSE = "New failures (regression)", "Failures that got worse (regression)"
+CURRENT = {"version": "0.2.0", "devices": [device(capabilities=["images"])]}
 
 
 @pytest.fixture
@@ -17,29 +31,29 @@ def compare(capfd, tmp_path):
     return run
 
 
-def changes(done):
-    """The text output as {subject: heading}."""
-    found, heading = {}, None
-    for line in done.stdout.splitlines():
-        if re.match(r"  \S", line):
-            heading = re.sub(r"\(\d+(, )?", "(", line.strip()).removesuffix(" ()")
-        elif re.match(r"    \S", line):
-            found[line.strip().split("  ")[0]] = heading
-    return found
+@pytest.fixture
+def compare_current(compare):
+    """For two files that record cases and capabilities."""
+
+    def run(old, new, *arguments, old_run=None, new_run=None):
+        return compare(
+            old, new, *arguments, old_run=CURRENT | (old_run or {}), new_run=CURRENT | (new_run or {})
+        )
+
+    return run
 
 
 def test_every_change_of_status(compare):
-    new_failure, worse = "New failures (regression)", "Failures that got worse (regression)"
     expected = {
-        ("pass", "fail"): new_failure,
-        ("pass", "crash"): new_failure,
-        ("pass", "timeout"): new_failure,
-        ("pass", "error"): new_failure,
-        ("skip", "fail"): new_failure,
-        (None, "fail"): new_failure,
-        ("error", "fail"): new_failure,
-        ("fail", "crash"): worse,
-        ("crash", "error"): worse,
+        ("pass", "fail"): NEW_FAILURE,
+        ("pass", "crash"): NEW_FAILURE,
+        ("pass", "timeout"): NEW_FAILURE,
+        ("pass", "error"): NEW_FAILURE,
+        ("skip", "fail"): NEW_FAILURE,
+        (None, "fail"): NEW_FAILURE,
+        ("error", "fail"): NEW_FAILURE,
+        ("fail", "crash"): WORSE,
+        ("crash", "error"): WORSE,
         ("crash", "fail"): "Failures that changed",
         ("pass", "skip"): "Now skipped (regression)",
         ("fail", "skip"): "Now skipped (regression)",
@@ -90,6 +104,137 @@ def test_a_baseline_excuses_only_flakes_and_new_tests(compare):
     ]
     found = changes(compare([result("a/flake"), result("a/broke"), result("a/error")], new))
     assert {test for test, heading in found.items() if "regression" in heading} == {"a/broke", "a/error"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ([case("x", wrong=1)], [case("x", wrong=1)], {}),
+        ([case("x")], [case("x"), case("y")], {"a/b:y": NEW_FAILURE}),
+        ([case("x")], [case("y")], {"a/b:x": "Fixed", "a/b:y": NEW_FAILURE}),
+        ([case("x", "crash")], [case("x", "crash"), case("y", "wrong_code")], {"a/b:y": NEW_FAILURE}),
+        ([case("x")], [case("x"), case("main", "crash")], {"a/b": NEW_FAILURE}),
+        ([case("x"), case("y")], [case("y")], {"a/b:x": "Fixed"}),
+        ([case("x"), case("y")], [], {"a/b": "Fixed"}),
+        ([case("x", "wrong_code")], [case("x", "accepted")], {"a/b:x": WORSE}),
+        ([case("x", "crash")], [case("x")], {"a/b:x": WORSE}),
+        ([case("x", wrong=1)], [case("x", "refused")], {"a/b:x": WORSE}),
+        ([case("x"), case("y")], [case("x"), case("y", "error")], {"a/b:y": WORSE}),
+        ([case("x", "crash")], [case("x", "refused")], {"a/b:x": "Failures that changed"}),
+        ([case("x", wrong=1)], [case("x", wrong=2)], {"a/b:x": WORSE}),
+        ([case("x", wrong=2)], [case("x", wrong=1)], {"a/b:x": "Failures with fewer wrong"}),
+        ([case("x", wrong=100, count="rough")], [case("x", wrong=127, count="rough")], {}),
+        ([case("x", wrong=100, count="rough")], [case("x", wrong=128, count="rough")], {"a/b:x": WORSE}),
+        ([case("x", wrong=1, count="varies")], [case("x", wrong=900, count="varies")], {}),
+        ([case("x"), case("x", "crash", flaky=True)], [case("x")], {}),
+        ([], [case("x", "skip")], {"a/b:x": "Now skipped (regression)"}),
+        ([case("x")], [case("x", "skip")], {"a/b:x": "Now skipped (regression)"}),
+        ([case("x", "skip")], [], {"a/b:x": "New or no longer skipped"}),
+    ],
+)
+def test_every_change_of_a_case(compare_current, old, new, expected):
+    done = compare_current([with_cases("a/b", *old)], [with_cases("a/b", *new)])
+    assert changes(done) == expected
+    assert done.code == any("regression" in heading for heading in expected.values())
+
+
+def test_a_case_is_rerun_by_its_own_name(compare_current):
+    new = with_cases("a/b", case("x", wrong=1), case("y", wrong=4000), rerun="clvet run a/b:x --seed 1")
+    done = compare_current([with_cases("a/b", case("x", wrong=1), case("y", wrong=1))], [new])
+    assert "a/b:y 1 -> 4,000 wrong: of y rerun: clvet run a/b:y --seed 1" in " ".join(done.stdout.split())
+
+
+def test_counts_are_compared_only_on_the_same_inputs(compare_current):
+    old, new = with_cases("a/b", case("x", wrong=1)), with_cases("a/b", case("x", wrong=9), case("y"))
+    assert changes(compare_current([old], [new], new_run={"seed": 2})) == {"a/b:y": NEW_FAILURE}
+
+
+def test_a_race_is_known_by_its_kind_alone(compare_current):
+    def race(*cases):
+        return [with_cases("a/b", *cases, races=True)]
+
+    old = race(case("x", wrong=1))
+    assert changes(compare_current(old, race(case("x", wrong=70)))) == {}
+    assert changes(compare_current(old, race(case("y", wrong=70), case("z")))) == {}
+    assert changes(compare_current(old, race(case("x"), case("y", "crash")))) == {"a/b:y": NEW_FAILURE}
+
+
+def test_a_flaky_case_is_a_regression_unless_the_run_allows_it(compare_current):
+    old, new = [with_cases("a/b", case("x"))], [with_cases("a/b", case("x"), case("y", flaky=True), total=5)]
+    assert changes(compare_current(old, new)) == {"a/b:y": NEW_FAILURE}
+    assert compare_current(old, new, new_run={"allow_flaky": True}).code == 0
+    assert changes(compare_current(new, old)) == {"a/b:y": "Fixed"}
+
+
+def test_a_case_that_did_not_run_is_not_fixed(compare_current):
+    old = [with_cases("a/b", case("x"))]
+    for new in (with_cases("a/b", total=3), with_cases("a/b", total=1, only_cases="y")):
+        assert changes(compare_current(old, [new])) == {"a/b": "Vanished (regression)"}
+    stopped = with_cases("a/b", case("main", "refused"), total=0)
+    assert changes(compare_current(old, [stopped])) == {"a/b": NEW_FAILURE}
+
+
+def test_a_failure_without_cases_is_compared_by_what_it_recorded(compare):
+    """clvet 0.1 ended a test at its first failure."""
+    zero = {"input": "sinpi(-1)", "got": "0", "allowed": "-0", "wrong": 1}
+    old = [result("a/b", "fail", checked=500, failure=zero)]
+    went_on = with_cases("a/b", case("x", failure=zero), case("y", "crash"), checked=900)
+    assert changes(compare(old, [went_on], new_run=CURRENT)) == {}
+    no_launch = with_cases("a/b", case("main", "refused"), total=0, checked=0)
+    assert changes(compare(old, [no_launch], new_run=CURRENT)) == {"a/b": WORSE}
+    assert changes(compare(old, [result("a/b", "fail", checked=0)])) == {"a/b": WORSE}
+    assert changes(compare(old, [with_cases("a/b", case("x", "crash"))], new_run=CURRENT)) == {"a/b": WORSE}
+
+
+def test_a_lost_capability_is_a_regression(compare):
+    def offered(**lists):
+        return {"devices": [device(**lists)]}
+
+    old = offered(capabilities=["fp64", "images", "queues=2", "samplers=16"], extensions=["cl_a", "cl_b"])
+    new = offered(capabilities=["fp16", "fp64", "queues=10", "samplers=8"], extensions=["cl_a", "cl_b"])
+    same, lost = [result("a/b")], "Lost capabilities (regression)"
+    assert changes(compare(same, same, old_run=old, new_run=new)) == {
+        "images": lost,
+        "samplers=16": lost,
+        "fp16": "New capabilities",
+        "queues=10": "New capabilities",
+    }
+    older = offered(extensions=["cl_a", "cl_b", "cl_c"])
+    assert changes(compare(same, same, old_run=older, new_run=new)) == {"cl_c": lost}
+
+
+def test_a_capability_that_a_test_finds_is_compared_where_both_ran_it(compare_current):
+    old = [result("a/b"), result("a/formats", capabilities="image_formats=42")]
+    old_run = {"devices": [device(capabilities=["images", "image_formats=42"])]}
+    new = [result("a/b"), result("a/formats", capabilities="image_formats=41")]
+    assert list(changes(compare_current(old, new, old_run=old_run))) == ["image_formats=42"]
+    assert list(changes(compare_current(old, new[:1], old_run=old_run))) == ["a/formats"]
+
+
+@pytest.mark.parametrize("name", ["startup", "teardown", "queries", "capabilities", "shared_program/math"])
+def test_a_record_of_the_driver_exists_only_when_it_fails(compare, compare_current, name):
+    test = f"driver/{name}"
+    clean, failing = [result("a/b")], [result("a/b"), with_cases(test, case("main", "crash"), total=0)]
+    assert changes(compare_current(clean, failing)) == {test: NEW_FAILURE}
+    assert changes(compare(clean, failing, new_run=CURRENT)) == {test: NEW_FAILURE}
+    assert changes(compare_current(failing, clean)) == {test: "Fixed"}
+    assert changes(compare_current(failing, clean, new_run={"complete": False})) == {}
+
+
+def test_a_shared_program_that_was_not_built_is_not_fixed(compare_current):
+    clean = [result("a/b")]
+    failing = [*clean, with_cases("driver/shared_program/math", case("main", "refused"), total=0)]
+    for narrower in ({"shared_programs": False}, {"patterns": ["a/b"]}):
+        assert changes(compare_current(failing, clean, new_run=narrower)) == {}
+
+
+def test_measurements_are_counted_apart(compare_current):
+    old = [result("a/b"), result("a/c"), accuracy("a/native", 2) | {"measurement": True}]
+    new = [result("a/b"), result("a/c", measurement=True), accuracy("a/native", 1) | {"measurement": True}]
+    done = compare_current(old, new)
+    assert "pass -> measured" in done.stdout
+    assert "2 -> 1 ULP (a measurement)" in done.stdout
+    assert done.stdout.endswith("1 regression; 1 other change; 1 result and 2 measurements compared\n")
 
 
 def test_a_builtin_that_already_lacked_overloads_and_loses_more(compare):

@@ -10,9 +10,11 @@ from results_samples import (
     HOSTILE_NAMES,
     accuracy,
     benchmark,
+    case,
     device,
     result,
     run_here,
+    with_cases,
     write,
     write_every_plot,
 )
@@ -51,6 +53,7 @@ def curve(path, colour):
         ([result("a/b", verdict="unexpected_pass")], {}, "The baseline is out of date for 1 test"),
         ([result("a/b")], {"complete": False}, "Incomplete: a run did not finish"),
         ([result("a/b", "skip")], {}, "Nothing was tested"),
+        ([result("a/b", measurement=True)], {}, "Nothing was judged, only measured"),
         ([], {"devices": [], "driver_problems": [BROKEN_DRIVER]}, "1 driver failed to load"),
     ],
 )
@@ -75,6 +78,16 @@ def test_the_latest_run_gives_the_verdict(headline, tmp_path):
     assert headline(failing, run(8, "pass", options={"range": "0:1"})) == "1 failure"
     assert headline(run(2, "pass", level="exhaustive"), run(9, "fail")) == "1 failure"
     assert headline(failing, run(2, "pass", level="exhaustive")) == "No failures"
+
+
+def test_a_later_run_clears_only_what_it_repeated(headline, tmp_path):
+    def run(day, *results):
+        return write(tmp_path / f"{day}.json", list(results), started=f"2026-01-0{day}T00:00:00Z")
+
+    failing = run(1, with_cases("a/b", case("x")), with_cases("driver/teardown", case("main", "crash")))
+    assert headline(failing) == "2 failures"
+    assert headline(failing, run(2, with_cases("a/b", total=1, only_cases="y"))) == "1 failure"
+    assert headline(failing, run(3, with_cases("a/b"))) == "No failures"
 
 
 def test_a_crash_that_was_blamed_on_no_test_is_on_the_page(headline, tmp_path):
@@ -124,6 +137,17 @@ def test_png_files(clvet, tmp_path):
     path = write(tmp_path / "bench.json", [benchmark("peak/compute/f32", 1e9)], kind="bench")
     clvet("report", path, "--plots", tmp_path, "--plot-format", "png")
     assert (tmp_path / "bars-peak-compute-flop-s.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_csv_holds_cases_kinds_and_measurements(capfd, tmp_path):
+    cases = case("x", "crash", known=True), case("y", wrong=12), case("z", "skip")
+    path = write(tmp_path / "run.json", [with_cases("a/b", *cases), result("a/c", measurement=True)])
+    rows = list(csv.DictReader(run_here(capfd, "report", path, "--csv", "/dev/stdout").stdout.splitlines()))
+    columns = ("status", "measurement", "failure_kind", "cases_passed", "failed_cases", "skipped_cases")
+    assert [[row[column] for column in columns] for row in rows] == [
+        ["crash", "0", "wrong_result", "1", "x (crash, known); y (wrong_result, 12 wrong)", "z"],
+        ["pass", "1", "", "", "", ""],
+    ]
 
 
 def test_csv_holds_the_figures_and_no_formula(clvet, tmp_path):

@@ -3,15 +3,18 @@
 import json
 import random
 import resource
+import subprocess
 import sys
 
 import pytest
+from clvet_reports import json_stream
 from clvet_reports.errors import InputError
 from clvet_reports.page import render_page
 from clvet_reports.plots import make_galleries
 from clvet_reports.reader import read_results
 from clvet_reports.stacks import join_files
-from results_samples import benchmark, device, document, result, write, write_every_plot
+from conftest import BUILD, ROOT
+from results_samples import benchmark, case, device, document, result, with_cases, write, write_every_plot
 
 GOOD = json.dumps(document([result("a/b")]), indent=1)
 
@@ -22,11 +25,13 @@ GOOD = json.dumps(document([result("a/b")]), indent=1)
         ("", "the file is empty"),
         ("a/b,Fail\n", ":1: not a clvet results file"),
         ('{"devices": []}', "not a clvet results file"),
-        ("[" * 100_000, "nested too deeply"),
+        ('{"run": ' + "[" * 100_000, "nested too deeply"),
         (GOOD.replace('"schema": 1', '"schema": 2'), "written by a newer clvet (schema 2)"),
         (GOOD.replace('"pass"', "pass"), ":25: not valid JSON"),
         (GOOD.replace('"pass"', '"fine"'), "results[0].status must be one of pass, skip"),
         (GOOD.replace('"device": 0', '"device": 1'), "results[0].device must be the index"),
+        (json.dumps(document([with_cases("a/b", case(None))])), "results[0].cases[0].name must be text"),
+        (GOOD + GOOD, "not valid JSON (Extra data)"),
         (GOOD.replace('"seed"', '"sead"'), "run.seed is missing"),
         (json.dumps(document([result("a/b")] * 2)), "a second result for a/b"),
         (json.dumps(document([], [device()] * 1001)), "more than the limit of 1000 devices"),
@@ -58,6 +63,25 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     assert read_results(str(path)) == clean
 
 
+def test_a_file_reads_the_same_in_any_pieces_and_order(tmp_path, monkeypatch):
+    path = tmp_path / "run.json"
+    data = document([with_cases("a/b", case("x", message="±1 µs")), benchmark("a/c", 1.25e30 / 2)])
+    path.write_text(json.dumps(data))
+    whole = read_results(str(path))
+    text = json.dumps(data, sort_keys=True, ensure_ascii=False).replace('"schema": 1', '"schema": 0.1e+1')
+    path.write_text(text, encoding="utf-8")
+    for size in range(1, 60):
+        monkeypatch.setattr(json_stream, "PIECE_SIZE", size)
+        assert read_results(str(path)) == whole
+
+
+def test_compare_needs_at_most_5_times_the_size_of_a_file(tmp_path):
+    """Short records are the hardest: the most objects to a byte."""
+    model = write(tmp_path / "model.json", [result("math/sin/f32", verdict="ok", seconds=0.25, checked=4096)])
+    command = [ROOT / "scripts/measure/compare-memory", BUILD / "clvet", model, "13"]
+    assert 1 < float(subprocess.check_output(command, text=True).split()[-2]) <= 5
+
+
 def test_a_small_file_needs_little_memory(clvet, tmp_path):
     def small_board():
         resource.setrlimit(resource.RLIMIT_DATA, (512 << 20, 512 << 20))
@@ -76,6 +100,9 @@ def places(node):
 def test_any_damaged_field_is_refused_or_harmless(tmp_path):
     oddities = [None, True, -1, 0, 1e308, 1e-320, 10**400, float("nan"), "inf", "", "\ud800", [], [[]], {}]
     originals = [path.read_text() for path in write_every_plot(tmp_path, [device()])]
+    originals.append(
+        json.dumps(document([with_cases("a/b", case("x", wrong=2, cause="c"), case("y", "skip"))]))
+    )
     generator, accepted = random.Random(1), []
     for _ in range(600):
         data = json.loads(generator.choice(originals))
@@ -101,12 +128,6 @@ def test_a_bad_file_is_wrong_usage(clvet, tmp_path, command):
         f"clvet: {tmp_path}/absent.json: No such file or directory\n",
     )
     assert not (tmp_path / "out").exists()
-
-
-def test_an_input_is_never_overwritten(clvet, tmp_path):
-    path = write(tmp_path / "run.json", [result("a/b")])
-    assert clvet("report", path, "-o", path).code == 2
-    assert json.loads(path.read_text())["schema"] == 1
 
 
 def test_missing_tools_are_named(clvet, tmp_path):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from browser import Browser
-from results_samples import HOSTILE_NAMES, device, document, result, write, write_every_plot
+from results_samples import HOSTILE_NAMES, case, device, document, result, with_cases, write, write_every_plot
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,35 @@ def test_failures_come_first_with_their_details(browser, open_report, tmp_path):
     assert browser.texts("#rows summary span") == ["skip", "image/copy", "B", "needs images"]
 
 
+def test_cases_kinds_and_causes(browser, open_report, tmp_path):
+    known, wrong = case("r8", "crash", cause="SIGSEGV", known=True), case("rgba", wrong=12, spec="6.15")
+    results = [
+        with_cases("image/copy", known, wrong, case("depth", "skip"), difference="rgba is not listed"),
+        with_cases("image/fill", case("r16", "crash", cause="SIGSEGV")),
+    ]
+    open_report(write(tmp_path / "run.json", results))
+    assert browser.texts("#causes b, #causes pre") == ["crash", "image/copy:r8\nimage/fill:r16"]
+    browser.enter("[name=search]", "r8")
+    assert browser.texts("#rows .gist") == ["wrong_result in rgba (and 1 more case): of rgba"]
+    browser.click("#rows summary")
+    browser.wait_for_text(".detail", "Failed cases")
+    facts = dict(zip(browser.texts(".detail dt"), browser.texts(".detail dd"), strict=True))
+    assert facts["Failed cases"] == "r8 (crash, known): of r8\nrgba (wrong_result, 12 wrong): of rgba [6.15]"
+    assert (facts["Skipped cases"], facts["Passed cases"]) == ("depth: of depth", "1")
+    assert facts["Difference"] == "rgba is not listed"
+
+
+def test_measurements_are_apart_from_passes(browser, open_report, tmp_path):
+    measured = [result(f"a/{name}", measurement=True) for name in "cd"]
+    open_report(write(tmp_path / "run.json", [result("a/b"), *measured]))
+    assert browser.texts(".totals dt, .totals dd") == ["passed", "1", "failed", "0", "measured", "2"]
+    assert browser.texts("tbody b, tbody .aside") == ["1 passed", "2 measured"]
+    browser.enter("[name=outcome]", "pass")
+    assert browser.texts("#rows .test") == ["a/b"]
+    browser.enter("[name=outcome]", "measured")
+    assert browser.texts("#rows .status") == ["measured", "measured"]
+
+
 def test_plots_unpack_on_demand(browser, open_report, tmp_path):
     open_report(*write_every_plot(tmp_path, [device()]))
     assert len(browser.texts(".gallery svg")) == 6
@@ -63,9 +92,8 @@ def test_plots_unpack_on_demand(browser, open_report, tmp_path):
 def test_names_and_logs_stay_text(browser, open_report, tmp_path):
     devices = [device(name, name, name) for name in HOSTILE_NAMES]
     text = " ".join(HOSTILE_NAMES)
-    failing = write(
-        tmp_path / "fail.json", [result("a/b", "crash", message=text, log=text, rerun=text)], devices
-    )
+    crash = with_cases("a/b", case(text, "crash", cause=text), message=text, log=text, rerun=text)
+    failing = write(tmp_path / "fail.json", [crash], devices)
     open_report(*write_every_plot(tmp_path, devices), failing)
     browser.click("#rows summary")
     browser.wait_for_text(".detail pre", text)

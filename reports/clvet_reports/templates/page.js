@@ -4,6 +4,7 @@
 
 const PAGE_SIZE = 20;
 const PREFORMATTED = ["Log", "Rerun"];
+const SEARCHED = ["Failed cases", "Skipped cases", "Cause"];
 
 const byId = (id) => document.getElementById(id);
 const { stacks, texts, rows } = JSON.parse(byId("listing").textContent);
@@ -13,6 +14,7 @@ const results = rows.map(([stack, kind, test, status, outcome, gist, ...details]
   kind: String(kind),
   suite: texts[test].split("/", 1)[0],
   outcome: texts[outcome],
+  searched: [test, status, gist, ...details.filter((_, i) => i % 2 && SEARCHED.includes(texts[details[i - 1]]))],
   test, status, gist, details,
 }));
 const filters = byId("filters").elements;
@@ -85,7 +87,7 @@ function showPage(first) {
 function wordFilter(word) {
   const inText = lowerTexts.map((text) => text.includes(word));
   const inStack = stacks.map((label) => label.toLowerCase().includes(word));
-  return (result) => inText[result.test] || inText[result.gist] || inText[result.status] || inStack[result.stack];
+  return (result) => result.searched.some((text) => inText[text]) || inStack[result.stack];
 }
 
 function choiceFilter(name) {
