@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conftest import ROOT
 
 STEM = {"name": "stem", "kind": "conv", "height": 9, "width": 7, "channels": 4, "outputs": 6, "kernel": 3}
 SMOKE_SIZES = ("--level", "smoke", "--every-test")
@@ -100,6 +101,19 @@ def test_the_search_is_recorded_and_can_be_replayed(clvet, tmp_path):
     assert (replayed["status"], replayed["metrics"]["tuning"]) == ("pass", [slowest])
     assert not replayed["metrics"]["search"]
     assert "does not offer" in replay("winograd_4x4/64x64x8x8x8")["message"]
+
+
+def test_the_layer_and_tuning_files_of_0_1_0_open_whole(clvet):
+    """Version 0.1.0 wrote tuning.json from layers.json, so it also shows how that version read each layer."""
+    samples = ROOT / "tests/samples/0.1.0"
+    earlier = {r["test"]: r["metrics"] for r in json.loads((samples / "tuning.json").read_text())["results"]}
+    files = ("--layers", samples / "layers.json", "--tuning", samples / "tuning.json")
+    outcome = clvet.run("nn/user", "nn/network/mobilenet_v1/f32", *files, *SMOKE_SIZES, command="bench")
+    assert outcome.statuses == dict.fromkeys(earlier, "pass")
+    for name, record in outcome.records.items():
+        assert not record["metrics"].get("search"), name
+        for metric in ("tuning", "layer", "flops", "bytes"):
+            assert record["metrics"].get(metric) == earlier[name].get(metric), (name, metric)
 
 
 def test_oclgrind_finds_no_fault_in_the_kernels_that_cooperate(clvet):
