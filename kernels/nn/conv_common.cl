@@ -31,7 +31,7 @@ struct shape {
 
 /* Weights are [y][x][input of the group][output]. `rescales` holds all multipliers, then all shifts. */
 #define LAYER_PARAMETERS                                                                                     \
-    global const struct shape *restrict shape, global const ELEMENT *restrict input,                         \
+    PASS, global const struct shape *restrict shape, global const ELEMENT *restrict input,                   \
         global const ELEMENT *restrict weights, global const SUM *restrict biases,                           \
         global const int *restrict rescales, global ELEMENT *restrict output
 

@@ -37,7 +37,7 @@ kernel void conv_depthwise(LAYER_PARAMETERS)
 {
     const struct shape s = SHAPE;
     int channel;
-    struct pixel corner = find_tile(&s, get_global_id(0), &channel);
+    struct pixel corner = find_tile(&s, ITEM_ID, &channel);
     if (corner.image >= s.batch)
         return;
 

@@ -13,7 +13,7 @@
 kernel void conv_direct(LAYER_PARAMETERS)
 {
     const struct shape s = SHAPE;
-    uint vectors = DIVIDE_UP(s.outputs, LANES), item = get_global_id(0);
+    uint vectors = DIVIDE_UP(s.outputs, LANES), item = ITEM_ID;
     int channel = item % vectors * LANES, group = item / vectors % s.groups;
     struct pixel first = pixel_at(item / vectors / s.groups, s.y.out, DIVIDE_UP(s.x.out, PIXELS));
     if (first.image >= s.batch)

@@ -125,7 +125,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void conv_gemm(LAYER_P
     local struct slices slices[2];
     const struct shape s = SHAPE;
     const int rows = s.batch * s.y.out * s.x.out;
-    uint item = get_local_id(0), tile = get_group_id(0);
+    uint item = get_local_id(0), tile = GROUP_ID;
     uint tiles_across = DIVIDE_UP(s.outputs, COLUMNS), tiles_down = DIVIDE_UP(rows, ROWS);
     int first_row = tile / tiles_across % tiles_down * ROWS;
 

@@ -7,7 +7,7 @@ kernel __attribute__((reqd_work_group_size(VECTORS * SLICES, 1, 1))) void conv_g
     local sums partial[SLICES][VECTORS];
     const struct shape s = SHAPE;
     int vector = get_local_id(0) % VECTORS, slice = get_local_id(0) / VECTORS;
-    uint tiles = DIVIDE_UP(s.outputs, VECTORS * LANES), tile = get_group_id(0);
+    uint tiles = DIVIDE_UP(s.outputs, VECTORS * LANES), tile = GROUP_ID;
     int channel = (tile % tiles * VECTORS + vector) * LANES;
     struct pixel pixel = { tile / tiles, 0, 0 };
 

@@ -1,9 +1,9 @@
 /* Writes out the left matrix of the product: [pixel][group][tap][input channel]. One work-item a value. */
-kernel void conv_im2col(global const struct shape *restrict shape, global const ELEMENT *restrict input,
+kernel void conv_im2col(PASS, global const struct shape *restrict shape, global const ELEMENT *restrict input,
                         global ELEMENT *restrict matrix)
 {
     const struct shape s = SHAPE;
-    uint item = get_global_id(0), taps = s.y.kernel_size * s.x.kernel_size;
+    uint item = ITEM_ID, taps = s.y.kernel_size * s.x.kernel_size;
     uint tap = item / s.inputs % taps, row = item / s.inputs / taps;
     struct pixel out = pixel_at(row / s.groups, s.y.out, s.x.out);
     if (out.image >= s.batch)

@@ -19,7 +19,7 @@ kernel void roofline_products(global SUM *totals, int factor, int term)
     totals[get_global_id(0)] = a.s0 + a.s1 + a.s2 + a.s3;
 }
 
-kernel void roofline_copy(global const int4 *restrict from, global int4 *restrict to)
+kernel void roofline_copy(PASS, global const int4 *restrict from, global int4 *restrict to)
 {
-    to[get_global_id(0)] = from[get_global_id(0)];
+    to[ITEM_ID] = from[ITEM_ID];
 }

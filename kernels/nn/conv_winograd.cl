@@ -134,26 +134,26 @@ INLINE void transform_patch(const struct shape *s, uint item, global const ELEME
 }
 
 /* Both operands in one launch: a work-item for each channel of each patch, then one for each filter. */
-kernel void conv_winograd_operands(global const struct shape *restrict shape,
+kernel void conv_winograd_operands(PASS, global const struct shape *restrict shape,
                                    global const ELEMENT *restrict input,
                                    global const ELEMENT *restrict weights, global float *restrict patches,
                                    global float *restrict filters)
 {
     const struct shape s = SHAPE;
-    uint item = get_global_id(0), patch_items = tile_count(&s) * s.inputs;
+    uint item = ITEM_ID, patch_items = tile_count(&s) * s.inputs;
     if (item < patch_items)
         transform_patch(&s, item, input, patches);
     else if (item - patch_items < s.inputs * s.outputs)
         transform_filter(&s, item - patch_items, weights, filters);
 }
 
-kernel void conv_winograd_outputs(global const struct shape *restrict shape,
+kernel void conv_winograd_outputs(PASS, global const struct shape *restrict shape,
                                   global const float *restrict products, global const SUM *restrict biases,
                                   global ELEMENT *restrict output)
 {
     const struct shape s = SHAPE;
     const float fractions[POINTS] = FRACTIONS;
-    uint item = get_global_id(0), channel = item % s.outputs;
+    uint item = ITEM_ID, channel = item % s.outputs;
     struct pixel corner = tile_corner(&s, item / s.outputs);
     if (corner.image >= s.batch)
         return;

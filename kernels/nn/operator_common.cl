@@ -46,14 +46,14 @@ typedef JOIN(WIDE, 4) wide_quad;
 LOAD_AND_STORE(load_quad, store_quad, ELEMENT)
 LOAD_AND_STORE(load_floats, store_floats, float)
 
-/* This work-item's quad, in a tensor of runs of `length` elements. */
+/* The quad of work-item `id`, in a tensor of runs of `length` elements. */
 struct place {
     int run, offset, index, left;
 };
 
-struct place quad_place(int length)
+struct place quad_place(uint id, int length)
 {
-    uint id = get_global_id(0), quads = DIVIDE_UP((uint)length, 4);
+    uint quads = DIVIDE_UP((uint)length, 4);
     int run = id / quads, offset = id % quads * 4;
     struct place place = { run, offset, run * length + offset, length - offset };
     return place;

@@ -1,10 +1,10 @@
 /* Reordering axes. `size` and the steps go by the output's axes, in whichever order the host chose. */
 
 /* For when the innermost axis stays so. */
-kernel void nn_permute_runs(global ELEMENT *out, global const ELEMENT *in, int4 size, int4 in_step,
+kernel void nn_permute_runs(PASS, global ELEMENT *out, global const ELEMENT *in, int4 size, int4 in_step,
                             int4 out_step)
 {
-    struct place at = quad_place(size.s3);
+    struct place at = quad_place(ITEM_ID, size.s3);
     uint outer = (uint)at.run / size.s2;
     int4 place = (int4)(outer / size.s1, outer % size.s1, (uint)at.run % size.s2, at.offset);
     if (place.s0 >= size.s0)
@@ -18,12 +18,12 @@ kernel void nn_permute_runs(global ELEMENT *out, global const ELEMENT *in, int4 
  * Otherwise axis 2 is the input's innermost and axis 3 the output's. A group turns a tile of the two in
  * local memory, so that both reads and writes are of neighbours.
  */
-kernel void nn_permute_tiles(global ELEMENT *out, global const ELEMENT *in, int4 size, int4 in_step,
+kernel void nn_permute_tiles(PASS, global ELEMENT *out, global const ELEMENT *in, int4 size, int4 in_step,
                              int4 out_step)
 {
     local ELEMENT tile[TILE][TILE + 1]; /* the odd length spreads a column over the banks */
     uint2 tiles = DIVIDE_UP(convert_uint2(size.s23), TILE);
-    uint group = get_group_id(0), outer = group / tiles.y / tiles.x;
+    uint group = GROUP_ID, outer = group / tiles.y / tiles.x;
     int4 corner =
         (int4)(outer / size.s1, outer % size.s1, group / tiles.y % tiles.x * TILE, group % tiles.y * TILE);
     int4 from = corner * in_step, to = corner * out_step;

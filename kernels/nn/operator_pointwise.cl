@@ -6,10 +6,10 @@ enum arithmetic { ADD, SUBTRACT, MULTIPLY };
 
 #if QUANTIZED
 
-kernel void nn_rectify(global ELEMENT *out, global const ELEMENT *in, int count, int in_zero, int2 negative,
-                       int2 positive, int out_zero, int2 limits)
+kernel void nn_rectify(PASS, global ELEMENT *out, global const ELEMENT *in, int count, int in_zero,
+                       int2 negative, int2 positive, int out_zero, int2 limits)
 {
-    int index = get_global_id(0) * 4;
+    int index = ITEM_ID * 4;
     if (index >= count)
         return;
     int4 x = WIDEN(load_quad(in, index, count - index)) - in_zero;
@@ -17,9 +17,10 @@ kernel void nn_rectify(global ELEMENT *out, global const ELEMENT *in, int count,
     store_quad(narrow_within(steps + out_zero, limits), out, index, count - index);
 }
 
-kernel void nn_look_up(global ELEMENT *out, global const ELEMENT *in, int count, global const ELEMENT *table)
+kernel void nn_look_up(PASS, global ELEMENT *out, global const ELEMENT *in, int count,
+                       global const ELEMENT *table)
 {
-    int index = get_global_id(0) * 4;
+    int index = ITEM_ID * 4;
     if (index >= count)
         return;
     uchar4 x = as_uchar4(load_quad(in, index, count - index));
@@ -27,11 +28,11 @@ kernel void nn_look_up(global ELEMENT *out, global const ELEMENT *in, int count,
 }
 
 /* `b` is one run, which serves every run of `a`. */
-kernel void nn_combine(global ELEMENT *out, global const ELEMENT *a, global const ELEMENT *b, int runs,
+kernel void nn_combine(PASS, global ELEMENT *out, global const ELEMENT *a, global const ELEMENT *b, int runs,
                        int length, int arithmetic, int2 limits, int4 zeros, int2 a_rescale, int2 b_rescale,
                        int2 out_rescale)
 {
-    struct place at = quad_place(length);
+    struct place at = quad_place(ITEM_ID, length);
     if (at.run >= runs)
         return;
     int4 x = WIDEN(load_quad(a, at.index, at.left)) - zeros.x,
@@ -51,10 +52,10 @@ kernel void nn_combine(global ELEMENT *out, global const ELEMENT *a, global cons
  * OpenCL's division may be 2.5 ULP off, which would move ties. Two corrections by fma give the correctly
  * rounded quotient, since `inverse` is the correctly rounded 1 / scale (Markstein's theorem).
  */
-kernel void nn_quantize(global ELEMENT *out, global const float *in, int count, float scale, float inverse,
-                        int zero, int2 limits)
+kernel void nn_quantize(PASS, global ELEMENT *out, global const float *in, int count, float scale,
+                        float inverse, int zero, int2 limits)
 {
-    int index = get_global_id(0) * 4;
+    int index = ITEM_ID * 4;
     if (index >= count)
         return;
     float4 x = clamp(load_floats(in, index, count - index), -512 * scale, 512 * scale),
@@ -64,9 +65,9 @@ kernel void nn_quantize(global ELEMENT *out, global const float *in, int count, 
     store_quad(narrow_within(convert_int4(round(quotient)) + zero, limits), out, index, count - index);
 }
 
-kernel void nn_dequantize(global float *out, global const ELEMENT *in, int count, float scale, int zero)
+kernel void nn_dequantize(PASS, global float *out, global const ELEMENT *in, int count, float scale, int zero)
 {
-    int index = get_global_id(0) * 4;
+    int index = ITEM_ID * 4;
     if (index < count)
         store_floats(convert_float4(WIDEN(load_quad(in, index, count - index)) - zero) * scale, out, index,
                      count - index);
@@ -87,17 +88,17 @@ quad activated(int function, quad x)
     }
 }
 
-kernel void nn_activate(global ELEMENT *out, global const ELEMENT *in, int count, int function)
+kernel void nn_activate(PASS, global ELEMENT *out, global const ELEMENT *in, int count, int function)
 {
-    int index = get_global_id(0) * 4;
+    int index = ITEM_ID * 4;
     if (index < count)
         store_quad(activated(function, load_quad(in, index, count - index)), out, index, count - index);
 }
 
-kernel void nn_combine(global ELEMENT *out, global const ELEMENT *a, global const ELEMENT *b, int runs,
+kernel void nn_combine(PASS, global ELEMENT *out, global const ELEMENT *a, global const ELEMENT *b, int runs,
                        int length, int arithmetic, int2 limits)
 {
-    struct place at = quad_place(length);
+    struct place at = quad_place(ITEM_ID, length);
     if (at.run >= runs)
         return;
     quad x = load_quad(a, at.index, at.left), y = load_quad(b, at.offset, at.left);
@@ -113,10 +114,10 @@ quad statistic(global const ELEMENT *statistics, int which, int channels, int pl
     return load_quad(statistics, which * channels + at.offset, at.left);
 }
 
-kernel void nn_batch_norm(global ELEMENT *out, global const ELEMENT *in, global const ELEMENT *statistics,
-                          int runs, int length, int channels, int planar)
+kernel void nn_batch_norm(PASS, global ELEMENT *out, global const ELEMENT *in,
+                          global const ELEMENT *statistics, int runs, int length, int channels, int planar)
 {
-    struct place at = quad_place(length);
+    struct place at = quad_place(ITEM_ID, length);
     if (at.run >= runs)
         return;
     quad mean = statistic(statistics, 0, channels, planar, at),

@@ -3,10 +3,10 @@
 #define FOLD(largest, a, b) (largest ? max(a, b) : a + b)
 
 /* Each axis is (input, window, stride, padding before). */
-kernel void nn_pool(global ELEMENT *out, global const ELEMENT *in, int pixels, int channels, int4 y, int4 x,
-                    int2 out_size, int largest, int2 limits)
+kernel void nn_pool(PASS, global ELEMENT *out, global const ELEMENT *in, int pixels, int channels, int4 y,
+                    int4 x, int2 out_size, int largest, int2 limits)
 {
-    struct place at = quad_place(channels);
+    struct place at = quad_place(ITEM_ID, channels);
     if (at.run >= pixels)
         return;
     uint row = (uint)at.run / out_size.x, image = row / out_size.y;
@@ -39,10 +39,10 @@ kernel void nn_pool(global ELEMENT *out, global const ELEMENT *in, int pixels, i
 #define END_SUM(sum) NARROW((sum)*factor)
 #endif
 
-kernel void nn_reduce_pixels(global ELEMENT *out, global const ELEMENT *in, int images, int pixels,
+kernel void nn_reduce_pixels(PASS, global ELEMENT *out, global const ELEMENT *in, int images, int pixels,
                              int channels, int largest, ENDING_PARAMETERS)
 {
-    struct place at = quad_place(channels);
+    struct place at = quad_place(ITEM_ID, channels);
     if (at.run >= images)
         return;
     wide_quad total = largest ? LEAST : 0;
@@ -79,13 +79,13 @@ WIDE fold_channels(local WIDE *partial, global const ELEMENT *pixel, int channel
     return fold_group(partial, own, largest);
 }
 
-kernel void nn_reduce_channels(global ELEMENT *out, global const ELEMENT *in, int images, int pixels,
+kernel void nn_reduce_channels(PASS, global ELEMENT *out, global const ELEMENT *in, int images, int pixels,
                                int channels, int largest, ENDING_PARAMETERS)
 {
     local WIDE partial[MOST_GROUP];
-    wide_quad total = fold_channels(partial, in + get_group_id(0) * channels, channels, largest);
+    wide_quad total = fold_channels(partial, in + GROUP_ID * channels, channels, largest);
     if (get_local_id(0) == 0)
-        out[get_group_id(0)] = (largest ? NARROW(total) : END_SUM(total)).x;
+        out[GROUP_ID] = (largest ? NARROW(total) : END_SUM(total)).x;
 }
 
 #if QUANTIZED
@@ -105,12 +105,12 @@ int reciprocal_of_one_plus(int x)
     return add_sat(estimate, estimate);
 }
 
-kernel void nn_softmax(global ELEMENT *out, global const ELEMENT *in, int channels,
+kernel void nn_softmax(PASS, global ELEMENT *out, global const ELEMENT *in, int channels,
                        global const int *exponentials, int least)
 {
     local int maxima[MOST_GROUP], sums[MOST_GROUP];
-    in += get_group_id(0) * channels;
-    out += get_group_id(0) * channels;
+    in += GROUP_ID * channels;
+    out += GROUP_ID * channels;
     int largest = fold_channels(maxima, in, channels, true), own = 0;
     FOR_OWN_CHANNELS(channel)
         own += shift_down((int4)exponentials[largest - in[channel]], 12).x;
@@ -125,11 +125,11 @@ kernel void nn_softmax(global ELEMENT *out, global const ELEMENT *in, int channe
 
 #else
 
-kernel void nn_softmax(global ELEMENT *out, global const ELEMENT *in, int channels)
+kernel void nn_softmax(PASS, global ELEMENT *out, global const ELEMENT *in, int channels)
 {
     local float maxima[MOST_GROUP], sums[MOST_GROUP];
-    in += get_group_id(0) * channels;
-    out += get_group_id(0) * channels;
+    in += GROUP_ID * channels;
+    out += GROUP_ID * channels;
     float largest = fold_channels(maxima, in, channels, true), own = 0;
     FOR_OWN_CHANNELS(channel)
         own += exp((float)in[channel] - largest);

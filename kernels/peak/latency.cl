@@ -1,7 +1,7 @@
 /* A cycle through all of `mask` + 1 nodes, in an order that prefetchers do not follow. */
-kernel void peak_link(global uint *nodes, uint mask)
+kernel void peak_link(PASS, global uint *nodes, uint mask)
 {
-    uint node = get_global_id(0);
+    uint node = ITEM_ID;
     nodes[node * NODE_WORDS] = ((node * MULTIPLIER + INCREMENT) & mask) * NODE_WORDS;
 }
 

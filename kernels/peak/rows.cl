@@ -29,15 +29,15 @@ uint row_value(uint row)
     return x ^ x >> 15;
 }
 
-SHAPED void peak_write(global VECTOR *out, global const VECTOR *columns, uint rows)
+SHAPED void peak_write(PASS, global VECTOR *out, global const VECTOR *columns, uint rows)
 {
-    uint first_row = (uint)get_group_id(0) * rows;
+    uint first_row = (uint)GROUP_ID * rows;
     FOR_VECTORS(first_row, rows, out[row * ROW_VECTORS + column] = columns[column] + row_value(row));
 }
 
-SHAPED void peak_copy(global VECTOR *restrict out, global const VECTOR *restrict in, uint rows)
+SHAPED void peak_copy(PASS, global VECTOR *restrict out, global const VECTOR *restrict in, uint rows)
 {
-    uint first_row = (uint)get_group_id(0) * rows;
+    uint first_row = (uint)GROUP_ID * rows;
     FOR_VECTORS(first_row, rows, out[row * ROW_VECTORS + column] = in[row * ROW_VECTORS + column]);
 }
 
@@ -54,22 +54,23 @@ uint add_lanes(VECTOR vector)
 /* Each group adds up `rows` rows of a table of `mask` + 1, from its own first row and by its own step. */
 #define READ_ARGUMENTS uint rows, uint spacing, uint scatter, uint mask, uint stride
 #define ADD_ROWS(load)                                                                                       \
-    uint group = get_group_id(0), step = (group * scatter + stride) | 1;                                     \
+    uint group = GROUP_ID, step = (group * scatter + stride) | 1;                                            \
     VECTOR sum = 0;                                                                                          \
     FOR_VECTORS(0, rows, row = (group * spacing + row * step) & mask; sum += load)                           \
-    out[get_global_id(0)] = add_lanes(sum)
+    out[ITEM_ID] = add_lanes(sum)
 
-SHAPED void peak_read_global(global uint *out, global const VECTOR *restrict in, READ_ARGUMENTS)
+SHAPED void peak_read_global(PASS, global uint *out, global const VECTOR *restrict in, READ_ARGUMENTS)
 {
     ADD_ROWS(in[row * ROW_VECTORS + column]);
 }
 
-SHAPED void peak_read_constant(global uint *out, constant VECTOR *in, READ_ARGUMENTS)
+SHAPED void peak_read_constant(PASS, global uint *out, constant VECTOR *in, READ_ARGUMENTS)
 {
     ADD_ROWS(in[row * ROW_VECTORS + column]);
 }
 
-SHAPED void peak_read_local(global uint *out, global const VECTOR *in, READ_ARGUMENTS, local VECTOR *table)
+SHAPED void peak_read_local(PASS, global uint *out, global const VECTOR *in, READ_ARGUMENTS,
+                            local VECTOR *table)
 {
     /* Backwards, so that a work-item does not read only what it wrote. */
     for (uint i = GROUP - 1 - get_local_id(0); i < (mask + 1) * ROW_VECTORS; i += GROUP)
@@ -82,7 +83,7 @@ SHAPED void peak_read_local(global uint *out, global const VECTOR *in, READ_ARGU
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
 /* A line of the image holds IMAGE_ROWS rows of the table. */
-SHAPED void peak_read_image(global uint *out, read_only image2d_t in, READ_ARGUMENTS)
+SHAPED void peak_read_image(PASS, global uint *out, read_only image2d_t in, READ_ARGUMENTS)
 {
     ADD_ROWS(read_imageui(in, nearest, (int2)(row % IMAGE_ROWS * ROW_VECTORS + column, row / IMAGE_ROWS)));
 }

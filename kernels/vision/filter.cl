@@ -23,16 +23,16 @@ int16 next_column(int16 row)
     return row.s123456789ABCDEF0;
 }
 
-int3 own_place(int2 size)
+int3 own_place(uint id, int2 size)
 {
-    return place_of(get_global_id(0), (int2)(DIVIDE_UP(size.x, 8), size.y)) * (int3)(8, 1, 1);
+    return place_of(id, (int2)(DIVIDE_UP(size.x, 8), size.y)) * (int3)(8, 1, 1);
 }
 
 /* `border` is the mode and the constant. */
-kernel void vision_filter(global uchar *out, global const uchar *in, int images, int2 size, int2 border,
+kernel void vision_filter(PASS, global uchar *out, global const uchar *in, int images, int2 size, int2 border,
                           constant short *weights, int shift)
 {
-    int3 at = own_place(size);
+    int3 at = own_place(ITEM_ID, size);
     if (at.z >= images)
         return;
     int8 sum = (1 << shift) / 2;
@@ -57,9 +57,9 @@ kernel void vision_filter(global uchar *out, global const uchar *in, int images,
 
 #if SIZE == 3
 /* Each output is a pair: the gradient across, and down. */
-kernel void vision_sobel(global short2 *out, global const uchar *in, int images, int2 size, int2 border)
+kernel void vision_sobel(PASS, global short2 *out, global const uchar *in, int images, int2 size, int2 border)
 {
-    int3 at = own_place(size);
+    int3 at = own_place(ITEM_ID, size);
     if (at.z >= images)
         return;
     in += at.z * size.y * size.x;

@@ -23,12 +23,12 @@ uint difference(local const uchar *block, local const uchar *area, int side)
 }
 
 /* Each output is dx, dy and the sum of absolute differences. */
-kernel void vision_motion(global int *out, global const uchar *current, global const uchar *previous,
+kernel void vision_motion(PASS, global int *out, global const uchar *current, global const uchar *previous,
                           int2 size, int range)
 {
     local uchar block[BLOCK * BLOCK], area[AREA * AREA];
     local uint best; /* the difference above the candidate's index, so that the least is also the first */
-    int3 at = place_of(get_group_id(0), DIVIDE_UP(size, BLOCK));
+    int3 at = place_of(GROUP_ID, DIVIDE_UP(size, BLOCK));
     int side = BLOCK + 2 * range, span = 2 * range + 1, image = at.z * size.y * size.x;
     fetch_square(block, BLOCK, current + image, size, at.xy * BLOCK);
     fetch_square(area, side, previous + image, size, at.xy * BLOCK - range);
@@ -44,6 +44,6 @@ kernel void vision_motion(global int *out, global const uchar *current, global c
 
     if (get_local_id(0) == 0) {
         int index = best % (1 << INDEX_BITS);
-        vstore3((int3)(index % span - range, index / span - range, best >> INDEX_BITS), get_group_id(0), out);
+        vstore3((int3)(index % span - range, index / span - range, best >> INDEX_BITS), GROUP_ID, out);
     }
 }

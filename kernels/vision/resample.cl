@@ -22,21 +22,21 @@ uchar4 interpolate(global const uchar4 *image, int2 size, int2 border, float2 po
     return convert_uchar4_sat_rte(blend(upper, lower, share.y));
 }
 
-kernel void vision_scale(global uchar4 *out, global const uchar4 *in, int images, int2 out_size, int2 in_size,
-                         int2 border, float2 ratio)
+kernel void vision_scale(PASS, global uchar4 *out, global const uchar4 *in, int images, int2 out_size,
+                         int2 in_size, int2 border, float2 ratio)
 {
-    int3 at = place_of(get_global_id(0), out_size);
+    int3 at = place_of(ITEM_ID, out_size);
     if (at.z < images)
-        out[get_global_id(0)] = interpolate(in + at.z * in_size.y * in_size.x, in_size, border,
-                                            (convert_float2(at.xy) + 0.5f) * ratio - 0.5f);
+        out[ITEM_ID] = interpolate(in + at.z * in_size.y * in_size.x, in_size, border,
+                                   (convert_float2(at.xy) + 0.5f) * ratio - 0.5f);
 }
 
 /* `matrix` holds the source's (x, y) for one step across, for one step down, and at the origin. */
-kernel void vision_warp(global uchar4 *out, global const uchar4 *in, int images, int2 out_size, int2 in_size,
-                        int2 border, float8 matrix)
+kernel void vision_warp(PASS, global uchar4 *out, global const uchar4 *in, int images, int2 out_size,
+                        int2 in_size, int2 border, float8 matrix)
 {
-    int3 at = place_of(get_global_id(0), out_size);
+    int3 at = place_of(ITEM_ID, out_size);
     float2 point = (float)at.x * matrix.s01 + (float)at.y * matrix.s23 + matrix.s45;
     if (at.z < images)
-        out[get_global_id(0)] = interpolate(in + at.z * in_size.y * in_size.x, in_size, border, point);
+        out[ITEM_ID] = interpolate(in + at.z * in_size.y * in_size.x, in_size, border, point);
 }

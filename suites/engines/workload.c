@@ -1,7 +1,5 @@
 #include "suites/engines/workload.h"
 
-#include "harness/test/bench.h"
-
 #include <stdlib.h>
 
 struct registration {
@@ -9,14 +7,23 @@ struct registration {
     enum figure figure;
 };
 
-static void run_trial(struct test *t, enum trial trial, struct mismatches *mismatches)
+static struct workload prepare_trial(struct test *t, enum trial trial)
 {
     const struct registration *registration = test_definition(t)->row;
-    size_t mark = test_mark(t);
     struct workload workload = registration->prepare(t, trial);
     test_doing(t, "%s", workload.description);
     for (size_t i = 0; i < COUNT_OF(workload.passes) && workload.passes[i].kernel; i++)
-        test_launch(t, workload.passes[i].kernel, workload.passes[i].grid);
+        divide_pass(t, &workload.passes[i]);
+    test_poison(t, workload.output.buffer);
+    return workload;
+}
+
+static void run_trial(struct test *t, enum trial trial, struct mismatches *mismatches)
+{
+    size_t mark = test_mark(t);
+    struct workload workload = prepare_trial(t, trial);
+    for (size_t i = 0; i < COUNT_OF(workload.passes) && workload.passes[i].kernel; i++)
+        run_pass(t, &workload.passes[i]);
     compare_tensor(t, &workload.output, workload.expect, workload.context, workload.description, mismatches);
     test_release_to(t, mark);
 }
@@ -45,17 +52,16 @@ static void check_workload(struct test *t)
 
 static void enqueue_passes(struct test *t, const struct work *work, struct launch *launch)
 {
-    (void)t;
     const struct workload *workload = work->state;
     for (size_t i = 0; i < COUNT_OF(workload->passes) && workload->passes[i].kernel; i++)
-        launch_kernel(launch, workload->passes[i].kernel, workload->passes[i].grid);
+        launch_pass(t, launch, &workload->passes[i]);
 }
 
 static struct work setup_timed(struct test *t)
 {
     const struct registration *registration = test_definition(t)->row;
     struct workload *workload = test_alloc(t, sizeof *workload);
-    *workload = registration->prepare(t, test_level(t) == LEVEL_SMOKE ? TRIAL_AWKWARD : TRIAL_TIMED);
+    *workload = prepare_trial(t, test_level(t) == LEVEL_SMOKE ? TRIAL_AWKWARD : TRIAL_TIMED);
     test_metric_text(t, "shape", "%s", workload->description);
     return (struct work){ .amount =
                               registration->figure == FIGURE_BYTES ? workload->bytes : workload->operations,
@@ -115,7 +121,7 @@ struct dims draw_dims(struct test *t, enum trial trial, struct dims typical, str
     }
     if (trial == TRIAL_TYPICAL)
         typical.n = DIVIDE_UP(typical.n, 64);
-    else if (test_device(t)->type & CL_DEVICE_TYPE_CPU || test_device(t)->global_memory < UINT64_C(4) << 30)
+    else if (test_device(t)->global_memory < UINT64_C(4) << 30 || !device_is_fast(t))
         typical.n = DIVIDE_UP(typical.n, 16);
     return typical;
 }
@@ -146,5 +152,5 @@ struct pass pass_of_items(struct test *t, cl_kernel kernel, size_t items)
 struct pass pass_of_groups(struct test *t, cl_kernel kernel, size_t groups)
 {
     size_t size = group_size(t, kernel);
-    return (struct pass){ kernel, GRID_1D(groups * size, size) };
+    return (struct pass){ kernel, .grid = GRID_1D(groups * size, size) };
 }

@@ -1,15 +1,11 @@
 /* A layer or an image filter whose one description serves as both a test and a benchmark. */
 #pragma once
 
+#include "suites/engines/pass.h"
 #include "suites/engines/tensor.h"
 
 /* A test has a case of many awkward trials and a case of the typical one; a benchmark runs the timed one. */
 enum trial { TRIAL_AWKWARD, TRIAL_TYPICAL, TRIAL_TIMED };
-
-struct pass {
-    cl_kernel kernel; /* with its arguments set */
-    struct grid grid;
-};
 
 struct workload {
     const char *description; /* of this trial: shapes and parameters */
@@ -35,7 +31,7 @@ int32_t draw_between(struct test *t, int32_t low, int32_t high);
 
 /*
  * For an awkward trial, extents up to `awkward` that favour 1 and the neighbours of powers of two; at the
- * smoke level they are tiny. Otherwise `typical`, whose batch only a benchmark on a GPU gets in full.
+ * smoke level they are tiny. Otherwise `typical`, whose batch only a benchmark on a fast device gets in full.
  */
 struct dims draw_dims(struct test *t, enum trial trial, struct dims typical, struct dims awkward);
 const char *dims_text(struct test *t, struct dims dims);

@@ -2,6 +2,8 @@
 #include "harness/test/expect.h"
 #include "suites/peak/peak.h"
 
+#include <math.h>
+
 enum {
     CHAINS = 12, /* covers a CPU's latencies and fits its 16 vector registers */
     UNROLL = 20,
@@ -94,45 +96,78 @@ static void resize_compute(struct test *t, struct work *work, size_t groups)
                    compute->arithmetic->operations;
 }
 
-static struct work work_of_width(struct test *t, const struct compute *common, cl_mem out, unsigned width)
+static void set_arguments(struct test *t, const struct work *work)
+{
+    const struct compute *compute = work->state;
+    TEST_ARGS(t, work->kernel, ARG(work->outputs[0]), ARG(compute->seed_buffer), ARG_VALUE(cl_uint, PERIOD),
+              ARG(compute->arithmetic->multiplier), ARG_VALUE(cl_uint, ADDEND), ARG(compute->rounds));
+}
+
+/* The smallest launch has a work-group for each compute unit. Where even that is long, chains are shorter. */
+static void choose_rounds(struct test *t, struct work *work)
+{
+    struct compute *compute = work->state;
+    compute->rounds = 1;
+    set_arguments(t, work);
+    if (test_level(t) == LEVEL_SMOKE)
+        return;
+    resize_compute(t, work, work->least_size);
+    compute->rounds = (cl_uint)fmax(1, fmin(ROUNDS, LAUNCH_SECONDS / bench_estimate(t, work)));
+    set_arguments(t, work);
+}
+
+static struct work shaped_compute(struct test *t, const struct compute *common, cl_mem out, unsigned width,
+                                  size_t wanted_group)
 {
     struct compute *compute = test_alloc(t, sizeof *compute);
     *compute = *common;
     compute->width = width;
     cl_kernel kernel = build_kernel(t, compute->arithmetic, width);
-    TEST_ARGS(t, kernel, ARG(out), ARG(compute->seed_buffer), ARG_VALUE(cl_uint, PERIOD),
-              ARG(compute->arithmetic->multiplier), ARG_VALUE(cl_uint, ADDEND), ARG(compute->rounds));
-
-    const struct device *device = test_device(t);
-    size_t group = test_group_size(t, kernel, device->type & CL_DEVICE_TYPE_CPU ? 16 : 256);
-    size_t most_groups = most_items(t) / group;
-    return (struct work){ .state = compute,
-                          .kernel = kernel,
-                          .grid = GRID_1D(0, group),
-                          .outputs = { out },
-                          .resize = resize_compute,
-                          .least_size = MIN(device->compute_units, most_groups),
-                          .most_size = most_groups };
+    size_t group = test_group_size(t, kernel, wanted_group), most_groups = most_items(t) / group;
+    struct work work = { .state = compute,
+                         .kernel = kernel,
+                         .grid = GRID_1D(0, group),
+                         .outputs = { out },
+                         .resize = resize_compute,
+                         .least_size = MIN(test_device(t)->compute_units, most_groups),
+                         .most_size = most_groups };
+    choose_rounds(t, &work);
+    return work;
 }
 
-/* Some devices run work-items in their vector lanes, and others need vectors in the source. */
+/*
+ * Some devices run work-items in their vector lanes, and others need vectors in the source. Some need large
+ * work-groups to be busy, and others share small ones more evenly among their cores.
+ */
 static struct work setup_compute(struct test *t)
 {
     const struct arithmetic *arithmetic = test_definition(t)->row;
-    struct compute common = { .arithmetic = arithmetic, .rounds = test_size(t, 1, ROUNDS, ROUNDS) };
+    struct compute common = { .arithmetic = arithmetic };
     for (size_t i = 0; i < SEED_COUNT; i++)
         common.seeds[i] = random_below(test_random(t), SEED_BOUND);
     common.seed_buffer = test_input_buffer(t, common.seeds, sizeof common.seeds);
     cl_mem out = test_buffer(t, most_items(t) * sizeof(cl_uint));
 
-    struct work best = work_of_width(t, &common, out, 1);
+    static const size_t groups[] = { 16, 256 };
+    unsigned widths[2] = { 1 };
     if (arithmetic->native_width) {
         cl_uint native = TEST_QUERY(t, cl_uint, arithmetic->native_width);
-        struct work wide = work_of_width(t, &common, out, native >= 16 ? 16 : native >= 8 ? 8 : 4);
-        if (rough_rate(t, &wide) > rough_rate(t, &best))
-            best = wide;
+        widths[1] = native >= 16 ? 16 : native >= 8 ? 8 : 4;
     }
+
+    struct work best = { 0 };
+    double best_rate = 0;
+    for (size_t w = 0; w < COUNT_OF(widths) && widths[w]; w++)
+        for (size_t g = 0; g < (test_level(t) == LEVEL_SMOKE ? 1 : COUNT_OF(groups)); g++) {
+            struct work work = shaped_compute(t, &common, out, widths[w], groups[g]);
+            double rate = rough_rate(t, &work);
+            if (!best.kernel || rate > best_rate) {
+                best = work;
+                best_rate = rate;
+            }
+        }
     test_metric(t, "width", ((struct compute *)best.state)->width);
+    test_metric(t, "group_size", (double)best.grid.local[0]);
     return best;
 }
 

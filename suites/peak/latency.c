@@ -54,10 +54,12 @@ static struct work setup_chase(struct test *t)
         t, "#define NODE_WORDS %d\n#define UNROLL %d\n#define MULTIPLIER %du\n#define INCREMENT %du\n",
         NODE_WORDS, UNROLL, MULTIPLIER, INCREMENT);
     cl_program program =
-        test_program(t, (struct source){ .prelude = prelude, .files = { "peak/latency.cl" } });
+        test_program(t, (struct source){ .prelude = prelude, .files = { PASS_FILE, "peak/latency.cl" } });
     cl_kernel link = test_kernel(t, program, "peak_link");
-    TEST_ARGS(t, link, ARG(chase->nodes), ARG(chase->mask));
-    test_launch(t, link, GRID_1D(count, test_group_size(t, link, 64) == 64 ? 64 : 0));
+    PASS_ARGS(t, link, ARG(chase->nodes), ARG(chase->mask));
+    struct pass linking = { link, .grid = GRID_1D(count, test_group_size(t, link, 64) == 64 ? 64 : 1) };
+    divide_pass(t, &linking);
+    run_pass(t, &linking);
 
     return (struct work){ .state = chase,
                           .kernel = test_kernel(t, program, "peak_chase"),

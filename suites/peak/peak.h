@@ -1,7 +1,7 @@
 /* What the benchmarks of the peak suite share. */
 #pragma once
 
-#include "harness/test/bench.h"
+#include "suites/engines/pass.h"
 
 /* The amount a second, unchecked, for choosing between kernels. May resize the work. */
 double rough_rate(struct test *t, struct work *work);

@@ -9,6 +9,7 @@ enum {
     CIRCLING_ROWS = 256,    /* and where groups go round and round the table */
     MOST_CIRCLING_GROUPS = 1 << 15,
     MOST_GROUP = 256,
+    COPIED_LINES = 256, /* of the image, in one command, which a driver may run as a kernel */
 };
 
 enum space { GLOBAL, CONSTANT, LOCAL, IMAGE };
@@ -19,6 +20,7 @@ static const char *const kernel_names[] = { [GLOBAL] = "peak_read_global",
                                             [IMAGE] = "peak_read_image" };
 
 struct reading {
+    struct shaped shaped;
     enum space space;
     const struct table *table;
     cl_mem in, out;
@@ -26,32 +28,30 @@ struct reading {
     cl_uint spacing, scatter; /* times a group's number: its first row, and its step */
     cl_uint stride;           /* added to every group's step */
     size_t least_groups, most_groups;
-    struct shape shape;
 };
 
 static void resize_reading(struct test *t, struct work *work, size_t groups)
 {
     (void)t;
     const struct reading *reading = work->state;
-    work->grid = GRID_1D(groups * reading->shape.group, reading->shape.group);
+    work->grid = GRID_1D(groups * reading->shaped.shape.group, reading->shaped.shape.group);
     work->amount = (double)groups * reading->rows * ROW_SIZE;
 }
 
-static struct work shaped_reading(struct test *t, const struct shape *shape, void *common)
+static struct work shaped_reading(struct test *t, const struct shape *shape, const void *common)
 {
     struct reading *reading = test_alloc(t, sizeof *reading);
-    *reading = *(struct reading *)common;
-    reading->shape = *shape;
+    *reading = *(const struct reading *)common;
     if (reading->space == IMAGE && shape->width != 4)
         return (struct work){ 0 };
     cl_kernel kernel = shaped_kernel(t, shape, kernel_names[reading->space]);
     if (!kernel)
         return (struct work){ 0 };
 
-    TEST_ARGS(t, kernel, ARG(reading->out), ARG(reading->in), ARG(reading->rows), ARG(reading->spacing),
+    PASS_ARGS(t, kernel, ARG(reading->out), ARG(reading->in), ARG(reading->rows), ARG(reading->spacing),
               ARG(reading->scatter), ARG_VALUE(cl_uint, reading->table->rows - 1), ARG(reading->stride));
     if (reading->space == LOCAL)
-        CHECK_CL(t, clSetKernelArg(kernel, 7, reading->table->rows * ROW_SIZE, NULL));
+        CHECK_CL(t, clSetKernelArg(kernel, 8, reading->table->rows * ROW_SIZE, NULL));
     return (struct work){ .state = reading,
                           .kernel = kernel,
                           .outputs = { reading->out },
@@ -60,29 +60,37 @@ static struct work shaped_reading(struct test *t, const struct shape *shape, voi
                           .most_size = reading->most_groups };
 }
 
-static struct work fastest_reading(struct test *t, struct reading reading)
+static cl_mem sums_buffer(struct test *t, size_t groups)
 {
-    reading.out = test_buffer(t, reading.most_groups * MOST_GROUP * sizeof(cl_uint));
-    return fastest_shape(t, shaped_reading, &reading);
+    return test_buffer(t, groups * MOST_GROUP * sizeof(cl_uint));
 }
 
 /*
- * Reads as many rows as the table has. A CPU takes its groups in order, so there a group's rows lie far
- * apart, and each goes on from one of the previous group's: prefetchers then follow several long streams.
+ * Reads as many rows as the table has, in the faster of two orders. In the first, a group's rows are
+ * neighbours. In the second they lie far apart, and each goes on from one of the previous group's: where
+ * groups run one after another, prefetchers then follow several long streams.
  */
 static struct work sweep(struct test *t, enum space space, const struct table *table, cl_mem in)
 {
     cl_uint rows = MIN(table->rows, (size_t)SWEEP_ROWS);
     size_t groups = table->rows / rows;
-    bool far_apart = test_device(t)->type & CL_DEVICE_TYPE_CPU;
-    return fastest_reading(t, (struct reading){ .space = space,
-                                                .table = table,
-                                                .in = in,
-                                                .rows = rows,
-                                                .spacing = far_apart ? 1 : rows,
-                                                .stride = far_apart ? groups : 0,
-                                                .least_groups = groups,
-                                                .most_groups = groups });
+    struct reading reading = { .space = space,
+                               .table = table,
+                               .in = in,
+                               .out = sums_buffer(t, groups),
+                               .rows = rows,
+                               .spacing = rows,
+                               .least_groups = groups,
+                               .most_groups = groups };
+    struct fastest fastest = { 0 };
+    try_shapes(t, &fastest, shaped_reading, &reading);
+    reading.spacing = 1;
+    reading.stride = groups;
+    try_shapes(t, &fastest, shaped_reading, &reading);
+
+    struct work work = fastest_work(t, &fastest);
+    test_metric_text(t, "order", "%s", ((struct reading *)work.state)->stride ? "far apart" : "neighbours");
+    return work;
 }
 
 /*
@@ -95,14 +103,19 @@ static struct work circle(struct test *t, enum space space, const struct table *
     size_t least = MAX(test_device(t)->compute_units, test_size(t, 0, 2, 2) * table->rows / rows);
     size_t most = MIN(test_size(t, 0, MOST_CIRCLING_GROUPS, MOST_CIRCLING_GROUPS),
                       bench_size_beyond_cache(t) / (MOST_GROUP * sizeof(cl_uint)));
-    return fastest_reading(t, (struct reading){ .space = space,
-                                                .table = table,
-                                                .in = in,
-                                                .rows = rows,
-                                                .spacing = (cl_uint)((double)table->rows * 0.6180339887) | 1,
-                                                .scatter = 0x2545F492,
-                                                .least_groups = least,
-                                                .most_groups = MAX(least, most) });
+    most = MAX(least, most);
+    struct reading reading = { .space = space,
+                               .table = table,
+                               .in = in,
+                               .out = sums_buffer(t, most),
+                               .rows = rows,
+                               .spacing = (cl_uint)((double)table->rows * 0.6180339887) | 1,
+                               .scatter = 0x2545F492,
+                               .least_groups = least,
+                               .most_groups = most };
+    struct fastest fastest = { 0 };
+    try_shapes(t, &fastest, shaped_reading, &reading);
+    return fastest_work(t, &fastest);
 }
 
 /* A device is through a smaller table so soon that starting and stopping would show. */
@@ -110,10 +123,9 @@ static struct work setup_global(struct test *t)
 {
     const struct device *device = test_device(t);
     size_t size = bench_size_beyond_cache(t);
-    const size_t wanted = device->type & CL_DEVICE_TYPE_CPU ? 512 << 20 : (size_t)2 << 30;
-    if (test_level(t) != LEVEL_SMOKE)
-        while (size < wanted && size < device->max_allocation / 2 && size <= device->global_memory / 32)
-            size *= 2;
+    const size_t wanted = test_level(t) == LEVEL_SMOKE ? 0 : device_is_fast(t) ? (size_t)2 << 30 : 512 << 20;
+    while (size < wanted && size < device->max_allocation / 2 && size <= device->global_memory / 32)
+        size *= 2;
     const struct table *table = table_create(t, size);
     return sweep(t, GLOBAL, table, table->buffer);
 }
@@ -151,27 +163,31 @@ static struct work setup_image(struct test *t)
         size /= 2;
     const struct table *table = table_create(t, size);
 
-    size_t origin[3] = { 0 }, region[3] = { line / sizeof(cl_uint4), size / line, 1 };
+    const size_t width = line / sizeof(cl_uint4), height = size / line;
     cl_image_format format = { CL_RGBA, CL_UNSIGNED_INT32 };
     cl_image_desc description = { .image_type = CL_MEM_OBJECT_IMAGE2D,
-                                  .image_width = region[0],
-                                  .image_height = region[1] };
+                                  .image_width = width,
+                                  .image_height = height };
     cl_int error;
     cl_mem image = clCreateImage(device->context, CL_MEM_READ_ONLY, &format, &description, NULL, &error);
     CHECK_CREATED(t, "clCreateImage", error);
     test_own_memory(t, image);
-    CHECK_CL(
-        t, clEnqueueCopyBufferToImage(test_queue(t), table->buffer, image, 0, origin, region, 0, NULL, NULL));
+    for (size_t y = 0; y < height; y += COPIED_LINES) {
+        size_t origin[3] = { 0, y, 0 }, region[3] = { width, MIN(height - y, (size_t)COPIED_LINES), 1 };
+        CHECK_CL(t, clEnqueueCopyBufferToImage(test_queue(t), table->buffer, image, y * line, origin, region,
+                                               0, NULL, NULL));
+        test_finish(t);
+    }
     return sweep(t, IMAGE, table, image);
 }
 
 static void check_reading(struct test *t, const struct work *work)
 {
     const struct reading *reading = work->state;
-    size_t items = work->grid.global[0], group = reading->shape.group;
+    size_t items = work->grid.global[0], group = reading->shaped.shape.group;
     cl_uint column_sums[MOST_GROUP] = { 0 }, mask = reading->table->rows - 1;
     for (size_t column = 0; column < ROW_WORDS; column++)
-        column_sums[column / reading->shape.width % group] += reading->table->columns[column];
+        column_sums[column / reading->shaped.shape.width % group] += reading->table->columns[column];
 
     cl_uint *expected = test_alloc(t, items * sizeof *expected);
     for (cl_uint g = 0; g < items / group; g++) {

@@ -4,24 +4,12 @@
 
 #include <string.h>
 
-enum { SHAPE_COUNT = 4 };
-
 /*
- * A GPU wants neighbouring work-items at neighbouring addresses. A CPU wants whole cache lines in order,
- * and several streams to keep its prefetchers busy.
+ * GPUs tend to want neighbouring work-items at neighbouring addresses, and CPUs whole cache lines in order,
+ * with several streams to keep their prefetchers busy. Every device tries all. The first suits most.
  */
-static const struct shape gpu_shapes[SHAPE_COUNT] = {
-    { 32, 4, 2 }, { 128, 4, 8 }, { 256, 4, 4 }, { 256, 4, 16 }
-};
-static const struct shape cpu_shapes[SHAPE_COUNT] = {
-    { 1, 16, 1 }, { 1, 16, 4 }, { 1, 16, 16 }, { 32, 4, 2 }
-};
-
-static const struct shape *device_shapes(const struct device *device)
-{
-    return device->type & CL_DEVICE_TYPE_CPU || device->max_group_size < gpu_shapes[0].group ? cpu_shapes
-                                                                                             : gpu_shapes;
-}
+static const struct shape shapes[] = { { 32, 4, 2 }, { 128, 4, 8 }, { 256, 4, 4 }, { 256, 4, 16 },
+                                       { 1, 16, 1 }, { 1, 16, 4 },  { 1, 16, 16 } };
 
 cl_kernel shaped_kernel(struct test *t, const struct shape *shape, const char *name)
 {
@@ -35,8 +23,9 @@ cl_kernel shaped_kernel(struct test *t, const struct shape *shape, const char *n
     if (reads_image)
         test_append(t, &prelude, "#define IMAGE_ROWS %d\n", IMAGE_ROWS);
 
-    cl_program program = test_program(
-        t, (struct source){ .prelude = prelude.data, .files = { "peak/rows.cl" }, .modern = reads_image });
+    cl_program program = test_program(t, (struct source){ .prelude = prelude.data,
+                                                          .files = { PASS_FILE, "peak/rows.cl" },
+                                                          .modern = reads_image });
     cl_kernel kernel = test_kernel(t, program, name);
     return test_group_size(t, kernel, shape->group) == shape->group ? kernel : NULL;
 }
@@ -49,38 +38,66 @@ struct table *table_create(struct test *t, size_t size)
     table->column_buffer = test_input_buffer(t, table->columns, sizeof table->columns);
     table->buffer = test_buffer(t, size);
 
-    const struct shape *shape = device_shapes(test_device(t));
-    cl_kernel write = shaped_kernel(t, shape, "peak_write");
-    if (!write)
-        test_skip(t, "needs work-groups of %u", shape->group);
-    TEST_ARGS(t, write, ARG(table->buffer), ARG(table->column_buffer), ARG_VALUE(cl_uint, shape->streams));
-    test_launch(t, write, GRID_1D(table->rows / shape->streams * shape->group, shape->group));
-    return table;
+    for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
+        struct pass write = { shaped_kernel(t, shape, "peak_write"),
+                              .grid = GRID_1D(table->rows / shape->streams * shape->group, shape->group) };
+        if (!write.kernel)
+            continue;
+        PASS_ARGS(t, write.kernel, ARG(table->buffer), ARG(table->column_buffer), ARG(shape->streams));
+        divide_pass(t, &write);
+        run_pass(t, &write);
+        return table;
+    }
+    test_fail_as(t, KIND_REFUSED, "the device cannot run a work-group of one work-item");
 }
 
-struct work fastest_shape(struct test *t,
-                          struct work (*make)(struct test *t, const struct shape *shape, void *context),
-                          void *context)
+static void enqueue_shaped(struct test *t, const struct work *work, struct launch *launch)
 {
-    const struct shape *shapes = device_shapes(test_device(t)), *chosen = NULL;
-    struct work best = { 0 };
-    double best_rate = 0;
-    for (const struct shape *shape = shapes; shape < shapes + SHAPE_COUNT; shape++) {
+    const struct shaped *shaped = work->state;
+    launch_pass(t, launch, &(struct pass){ work->kernel, work->grid, shaped->piece });
+}
+
+/* A shape that is too slow for one launch is judged by its first piece. */
+static double shaped_rate(struct test *t, struct work *work)
+{
+    if (work->resize)
+        work->resize(t, work, work->least_size);
+    struct pass pass = { work->kernel, .grid = work->grid };
+    divide_pass(t, &pass);
+    if (!pass.piece)
+        return rough_rate(t, work);
+
+    ((struct shaped *)work->state)->piece = pass.piece;
+    work->enqueue = enqueue_shaped;
+    struct work piece = { .kernel = work->kernel, .grid = work->grid };
+    piece.grid.global[0] = pass.piece * piece.grid.local[0];
+    piece.amount = work->amount * (double)piece.grid.global[0] / (double)work->grid.global[0];
+    return rough_rate(t, &piece);
+}
+
+void try_shapes(struct test *t, struct fastest *fastest,
+                struct work (*make)(struct test *t, const struct shape *shape, const void *context),
+                const void *context)
+{
+    for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
+        if (fastest->work.kernel && test_level(t) == LEVEL_SMOKE)
+            return;
         struct work work = make(t, shape, context);
         if (!work.kernel)
             continue;
-        double rate = rough_rate(t, &work);
-        if (rate > best_rate) {
-            best = work;
-            best_rate = rate;
-            chosen = shape;
-        }
-        if (test_level(t) == LEVEL_SMOKE)
-            break;
+        *(struct shaped *)work.state = (struct shaped){ .shape = *shape };
+        double rate = shaped_rate(t, &work);
+        if (rate > fastest->rate)
+            *fastest = (struct fastest){ work, rate };
     }
+}
+
+struct work fastest_work(struct test *t, const struct fastest *fastest)
+{
+    const struct shaped *chosen = fastest->work.state;
     if (!chosen)
-        test_skip(t, "needs work-groups of %u", gpu_shapes[0].group);
-    test_metric_text(t, "shape", "groups of %u, uint%u, %u rows at once", chosen->group, chosen->width,
-                     chosen->streams);
-    return best;
+        test_skip(t, "needs work-groups of %u", shapes[0].group);
+    test_metric_text(t, "shape", "groups of %u, uint%u, %u rows at once", chosen->shape.group,
+                     chosen->shape.width, chosen->shape.streams);
+    return fastest->work;
 }

@@ -1,7 +1,7 @@
 /* The table that the bandwidth benchmarks move (kernels/peak/rows.cl), and the shapes of their kernels. */
 #pragma once
 
-#include "harness/test/bench.h"
+#include "suites/engines/pass.h"
 
 enum { ROW_WORDS = 1024, ROW_SIZE = ROW_WORDS * 4, IMAGE_ROWS = 8, MOST_STREAMS = 16 };
 
@@ -28,10 +28,21 @@ struct table *table_create(struct test *t, size_t size);
 /* NULL where the device cannot run that shape. */
 cl_kernel shaped_kernel(struct test *t, const struct shape *shape, const char *name);
 
-/*
- * The fastest of make()'s works over the shapes that suit the kind of device; the choice is recorded.
- * make() returns a work without a kernel for a shape that it cannot use.
- */
-struct work fastest_shape(struct test *t,
-                          struct work (*make)(struct test *t, const struct shape *shape, void *context),
-                          void *context);
+/* How the state of a shaped work starts. try_shapes() fills it in. */
+struct shaped {
+    struct shape shape;
+    size_t piece; /* as in struct pass */
+};
+
+/* The fastest work so far. Start from { 0 }. */
+struct fastest {
+    struct work work;
+    double rate;
+};
+
+/* Times make()'s work for each shape. make() returns one without a kernel for a shape that it cannot use. */
+void try_shapes(struct test *t, struct fastest *fastest,
+                struct work (*make)(struct test *t, const struct shape *shape, const void *context),
+                const void *context);
+/* Records its shape, or skips if there is none. */
+struct work fastest_work(struct test *t, const struct fastest *fastest);

@@ -1,8 +1,8 @@
 /* Moving bytes between the host and a buffer. Each figure is of the whole job, as the host sees it. */
-#include "harness/test/bench.h"
 #include "harness/test/expect.h"
+#include "suites/peak/peak.h"
 
-enum { CPU_SIZE = 256 << 20, HALF_PAGE = 2048 };
+enum { LARGE_SIZE = 256 << 20, HALF_PAGE = 2048 };
 enum route { PAGEABLE, PINNED, MAPPED, ROUTE_COUNT };
 
 static const struct {
@@ -53,45 +53,63 @@ static void pin_host_memory(struct test *t, struct transfer *transfer)
     test_defer(t, unmap_pinned, transfer);
 }
 
-static size_t transfer_size(struct test *t, enum route route)
+/* A transfer may be a memcpy, and glibc's is fastest above a threshold that can be 192 MiB. */
+static size_t large_size(struct test *t)
 {
     const struct device *device = test_device(t);
     size_t size = bench_size_beyond_cache(t);
-    if (route == PINNED)
-        return size;
-    if (!(device->type & CL_DEVICE_TYPE_CPU))
-        return size / 2; /* these are slow, and a GPU's caches play no part */
-    /* A CPU's transfer is a memcpy, and glibc's is fastest above a threshold that can be 192 MiB. */
-    while (test_level(t) != LEVEL_SMOKE && size < CPU_SIZE && size < device->max_allocation / 2 &&
+    while (test_level(t) != LEVEL_SMOKE && size < LARGE_SIZE && size < device->max_allocation / 2 &&
            size <= device->global_memory / 16)
         size *= 2;
     return size;
 }
 
-static struct transfer *create_transfer(struct test *t)
+/* A transfer with a buffer of its own, as `common` enqueues it. */
+static struct work sized_transfer(struct test *t, struct work common, size_t size)
 {
     struct transfer *transfer = test_alloc(t, sizeof *transfer);
     transfer->route = TEST_PARAMETERS(t, struct transfer_parameters)->route;
-    transfer->size = transfer_size(t, transfer->route);
-    transfer->buffer = test_buffer(t, transfer->size);
-    if (transfer->route == PINNED)
-        pin_host_memory(t, transfer);
-    else
-        transfer->host = test_alloc(t, transfer->size + HALF_PAGE);
-    return transfer;
+    transfer->size = size;
+    transfer->buffer = test_buffer(t, size);
+    common.amount = (double)size;
+    common.state = transfer;
+    common.host_clock = true;
+    return common;
 }
 
-/* A CPU's copy can be faster, or far slower, between addresses that are alike within their pages. */
-static void place_host_memory(struct test *t, const struct work *work)
+/*
+ * With ordinary host memory, the fastest of two sizes and two alignments. A CPU's copy can be faster, or far
+ * slower, between addresses that are alike within their pages. The smaller size is tried only if it too is
+ * well beyond the cache.
+ */
+static struct work fastest_transfer(struct test *t, struct work common)
 {
-    struct transfer *transfer = work->state;
-    if (transfer->route == PINNED || !(test_device(t)->type & CL_DEVICE_TYPE_CPU))
-        return;
-    char *page = memset(transfer->host, 1, transfer->size + HALF_PAGE); /* unwritten pages are all one */
-    const double aligned = bench_estimate(t, work);
-    transfer->host = page + HALF_PAGE;
-    if (aligned < bench_estimate(t, work))
-        transfer->host = page;
+    if (TEST_PARAMETERS(t, struct transfer_parameters)->route == PINNED) {
+        struct work work = sized_transfer(t, common, bench_size_beyond_cache(t));
+        pin_host_memory(t, work.state);
+        return work;
+    }
+
+    const size_t large = large_size(t),
+                 least = large / 2 >= 2 * test_device(t)->cache_size ? large / 2 : large;
+    /* Pages that were never written are all one page. */
+    char *page = memset(test_alloc(t, large + HALF_PAGE), 1, large + HALF_PAGE), *best_host = page;
+    struct work best = { 0 };
+    double best_rate = 0;
+    for (size_t size = least; size <= large; size *= 2) {
+        struct work work = sized_transfer(t, common, size);
+        for (char *host = page; host <= page + HALF_PAGE; host += HALF_PAGE) {
+            ((struct transfer *)work.state)->host = host;
+            double rate = rough_rate(t, &work);
+            if (!best.state || rate > best_rate) {
+                best = work;
+                best_host = host;
+                best_rate = rate;
+            }
+        }
+    }
+    ((struct transfer *)best.state)->host = best_host;
+    return best;
 }
 
 static void send_bytes(struct test *t, const struct work *work, struct launch *launch)
@@ -110,13 +128,9 @@ static void send_bytes(struct test *t, const struct work *work, struct launch *l
 
 static struct work setup_send(struct test *t)
 {
-    struct transfer *transfer = create_transfer(t);
-    const struct work work = { .amount = (double)transfer->size,
-                               .state = transfer,
-                               .enqueue = send_bytes,
-                               .outputs = { transfer->buffer },
-                               .host_clock = true };
-    place_host_memory(t, &work);
+    struct work work = fastest_transfer(t, (struct work){ .enqueue = send_bytes });
+    struct transfer *transfer = work.state;
+    work.outputs[0] = transfer->buffer;
     random_fill(test_random(t), transfer->host, transfer->size);
     transfer->data = transfer->host;
     return work;
@@ -158,16 +172,10 @@ static void forget_fetched(struct test *t, const struct work *work)
 
 static struct work setup_fetch(struct test *t)
 {
-    struct transfer *transfer = create_transfer(t);
+    struct work work = fastest_transfer(t, (struct work){ .enqueue = fetch_bytes, .reset = forget_fetched });
+    struct transfer *transfer = work.state;
     transfer->data = test_random_bytes(t, transfer->size);
     test_write(t, transfer->buffer, 0, transfer->data, transfer->size);
-    const struct work work = { .amount = (double)transfer->size,
-                               .state = transfer,
-                               .enqueue = fetch_bytes,
-                               .reset = forget_fetched,
-                               .host_clock = true };
-    place_host_memory(t, &work);
-    memset(transfer->host, 0, transfer->size); /* placing it has fetched the bytes */
     return work;
 }
 

@@ -3,18 +3,20 @@
 #include "suites/peak/rows.h"
 
 struct writing {
+    struct shaped shaped;
     const struct table *table;
     const char *kernel;
     cl_mem in, out;
     double traffic;
 };
 
-static struct work shaped_writing(struct test *t, const struct shape *shape, void *context)
+static struct work shaped_writing(struct test *t, const struct shape *shape, const void *context)
 {
-    struct writing *writing = context;
+    struct writing *writing = test_alloc(t, sizeof *writing);
+    *writing = *(const struct writing *)context;
     cl_kernel kernel = shaped_kernel(t, shape, writing->kernel);
     if (kernel)
-        TEST_ARGS(t, kernel, ARG(writing->out), ARG(writing->in), ARG_VALUE(cl_uint, MOST_STREAMS));
+        PASS_ARGS(t, kernel, ARG(writing->out), ARG(writing->in), ARG_VALUE(cl_uint, MOST_STREAMS));
     return (struct work){ .amount = writing->traffic,
                           .state = writing,
                           .kernel = kernel,
@@ -22,23 +24,33 @@ static struct work shaped_writing(struct test *t, const struct shape *shape, voi
                           .outputs = { writing->out } };
 }
 
+static struct work fastest_writing(struct test *t, struct writing writing)
+{
+    struct fastest fastest = { 0 };
+    try_shapes(t, &fastest, shaped_writing, &writing);
+    return fastest_work(t, &fastest);
+}
+
 static struct work setup_write(struct test *t)
 {
     size_t size = bench_size_beyond_cache(t);
     const struct table *table = table_create(t, size);
-    struct writing *writing = test_alloc(t, sizeof *writing);
-    *writing = (struct writing){ table, "peak_write", table->column_buffer, table->buffer, (double)size };
-    return fastest_shape(t, shaped_writing, writing);
+    return fastest_writing(t, (struct writing){ .table = table,
+                                                .kernel = "peak_write",
+                                                .in = table->column_buffer,
+                                                .out = table->buffer,
+                                                .traffic = (double)size });
 }
 
 static struct work setup_copy(struct test *t)
 {
     size_t size = bench_size_beyond_cache(t);
     const struct table *table = table_create(t, size);
-    struct writing *writing = test_alloc(t, sizeof *writing);
-    *writing =
-        (struct writing){ table, "peak_copy", table->buffer, test_buffer(t, size), 2.0 * (double)size };
-    return fastest_shape(t, shaped_writing, writing);
+    return fastest_writing(t, (struct writing){ .table = table,
+                                                .kernel = "peak_copy",
+                                                .in = table->buffer,
+                                                .out = test_buffer(t, size),
+                                                .traffic = 2.0 * (double)size });
 }
 
 static void check_writing(struct test *t, const struct work *work)

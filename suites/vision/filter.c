@@ -48,7 +48,7 @@ static void draw_weights(struct test *t, struct filtering *f)
     }
 }
 
-/* The kernel's first five arguments are set here. */
+/* The kernel's arguments up to `border` are set here. */
 static struct workload filtering_workload(struct test *t, enum trial trial, struct filtering *f,
                                           const char *name, enum scalar type, int32_t channels)
 {
@@ -60,7 +60,7 @@ static struct workload filtering_workload(struct test *t, enum trial trial, stru
 
     cl_kernel kernel = vision_kernel(t, test_format(t, "#define SIZE %d", f->size), "vision/filter.cl", name);
     cl_int2 size = size_argument(dims), border = border_argument(&f->input);
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(f->input.tensor.buffer), ARG(dims.n), ARG(size),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(f->input.tensor.buffer), ARG(dims.n), ARG(size),
               ARG(border));
     return (struct workload){ .description = dims_text(t, dims),
                               .passes = { pass_of_items(
@@ -76,8 +76,8 @@ static struct workload prepare_filter(struct test *t, enum trial trial)
     struct workload workload = filtering_workload(t, trial, f, "vision_filter", U8, 1);
     draw_weights(t, f);
     cl_mem weights = test_input_buffer(t, f->weights, sizeof f->weights);
-    CHECK_CL(t, clSetKernelArg(workload.passes[0].kernel, 5, sizeof weights, &weights));
-    CHECK_CL(t, clSetKernelArg(workload.passes[0].kernel, 6, sizeof(cl_int), &(cl_int){ SHIFT }));
+    CHECK_CL(t, clSetKernelArg(workload.passes[0].kernel, 6, sizeof weights, &weights));
+    CHECK_CL(t, clSetKernelArg(workload.passes[0].kernel, 7, sizeof(cl_int), &(cl_int){ SHIFT }));
     workload.expect = expect_filtered;
     workload.operations = 2.0 * f->size * f->size * (double)tensor_count(&workload.output);
     return workload;

@@ -36,8 +36,8 @@ static struct workload prepare_histogram(struct test *t, enum trial trial)
     const char *prelude = test_format(t, "#define BINS %d", HISTOGRAM_BINS);
     cl_kernel count = vision_kernel(t, prelude, "vision/histogram.cl", "vision_count");
     cl_kernel merge = vision_kernel(t, prelude, "vision/histogram.cl", "vision_merge");
-    TEST_ARGS(t, count, ARG(partial.buffer), ARG(input->tensor.buffer), ARG(pixels), ARG(parts));
-    TEST_ARGS(t, merge, ARG(output.buffer), ARG(partial.buffer), ARG(parts));
+    PASS_ARGS(t, count, ARG(partial.buffer), ARG(input->tensor.buffer), ARG(pixels), ARG(parts));
+    PASS_ARGS(t, merge, ARG(output.buffer), ARG(partial.buffer), ARG(parts));
 
     _Static_assert(HISTOGRAM_BINS % WORKLOAD_GROUP == 0, "the merge has no spare work-items");
     return (struct workload){ .description = test_format(t, "%s, in %d parts", dims_text(t, dims), parts),

@@ -68,7 +68,7 @@ static struct workload prepare_motion(struct test *t, enum trial trial)
         test_format(t, "#define BLOCK %d\n#define LARGEST_RANGE %d", m->block, LARGEST_RANGE);
     cl_kernel kernel = vision_kernel(t, prelude, "vision/motion.cl", "vision_motion");
     cl_int2 size = size_argument(dims);
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(m->current.tensor.buffer), ARG(m->previous.tensor.buffer),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(m->current.tensor.buffer), ARG(m->previous.tensor.buffer),
               ARG(size), ARG(m->range));
 
     size_t count = tensor_count(&output) / MOTION_FIELDS;

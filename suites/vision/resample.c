@@ -92,7 +92,7 @@ static struct workload prepare_resample(struct test *t, enum trial trial)
     }
     cl_kernel kernel = vision_kernel(t, NULL, "vision/resample.cl", r->warp ? "vision_warp" : "vision_scale");
     cl_int2 out_size = size_argument(out), in_size = size_argument(in), border = border_argument(&r->input);
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(r->input.tensor.buffer), ARG(in.n), ARG(out_size),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(r->input.tensor.buffer), ARG(in.n), ARG(out_size),
               ARG(in_size), ARG(border), r->warp ? ARG(r->matrix) : ARG(ratio));
     return (struct workload){ .description =
                                   test_format(t, "%s to %s%s", dims_text(t, in), dims_text(t, out), matrix),

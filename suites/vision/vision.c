@@ -43,6 +43,6 @@ cl_int2 border_argument(const struct pictures *pictures)
 
 cl_kernel vision_kernel(struct test *t, const char *prelude, const char *file, const char *name)
 {
-    struct source source = { .prelude = prelude, .files = { "vision/common.cl", file } };
+    struct source source = { .prelude = prelude, .files = { PASS_FILE, "vision/common.cl", file } };
     return test_kernel(t, test_program(t, source), name);
 }

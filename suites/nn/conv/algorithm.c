@@ -89,6 +89,8 @@ struct pipeline try_pipeline(struct test *t, const struct request *request)
             pipeline.obstacle =
                 test_format(t, "needs larger work-groups or more local memory for the tile %s",
                             format_tile(request->choice.tile).text);
+    for (size_t i = 0; i < pipeline.count && !pipeline.obstacle; i++)
+        divide_pass(t, &pipeline.steps[i]);
     return pipeline;
 }
 
@@ -111,7 +113,7 @@ struct pipeline make_pipeline(struct test *t, struct request *request)
 void run_pipeline(struct test *t, const struct pipeline *pipeline)
 {
     for (size_t i = 0; i < pipeline->count; i++)
-        test_launch(t, pipeline->steps[i].kernel, pipeline->steps[i].grid);
+        run_pass(t, &pipeline->steps[i]);
 }
 
 void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline,

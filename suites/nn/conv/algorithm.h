@@ -1,6 +1,7 @@
 /* The ways to compute a layer, and the launches that each turns into. */
 #pragma once
 
+#include "suites/engines/pass.h"
 #include "suites/nn/conv/layer.h"
 
 /* What the sizes mean is the algorithm's affair. Unused ones are 0. */
@@ -8,14 +9,9 @@ struct tile {
     int size[5];
 };
 
-struct step {
-    cl_kernel kernel;
-    struct grid grid;
-};
-
-/* The launches of one layer, in order. */
+/* The passes of one layer, in order. */
 struct pipeline {
-    struct step steps[3];
+    struct pass steps[3];
     size_t count;
     const char *obstacle; /* why the device cannot run it, or NULL */
 };
@@ -62,7 +58,7 @@ struct tile_text format_tile(const struct tile *tile);
 
 /* Tells test_doing() the algorithm, tile, data and layer, and returns that text. */
 const char *announce_request(struct test *t, const struct request *request);
-/* Builds the programs, makes any scratch buffers and sets the arguments. */
+/* Builds the programs, makes any scratch buffers and divides the passes, which writes to the output. */
 struct pipeline try_pipeline(struct test *t, const struct request *request);
 /* The same, but settles a NULL tile, and skips where there is an obstacle. */
 struct pipeline make_pipeline(struct test *t, struct request *request);

@@ -15,9 +15,15 @@ struct timed_layer {
     double least_seconds; /* at the device's peaks */
 };
 
-int32_t benchmark_batch(struct test *t)
+int32_t benchmark_batch(struct test *t, double image_bytes)
 {
-    return (int32_t)test_size(t, 1, test_device(t)->type & CL_DEVICE_TYPE_CPU ? 2 : 64, 64);
+    const struct device *device = test_device(t);
+    if (test_level(t) == LEVEL_SMOKE)
+        return 1;
+    int32_t batch = test_level(t) == LEVEL_EXHAUSTIVE || device_is_fast(t) ? 64 : 2;
+    while (batch > 1 && batch * image_bytes > (double)MIN(device->global_memory / 4, device->max_allocation))
+        batch /= 2;
+    return batch;
 }
 
 enum unit layer_unit(enum scalar type)
@@ -37,8 +43,8 @@ static void annotate_layer(struct test *t, const struct work *work, double launc
 struct work layer_work(struct test *t, const struct layer *layer, const struct algorithm *only)
 {
     struct timed_layer *timed = test_alloc(t, sizeof *timed);
+    timed->least_seconds = roofline_seconds(t, layer); /* first, since it needs memory of its own */
     timed->operands = make_operands(t, layer, DATA_SMALL, NULL);
-    timed->least_seconds = roofline_seconds(t, layer);
     test_metric_text(t, "layer", "%s", describe_layer(t, layer));
     test_metric(t, "batch", layer->shape.batch);
 
@@ -101,7 +107,7 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
     if (row.kind != TRANSPOSED)
         pad_by_half_kernel(&layer);
     layer.type = TEST_PARAMETERS(t, struct layer_benchmark)->type;
-    layer.shape.batch = benchmark_batch(t);
+    layer.shape.batch = benchmark_batch(t, input_bytes(&layer) + output_bytes(&layer));
     if (test_level(t) == LEVEL_SMOKE)
         shrink_layer(&layer);
     return layer_work(t, &layer, only);

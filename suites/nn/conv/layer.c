@@ -64,11 +64,22 @@ double layer_products(const struct layer *layer)
     return pixels * c->batch * c->out_channels * (double)convolution_taps(c);
 }
 
-double layer_bytes(const struct layer *layer)
+double input_bytes(const struct layer *layer)
 {
     const struct convolution *c = &layer->shape;
-    double image = (double)c->y.in * c->x.in * c->in_channels + (double)c->y.out * c->x.out * c->out_channels;
-    return (image * c->batch + (double)convolution_taps(c) * c->out_channels) * scalars[layer->type].size;
+    return (double)c->batch * c->y.in * c->x.in * c->in_channels * scalars[layer->type].size;
+}
+
+double output_bytes(const struct layer *layer)
+{
+    const struct convolution *c = &layer->shape;
+    return (double)c->batch * c->y.out * c->x.out * c->out_channels * scalars[layer->type].size;
+}
+
+double layer_bytes(const struct layer *layer)
+{
+    double weights = (double)convolution_taps(&layer->shape) * layer->shape.out_channels;
+    return input_bytes(layer) + weights * scalars[layer->type].size + output_bytes(layer);
 }
 
 enum scalar sum_type(const struct layer *layer)

@@ -32,6 +32,8 @@ void pad_by_half_kernel(struct layer *layer);
 const char *describe_layer(struct test *t, const struct layer *layer);
 /* As a direct convolution counts them. */
 double layer_products(const struct layer *layer);
+double input_bytes(const struct layer *layer);
+double output_bytes(const struct layer *layer);
 /* Input, weights and output, once each. */
 double layer_bytes(const struct layer *layer);
 /* I32 for the quantized types; F16 for a small depthwise layer of F16; otherwise F32. */

@@ -53,16 +53,21 @@ static struct network describe_model(struct test *t, int32_t batch)
 }
 
 /* Every activation is kept until it is judged. Only the first layer and the classifier own their input. */
+static double activation_bytes(const struct network *network)
+{
+    double bytes = input_bytes(&network->layers[0]) + input_bytes(&network->layers[CLASSIFIER]);
+    for (size_t i = 0; i < LAYERS; i++)
+        bytes += output_bytes(&network->layers[i]);
+    return bytes;
+}
+
 static void require_model_memory(struct test *t, const struct network *network)
 {
-    double needed = 0;
-    for (size_t i = 0; i < LAYERS; i++) {
-        const struct layer *layer = &network->layers[i];
-        const struct convolution *c = &layer->shape;
-        needed += layer_bytes(layer);
-        if (i > 0 && i != CLASSIFIER)
-            needed -= (double)c->batch * c->y.in * c->x.in * c->in_channels * scalars[layer->type].size;
-        needed += 3.0 * c->out_channels * sizeof(cl_int); /* biases and rescales */
+    double needed = activation_bytes(network);
+    for (const struct layer *layer = network->layers; layer < network->layers + LAYERS; layer++) {
+        needed += layer_bytes(layer) - input_bytes(layer) - output_bytes(layer);
+        needed += 3.0 * layer->shape.out_channels * sizeof(cl_int); /* biases and rescales */
+        needed += 8 * GUARD_SIZE;                                   /* the guards, and the shape */
     }
     uint64_t memory = test_device(t)->global_memory;
     if (needed > (double)memory)
@@ -96,7 +101,8 @@ static void prepend_pooling(struct test *t, struct model *model)
     TEST_ARGS(t, kernel, ARG(features->buffer), ARG(pooled->buffer),
               ARG_VALUE(cl_int, features->dims.h * features->dims.w), ARG(features->dims.c));
     struct pipeline *last = &model->pipelines[CLASSIFIER];
-    *last = (struct pipeline){ { { kernel, GRID_1D(tensor_count(pooled), 0) }, last->steps[0] }, .count = 2 };
+    *last = (struct pipeline){ { { kernel, .grid = GRID_1D(tensor_count(pooled), 0) }, last->steps[0] },
+                               .count = 2 };
 }
 
 static struct choice tuned_choice(struct test *t, const struct model *model, size_t index)
@@ -120,6 +126,9 @@ static struct model *make_model(struct test *t, int32_t batch, bool tuned)
         };
         model->pipelines[i] = make_pipeline(t, &model->requests[i]);
     }
+    /* The trials left answers in the buffers between the layers. */
+    for (size_t i = 0; i < LAYERS; i++)
+        test_poison(t, model->operands[i].output.buffer);
     prepend_pooling(t, model);
     model->schedule = (struct schedule){ model->pipelines, LAYERS };
     return model;
@@ -207,20 +216,20 @@ static void expect_model(struct test *t, const struct model *model)
 static void check_mobilenet(struct test *t)
 {
     struct model *model = make_model(t, (int32_t)test_size(t, 1, 1, 16), false);
-    for (size_t i = 0; i < LAYERS; i++)
+    for (size_t i = 0; i < LAYERS; i++) {
         run_pipeline(t, &model->pipelines[i]);
+        CHECK_CL(t, clFlush(test_queue(t))); /* or a driver could submit the whole network as one job */
+    }
     expect_model(t, model);
 }
 
 static struct work setup_mobilenet(struct test *t)
 {
-    int32_t batch = benchmark_batch(t);
+    struct network one_image = describe_model(t, 1);
+    int32_t batch = benchmark_batch(t, activation_bytes(&one_image));
     struct model *model = make_model(t, batch, true);
     record_choices(t, model->requests, LAYERS);
     test_metric(t, "batch", batch);
-    /* The search left right answers in the buffers between the layers. */
-    for (size_t i = 0; i < LAYERS; i++)
-        test_poison(t, model->operands[i].output.buffer);
     return (struct work){
         .amount = batch,
         .state = model,

@@ -4,16 +4,16 @@
 
 enum { LANES = 4, GROUP_SIZE = 128 };
 
-static struct pipeline one_step(struct step step)
+static struct pipeline one_step(struct pass step)
 {
     return (struct pipeline){ { step }, .count = 1 };
 }
 
 /* For work-items that do not cooperate, and return if they are past the last. */
-static struct step independent_step(struct test *t, cl_kernel kernel, size_t items)
+static struct pass independent_step(struct test *t, cl_kernel kernel, size_t items)
 {
     size_t group = test_group_size(t, kernel, GROUP_SIZE);
-    return (struct step){ kernel, GRID_1D(ROUND_UP(items, group), group) };
+    return (struct pass){ kernel, .grid = GRID_1D(ROUND_UP(items, group), group) };
 }
 
 /* For a kernel that requires its work-group size. */
@@ -22,16 +22,16 @@ struct cooperation {
     size_t groups, items, local_sums;
 };
 
-static struct step cooperative_step(struct test *t, const struct call *call, struct cooperation c)
+static struct pass cooperative_step(struct test *t, const struct call *call, struct cooperation c)
 {
     const struct device *device = test_device(t);
     if (c.items > MIN(device->max_group_size, device->max_item_sizes[0]) ||
         c.local_sums * scalars[call->sum].size > device->local_memory)
-        return (struct step){ 0 };
+        return (struct pass){ 0 };
     cl_kernel kernel = call_kernel(t, call, call_program(t, call, c.file, LANES, c.defines), c.name);
     if (test_group_size(t, kernel, c.items) < c.items)
-        return (struct step){ 0 };
-    return (struct step){ kernel, GRID_1D(c.groups * c.items, c.items) };
+        return (struct pass){ 0 };
+    return (struct pass){ kernel, .grid = GRID_1D(c.groups * c.items, c.items) };
 }
 
 /* `height` x `width` blocks of output pixels, in the whole batch. */
@@ -67,7 +67,7 @@ struct pipeline depthwise_pipeline(struct test *t, const struct request *request
     return one_step(independent_step(t, call_kernel(t, &call, program, "conv_depthwise"), items));
 }
 
-static struct step gemm_step(struct test *t, const struct call *call, const struct tile *tile)
+static struct pass gemm_step(struct test *t, const struct call *call, const struct tile *tile)
 {
     const struct kernel_shape *s = &call->shape;
     size_t rows = tile->size[0], columns = tile->size[1], depth = tile->size[2];
@@ -142,7 +142,7 @@ struct pipeline im2col_pipeline(struct test *t, const struct request *request)
 
     cl_kernel gather = test_kernel(t, call_program(t, &call, "nn/conv_im2col.cl", 1, ""), "conv_im2col");
     cl_mem shape = shape_buffer(t, &call);
-    TEST_ARGS(t, gather, ARG(shape), ARG(call.input), ARG(matrix.buffer));
+    PASS_ARGS(t, gather, ARG(shape), ARG(call.input), ARG(matrix.buffer));
 
     struct call product = call;
     struct dims step = tensor_strides(&matrix);
@@ -205,9 +205,9 @@ struct pipeline winograd_pipeline(struct test *t, const struct request *request)
     cl_kernel after = test_kernel(t, program, "conv_winograd_outputs");
     cl_mem shape = shape_buffer(t, &call);
     struct call product = winograd_product(&call, scratch);
-    TEST_ARGS(t, before, ARG(shape), ARG(call.input), ARG(call.weights), ARG(product.input),
+    PASS_ARGS(t, before, ARG(shape), ARG(call.input), ARG(call.weights), ARG(product.input),
               ARG(product.weights));
-    TEST_ARGS(t, after, ARG(shape), ARG(product.output), ARG(call.biases), ARG(call.output));
+    PASS_ARGS(t, after, ARG(shape), ARG(product.output), ARG(call.biases), ARG(call.output));
 
     struct pipeline pipeline = { .count = 3 };
     pipeline.steps[0] = independent_step(t, before, (size_t)(tiles + s->outputs) * s->inputs);

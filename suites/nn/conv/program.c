@@ -1,5 +1,7 @@
 #include "suites/nn/conv/program.h"
 
+#include "suites/engines/pass.h"
+
 static struct steps steps_of(const struct tensor *tensor, int32_t group_channels)
 {
     struct dims step = tensor_strides(tensor);
@@ -63,8 +65,8 @@ cl_program call_program(struct test *t, const struct call *call, const char *fil
                 scalars[call->element].opencl, scalars[call->sum].opencl, call->sum == I32, lanes, defines);
     if (call->fixed_shape)
         append_fixed_shape(t, &prelude, &call->shape);
-    return test_program(t,
-                        (struct source){ .prelude = prelude.data, .files = { "nn/conv_common.cl", file } });
+    return test_program(
+        t, (struct source){ .prelude = prelude.data, .files = { PASS_FILE, "nn/conv_common.cl", file } });
 }
 
 cl_mem shape_buffer(struct test *t, const struct call *call)
@@ -76,7 +78,7 @@ cl_kernel call_kernel(struct test *t, const struct call *call, cl_program progra
 {
     cl_kernel kernel = test_kernel(t, program, name);
     cl_mem shape = shape_buffer(t, call);
-    TEST_ARGS(t, kernel, ARG(shape), ARG(call->input), ARG(call->weights), ARG(call->biases),
+    PASS_ARGS(t, kernel, ARG(shape), ARG(call->input), ARG(call->weights), ARG(call->biases),
               ARG(call->rescales), ARG(call->output));
     return kernel;
 }

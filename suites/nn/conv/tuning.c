@@ -26,11 +26,10 @@ SUITE_OPTION(tuning, .name = "tuning", .argument = "FILE", .parse = parse_tuning
 
 void enqueue_schedule(struct test *t, const struct work *work, struct launch *launch)
 {
-    (void)t;
     const struct schedule *schedule = work->state;
     for (const struct pipeline *p = schedule->pipelines; p < schedule->pipelines + schedule->count; p++)
         for (size_t i = 0; i < p->count; i++)
-            launch_kernel(launch, p->steps[i].kernel, p->steps[i].grid);
+            launch_pass(t, launch, &p->steps[i]);
 }
 
 static const char *choice_text(struct test *t, struct choice choice)

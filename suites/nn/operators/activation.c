@@ -61,14 +61,14 @@ static cl_kernel quantized_kernel(struct test *t, struct activating *a, const st
     if (a->function == SIGMOID || a->function == TANH) {
         cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_look_up");
         cl_mem table = test_input_buffer(t, a->table, sizeof a->table);
-        TEST_ARGS(t, kernel, ARG(out), ARG(a->input.buffer), ARG(count), ARG(table));
+        PASS_ARGS(t, kernel, ARG(out), ARG(a->input.buffer), ARG(count), ARG(table));
         return kernel;
     }
     cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_rectify");
     struct rescale negative = rectifier_rescale(a->function, scales, true),
                    positive = rectifier_rescale(a->function, scales, false);
     struct limits limits = rectifier_limits(a->function, scales);
-    TEST_ARGS(t, kernel, ARG(out), ARG(a->input.buffer), ARG(count), ARG(scales->in.zero), ARG(negative),
+    PASS_ARGS(t, kernel, ARG(out), ARG(a->input.buffer), ARG(count), ARG(scales->in.zero), ARG(negative),
               ARG(positive), ARG(scales->out.zero), ARG(limits));
     return kernel;
 }
@@ -92,7 +92,7 @@ static struct workload prepare_activation(struct test *t, enum trial trial)
             require_safe_math(t);
         a->precision = float_precision(test_device(t), type);
         kernel = operator_kernel(t, POINTWISE, "nn_activate");
-        TEST_ARGS(t, kernel, ARG(workload.output.buffer), ARG(a->input.buffer),
+        PASS_ARGS(t, kernel, ARG(workload.output.buffer), ARG(a->input.buffer),
                   ARG_VALUE(cl_int, tensor_count(&a->input)), ARG_VALUE(cl_int, a->function));
     } else {
         struct requantization scales = draw_scales(t, a->function, type);

@@ -54,7 +54,7 @@ static struct workload prepare_batch_norm(struct test *t, enum trial trial)
 
     cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_batch_norm");
     cl_int length = layout == NCHW ? dims.h * dims.w : dims.c, runs = (cl_int)tensor_count(&output) / length;
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(n->input.buffer), ARG(n->statistics.buffer), ARG(runs),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(n->input.buffer), ARG(n->statistics.buffer), ARG(runs),
               ARG(length), ARG(dims.c), ARG_VALUE(cl_int, layout == NCHW));
     return (struct workload){ .description = dims_text(t, dims),
                               .passes = { pass_of_quads(t, kernel, runs, length) },

@@ -29,7 +29,7 @@ static void expect_combined(const void *context, size_t row, unsigned thread, do
 /* Sets the arguments that only 8-bit kernels have, and describes them. */
 static const char *quantize_combination(struct test *t, struct combining *c, cl_kernel kernel)
 {
-    enum { FIRST_ARGUMENT = 7 };
+    enum { FIRST_ARGUMENT = 8 };
     struct combination *combination = &c->combination;
     combination->a = draw_quantization(t, 0x1p-4f);
     combination->b = draw_quantization(t, 0x1p-5f);
@@ -67,7 +67,7 @@ static struct workload prepare_elementwise(struct test *t, enum trial trial)
     cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_combine");
     const char *scales = scalars[type].is_float ? "" : quantize_combination(t, c, kernel);
     cl_int length = (cl_int)tensor_count(&c->b), runs = (cl_int)tensor_count(&c->a) / length;
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(c->a.buffer), ARG(c->b.buffer), ARG(runs), ARG(length),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(c->a.buffer), ARG(c->b.buffer), ARG(runs), ARG(length),
               ARG_VALUE(cl_int, c->combination.arithmetic), ARG(c->limits));
     return (struct workload){ .description =
                                   test_format(t, "%s and %s, activation %s%s", dims_text(t, dims),

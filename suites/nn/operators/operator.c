@@ -54,7 +54,7 @@ cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
                 "#define LEAKY_SLOPE %af\n#define BATCH_NORM_EPSILON %af\n#define SUM_FRACTION_BITS %d\n",
                 LEAKY_SLOPE, BATCH_NORM_EPSILON, SUM_FRACTION_BITS);
     struct source source = { .prelude = prelude.data,
-                             .files = { "nn/operator_common.cl",
+                             .files = { PASS_FILE, "nn/operator_common.cl",
                                         test_format(t, "nn/operator_%s.cl", family_names[family]) } };
     return test_kernel(t, test_program(t, source), name);
 }

@@ -68,7 +68,7 @@ static struct pass permuting_pass(struct test *t, const struct permuting *p, str
     }
 
     cl_kernel kernel = operator_kernel(t, PERMUTE, tiled ? "nn_permute_tiles" : "nn_permute_runs");
-    TEST_ARGS(t, kernel, ARG(out), ARG(p->input.buffer), ARG(walk.size), ARG(walk.in_step),
+    PASS_ARGS(t, kernel, ARG(out), ARG(p->input.buffer), ARG(walk.size), ARG(walk.in_step),
               ARG(walk.out_step));
     const cl_int *size = walk.size.s;
     size_t outer = (size_t)size[0] * size[1];

@@ -70,7 +70,7 @@ static struct workload prepare_pool(struct test *t, enum trial trial)
             across = { { x->in, x->kernel, x->stride, x->before } };
     cl_int2 out_size = { { x->out, y->out } };
     cl_int pixels = dims.n * y->out * x->out;
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(p->input.buffer), ARG(pixels), ARG(dims.c), ARG(down),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(p->input.buffer), ARG(pixels), ARG(dims.c), ARG(down),
               ARG(across), ARG(out_size), ARG_VALUE(cl_int, p->reduction == REDUCE_MAX), ARG(p->limits));
     return (struct workload){ .description =
                                   test_format(t, "%s to %s, window %dx%d, stride %dx%d, activation %s",

@@ -66,7 +66,7 @@ static struct workload prepare_quantize(struct test *t, enum trial trial)
 
     cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_quantize");
     struct limits limits = quantized_limits(ACTIVATION_NONE, c->stored, c->quantization);
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(c->input.buffer), ARG_VALUE(cl_int, tensor_count(&output)),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(c->input.buffer), ARG_VALUE(cl_int, tensor_count(&output)),
               ARG(c->quantization.scale), ARG_VALUE(cl_float, 1 / c->quantization.scale),
               ARG(c->quantization.zero), ARG(limits));
     return conversion(t, c, kernel, output);
@@ -79,7 +79,7 @@ static struct workload prepare_dequantize(struct test *t, enum trial trial)
     struct tensor output = tensor_output(t, F32, c->input.dims, NHWC);
 
     cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_dequantize");
-    TEST_ARGS(t, kernel, ARG(output.buffer), ARG(c->input.buffer), ARG_VALUE(cl_int, tensor_count(&output)),
+    PASS_ARGS(t, kernel, ARG(output.buffer), ARG(c->input.buffer), ARG_VALUE(cl_int, tensor_count(&output)),
               ARG(c->quantization.scale), ARG(c->quantization.zero));
     return conversion(t, c, kernel, output);
 }

@@ -89,14 +89,14 @@ static void set_arguments(struct test *t, const struct reducing *r, cl_kernel ke
     struct dims dims = r->input.dims;
     cl_int pixels = dims.h * dims.w, largest = r->reduction == REDUCE_MAX;
     if (scalars[r->input.type].is_float) {
-        TEST_ARGS(t, kernel, ARG(out), ARG(r->input.buffer), ARG(dims.n), ARG(pixels), ARG(dims.c),
+        PASS_ARGS(t, kernel, ARG(out), ARG(r->input.buffer), ARG(dims.n), ARG(pixels), ARG(dims.c),
                   ARG(largest),
                   ARG_VALUE(cl_float, r->reduction == REDUCE_MEAN ? 1.0f / (float)r->count : 1));
         return;
     }
     struct rescale rescale = reduction_rescale(r->reduction, &r->scales, r->count);
     struct limits limits = quantized_limits(ACTIVATION_NONE, r->scales.type, r->scales.out);
-    TEST_ARGS(t, kernel, ARG(out), ARG(r->input.buffer), ARG(dims.n), ARG(pixels), ARG(dims.c), ARG(largest),
+    PASS_ARGS(t, kernel, ARG(out), ARG(r->input.buffer), ARG(dims.n), ARG(pixels), ARG(dims.c), ARG(largest),
               ARG_VALUE(cl_int, r->count * r->scales.in.zero), ARG(rescale), ARG(r->scales.out.zero),
               ARG(limits));
 }

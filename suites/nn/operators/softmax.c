@@ -48,12 +48,12 @@ static struct workload prepare_softmax(struct test *t, enum trial trial)
         require_safe_math(t);
         w->sums = float_precision(test_device(t), F32);
         w->output = float_precision(test_device(t), type);
-        TEST_ARGS(t, kernel, ARG(workload.output.buffer), ARG(w->input.buffer), ARG(dims.c));
+        PASS_ARGS(t, kernel, ARG(workload.output.buffer), ARG(w->input.buffer), ARG(dims.c));
     } else {
         float scale = draw_quantization(t, 0x1p-3f).scale;
         softmax_exponentials(scale, w->exponentials);
         cl_mem exponentials = test_input_buffer(t, w->exponentials, sizeof w->exponentials);
-        TEST_ARGS(t, kernel, ARG(workload.output.buffer), ARG(w->input.buffer), ARG(dims.c),
+        PASS_ARGS(t, kernel, ARG(workload.output.buffer), ARG(w->input.buffer), ARG(dims.c),
                   ARG(exponentials), ARG_VALUE(cl_int, type == I8 ? -128 : 0));
         workload.description = test_format(t, "%s, scale %a", workload.description, scale);
     }
