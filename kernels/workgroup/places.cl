@@ -9,7 +9,7 @@
  */
 #define LAYOUT uint capacity, uint enqueued_width, uint group_height, uint range_width
 
-#define GROUP_WIDTH                                                                                          \
-    ((get_group_id(0) + 1) * enqueued_width <= range_width ? enqueued_width : range_width % enqueued_width)
+#define WIDTH_LEFT (range_width - (uint)get_group_id(0) * enqueued_width)
+#define GROUP_WIDTH (WIDTH_LEFT < enqueued_width ? WIDTH_LEFT : enqueued_width)
 #define PLACE_IN_GROUP ((get_local_id(2) * group_height + get_local_id(1)) * GROUP_WIDTH + get_local_id(0))
 #define OWN_SLOT (get_group_id(0) * capacity + PLACE_IN_GROUP)

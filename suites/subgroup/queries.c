@@ -391,6 +391,13 @@ static void check_sizes_between(struct test *t, const void *context)
         check_required_size(t, list->sizes[i], "between");
 }
 
+static void check_no_zero(struct test *t, const void *lists_zero)
+{
+    test_checked(t, 1);
+    if (*(const bool *)lists_zero)
+        test_fail(t, "CL_DEVICE_SUB_GROUP_SIZES_INTEL lists a size of 0");
+}
+
 /* A CPU's list may follow its vector width, so the cases are named by rank. */
 static void test_required_size(struct test *t)
 {
@@ -403,8 +410,7 @@ static void test_required_size(struct test *t)
     for (size_t i = 0; i < bytes / sizeof *listed; i++)
         if (listed[i] <= LARGEST_REQUIRED)
             offered[listed[i]] = true;
-    if (offered[0])
-        test_fail(t, "CL_DEVICE_SUB_GROUP_SIZES_INTEL lists a size of 0");
+    test_case(t, check_no_zero, &offered[0], "list");
 
     struct size_list tried = { .sizes = sorted };
     for (size_t size = 1; size <= LARGEST_REQUIRED; size *= 2)

@@ -62,6 +62,13 @@ def test_wrong_query_fails_no_test_that_could_have_relied_on_it(clvet, fault, fa
     assert others == dict.fromkeys(failing, "fail")
 
 
+def test_size_of_zero_that_pocl_lists_is_a_failure(clvet):
+    name = "subgroup/queries/required_size"
+    record = clvet.run(name, "--no-rerun", stack="pocl7").records[name]
+    assert record["status"] == "fail" and "a size of 0" in record["message"]
+    assert record["checked"] > 1, "the sizes that are valid were not tried"
+
+
 def test_missing_capability_is_named(clvet):
     records = clvet.run("subgroup/ballot/u32", "atomic/fetch_add/f32/global").records
     assert "cl_khr_subgroup_ballot" in records["subgroup/ballot/u32"]["message"]
