@@ -1,6 +1,6 @@
 """A device's claims are held to its own profile and version, and a wrong one fails only its own test.
 
-test_faults.py shows that each wrong claim of tests/faults/claims.c is caught.
+test_faults.py runs the faults of tests/faults/claims.c that name a test.
 """
 
 import pytest

@@ -117,5 +117,6 @@ FAULT(claims_printf_size_refused, "The query of the printf buffer's size fails."
       .caught_by = "program/limit/printf_buffer_size", .install = install_no_printf_size)
 
 CLAIMS(no_read_write_list, .refused_formats = CL_MEM_KERNEL_READ_AND_WRITE)
-FAULT(claims_read_write_formats_refused, "The formats for CL_MEM_KERNEL_READ_AND_WRITE cannot be listed.",
-      .caught_by = "image/formats/read_write", .install = install_no_read_write_list)
+FAULT(claims_read_write_formats_refused,
+      .what = "The formats for CL_MEM_KERNEL_READ_AND_WRITE cannot be listed.",
+      .install = install_no_read_write_list)
