@@ -30,7 +30,20 @@ static void strings_are_joined(struct test *t)
     value_case(t, "value", program, "the joined source's result", 123);
 }
 
-/* A program with kernels cannot be built again, but a case releases its kernel when it ends. */
+/*
+ * A program with kernels cannot be built again. A case releases its kernel, but the specification does not
+ * say how soon a finished command lets go of it, so the driver gets a second.
+ */
+static cl_int build_once_kernels_are_gone(struct test *t, cl_program program, const char *options)
+{
+    cl_int error = try_build(t, program, options);
+    for (long ms = 1; ms < 1000 && error == CL_INVALID_OPERATION; ms *= 2) {
+        nanosleep(&(struct timespec){ .tv_nsec = ms * 1000000 }, NULL);
+        error = try_build(t, program, options);
+    }
+    return error;
+}
+
 static void rebuild_takes_new_options(struct test *t)
 {
     cl_program program = program_from_text(t, value_source(t, "", "NUMBER"));
@@ -38,7 +51,7 @@ static void rebuild_takes_new_options(struct test *t)
     for (cl_int number = 1; number <= 2; number++) {
         test_doing(t, "build %d of one program", number);
         expect_built(t, program, "clBuildProgram",
-                     try_build(t, program, test_format(t, "-D NUMBER=%d", number)));
+                     build_once_kernels_are_gone(t, program, test_format(t, "-D NUMBER=%d", number)));
         build_query_case(t, test_format(t, "build%d/status", number), program, CL_PROGRAM_BUILD_STATUS,
                          CL_BUILD_SUCCESS);
         value_case(t, test_format(t, "build%d/value", number), program, "NUMBER", number);

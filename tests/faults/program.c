@@ -141,3 +141,12 @@ FAULT(program_binaries_confused,
       "A binary is taken for the one before it if their kernels have the same names.",
       .report = POCL("c9b6bcd4dae4"), .caught_by = "program/binary/same_names",
       .install = install_load_first_of_that_name)
+
+static cl_int CL_API_CALL keep_kernel(cl_kernel kernel)
+{
+    (void)kernel;
+    return CL_SUCCESS;
+}
+REPLACES(clReleaseKernel, keep_kernel)
+FAULT(program_kernel_leaks, .what = "A released kernel stays attached, so its program cannot be built again.",
+      .install = install_keep_kernel)
