@@ -94,14 +94,14 @@ static struct work fastest_transfer(struct test *t, struct work common)
                  least = large / 2 >= 2 * test_device(t)->cache_size ? large / 2 : large;
     /* Pages that were never written are all one page. */
     char *page = memset(test_alloc(t, large + HALF_PAGE), 1, large + HALF_PAGE), *best_host = page;
-    struct work best = { 0 };
+    struct work best = sized_transfer(t, common, least);
     double best_rate = 0;
     for (size_t size = least; size <= large; size *= 2) {
-        struct work work = sized_transfer(t, common, size);
+        struct work work = size == least ? best : sized_transfer(t, common, size);
         for (char *host = page; host <= page + HALF_PAGE; host += HALF_PAGE) {
             ((struct transfer *)work.state)->host = host;
             double rate = rough_rate(t, &work);
-            if (!best.state || rate > best_rate) {
+            if (rate > best_rate) {
                 best = work;
                 best_host = host;
                 best_rate = rate;
