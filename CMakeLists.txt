@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(clvet VERSION 0.1.0 LANGUAGES C DESCRIPTION "OpenCL conformance and benchmark suite")
+project(clvet VERSION 0.2.0 LANGUAGES C DESCRIPTION "OpenCL conformance and benchmark suite")
 
 option(CLVET_WERROR "Treat warnings as errors" OFF)
 option(CLVET_TESTS "Build clvet's own tests where cmocka is installed" ON)
@@ -18,6 +18,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr>=4.2)
 pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
 

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS base/*.c device/*.c libclc/*.c repro/*.c results/*.c runner/*.c test/*.c)
 add_library(clvet_harness STATIC ${sources})
-target_link_libraries(clvet_harness PUBLIC clvet_reference PkgConfig::OPENCL PkgConfig::CJSON
+target_link_libraries(clvet_harness PUBLIC clvet_reference PkgConfig::OPENCL PkgConfig::CJSON PkgConfig::PCRE2
                                            Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(clvet_harness PUBLIC CLVET_VERSION="${PROJECT_VERSION}")
 

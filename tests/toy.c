@@ -1,6 +1,7 @@
 /*
  * clvet with a suite of quick tests that misbehave to order, for testing the harness on a real driver.
- * TOY="toy/plain/03=crash toy/plain/07=fail-once" chooses who does what; the others pass.
+ * TOY="toy/plain/03=crash toy/plain/07=fail-once" chooses who does what; the others pass. So does
+ * TOY="toy/cases/0:b=fail" for the step "prepare" and the cases a to e.
  */
 #include "harness/test/expect.h"
 
@@ -15,11 +16,14 @@
 
 enum { PLAIN_TESTS = 60, GROUPED_TESTS = 4, ITEMS = 8 };
 
+static const char *running_case;
+
 /* An order that ends in "-once" holds for the test's first attempt in the current folder. */
 static bool ordered(struct test *t, const char *act)
 {
     const char *orders = test_format(t, " %s ", getenv("TOY") ? getenv("TOY") : "");
-    const char *name = test_definition(t)->name;
+    const char *name = test_format(t, "%s%s%s", test_definition(t)->name, running_case ? ":" : "",
+                                   running_case ? running_case : "");
     if (strstr(orders, test_format(t, " %s=%s ", name, act)))
         return true;
     return strstr(orders, test_format(t, " %s=%s-once ", name, act)) &&
@@ -73,6 +77,9 @@ static void round_trip(struct test *t)
     cl_mem buffer = test_input_buffer(t, data, ITEMS * sizeof *data);
     test_metric(t, "first_input", data[0]);
     data[3] ^= ordered(t, "fail");
+    data[5] ^= ordered(t, "fail-more");
+    if (ordered(t, "refuse"))
+        CHECK_CL(t, clEnqueueReadBuffer(test_queue(t), buffer, CL_TRUE, 0, 0, NULL, 0, NULL, NULL));
     expect_values(t, "the buffer", U32, test_read(t, buffer), data, ITEMS);
 }
 
@@ -97,9 +104,42 @@ static void planted(struct test *t)
     run_kernel(t, test_program(t, source_with(t, test_definition(t)->row)));
 }
 
+static void one_case(struct test *t, const void *name)
+{
+    running_case = name;
+    if (ordered(t, "launch"))
+        run_kernel(t, test_program(t, source_with(t, "out[i] = i;")));
+    round_trip(t);
+}
+
+static void prepare(struct test *t, void *name)
+{
+    one_case(t, name);
+}
+
+/* Only the case e uses what the step prepares. */
+static void with_cases(struct test *t)
+{
+    static const char *const names[] = { "a", "b", "c", "d", "e" };
+    running_case = NULL;
+    misbehave(t);
+    test_capability(t, "toys", ordered(t, "fewer") ? 4 : 5);
+    const bool prepared = test_step(t, prepare, "prepare", "prepare");
+    for (size_t i = 0; i < COUNT_OF(names) - !prepared; i++)
+        test_case(t, one_case, names[i], "%s", names[i]);
+    running_case = NULL;
+}
+
+static void plain(struct test *t)
+{
+    running_case = NULL;
+    round_trip(t);
+}
+
 static void grouped(struct test *t)
 {
-    cl_program program = test_shared_program(t, source_with(t, "out[i] = i; /* whole group */"));
+    cl_program program =
+        test_shared_program(t, source_with(t, test_format(t, "out[i] = i;%*s", 1 << 20, "")));
     test_metric(t, "with_group", program != NULL);
     run_kernel(t, program ? program : test_program(t, source_with(t, "out[i] = i;")));
 }
@@ -111,12 +151,13 @@ TESTS(toy)
         { "idle", "" },
         { "overrun", "out[i] = i; out[i + 8] = 0;" },
         { "stray", "out[i] = i; ((volatile global uint *)out)[i + 100];" },
+        { "noisy", "out[i] = i; for (int n = 0; n < 200; n++) ((volatile global uint *)out)[i + 100];" },
         { "race",
           "local uint shared; shared = i; barrier(CLK_LOCAL_MEM_FENCE); out[i] = shared < 8 ? i : 0;" },
         { "option", "out[i] = i * FACTOR;" },
     };
     for (int i = 0; i < PLAIN_TESTS; i++)
-        catalog_add((struct test_definition){ .run = round_trip,
+        catalog_add((struct test_definition){ .run = plain,
                                               .why = "Bytes come back as they went.",
                                               .spec = "Toy, 1",
                                               .smoke = i < 2,
@@ -125,6 +166,8 @@ TESTS(toy)
     for (size_t i = 0; i < COUNT_OF(kernels); i++)
         catalog_add((struct test_definition){ .run = planted, .row = kernels[i][1] }, "toy/kernel/%s",
                     kernels[i][0]);
+    catalog_add((struct test_definition){ .run = with_cases }, "toy/cases/0");
+    catalog_add((struct test_definition){ .run = with_cases, .races = true }, "toy/cases/racing");
     for (int i = 0; i < GROUPED_TESTS; i++)
         catalog_add((struct test_definition){ .run = grouped, .group = "toy" }, "toy/grouped/%d", i);
 }

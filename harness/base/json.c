@@ -106,30 +106,34 @@ bool json_write_line(int descriptor, const cJSON *value)
     return done == length;
 }
 
-cJSON *json_load(const char *path, int limit_mib)
+char *json_read_text(const char *path, int limit_mib, char **text, size_t *size)
 {
-    return json_load_prepared(path, limit_mib, NULL);
+    *text = read_file(path, (size_t)limit_mib << 20, size);
+    if (*text)
+        return NULL;
+    return errno == EFBIG ? format_text("%s: larger than the limit of %d MiB", path, limit_mib)
+                          : format_text("cannot read %s: %s", path, strerror(errno));
 }
 
-cJSON *json_load_prepared(const char *path, int limit_mib, void (*prepare)(char *text))
+char *json_syntax_error(const char *path, const char *text, const char *place)
+{
+    size_t line = 1;
+    for (const char *at = text; at < place; at++)
+        line += *at == '\n';
+    return format_text("%s:%zu: not valid JSON, cut short, or nested deeper than %d", path, line,
+                       CJSON_NESTING_LIMIT);
+}
+
+cJSON *json_load(const char *path, int limit_mib)
 {
     size_t size;
-    char *text = read_file(path, (size_t)limit_mib << 20, &size);
-    if (!text && errno == EFBIG)
-        die(EXIT_USAGE, "%s: larger than the limit of %d MiB", path, limit_mib);
-    if (!text)
-        die(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
-    if (prepare)
-        prepare(text);
-    const char *end = text;
+    char *text;
+    const char *error = json_read_text(path, limit_mib, &text, &size), *end = text;
+    if (error)
+        die(EXIT_USAGE, "%s", error);
     cJSON *document = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
-    if (!document) {
-        size_t line = 1;
-        for (const char *at = text; at < end; at++)
-            line += *at == '\n';
-        die(EXIT_USAGE, "%s:%zu: not valid JSON, cut short, or nested deeper than %d", path, line,
-            CJSON_NESTING_LIMIT);
-    }
+    if (!document)
+        die(EXIT_USAGE, "%s", json_syntax_error(path, text, end));
     free(text);
     return document;
 }

@@ -34,5 +34,6 @@ bool json_write_line(int descriptor, const cJSON *value);
 
 /* Ends the program with EXIT_USAGE, naming the file and line, unless the file is JSON within the limit. */
 cJSON *json_load(const char *path, int limit_mib);
-/* The same, after prepare() has changed the text in place. */
-cJSON *json_load_prepared(const char *path, int limit_mib, void (*prepare)(char *text));
+/* Its parts. Each returns a message for the caller to free; the first returns NULL if all is well. */
+char *json_read_text(const char *path, int limit_mib, char **text, size_t *size);
+char *json_syntax_error(const char *path, const char *text, const char *place);

@@ -1,6 +1,8 @@
 /* What sort of failure a driver showed, and how steady its count of wrong results is. */
 #pragma once
 
+#include <stdint.h>
+
 /* The weightiest first. */
 enum failure_kind {
     KIND_WRONG_RESULT,
@@ -21,3 +23,5 @@ enum steadiness {
     STEADINESS_COUNT,
 };
 extern const char *const steadiness_names[STEADINESS_COUNT];
+/* How far another run's rough count may lie from this one. */
+uint64_t rough_margin(uint64_t count);

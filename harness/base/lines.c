@@ -30,7 +30,7 @@ char *lines_read(struct lines *lines, const char *path)
         return format_text("cannot read %s: %s", path, strerror(errno));
     char *text = lines->text_storage = memcpy(allocate(size + 1, 1), raw, size);
 
-    for (size_t at = starts_with(raw, "\xEF\xBB\xBF") ? 3 : 0; at < size; lines->count++) {
+    for (size_t at = (size_t)(after_bom(raw) - raw); at < size; lines->count++) {
         size_t length = strcspn(raw + at, "\r\n"), end = at + length;
         if (end < size && !raw[end])
             return lines_error(lines, lines->count, "holds a NUL byte; save the file as UTF-8 text");

@@ -1,15 +1,44 @@
 #include "harness/base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The descriptor that a link such as /dev/stdout or /dev/fd/3 stands for, or -1. */
+static int inherited_descriptor(const char *path)
+{
+    enum { SHELL_DESCRIPTORS = 10 };
+    struct stat link, file, open_file;
+    if (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode) || stat(path, &file) != 0)
+        return -1;
+    for (int descriptor = STDOUT_FILENO; descriptor < SHELL_DESCRIPTORS; descriptor++)
+        if (fstat(descriptor, &open_file) == 0 && open_file.st_dev == file.st_dev &&
+            open_file.st_ino == file.st_ino && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY)
+            return descriptor;
+    return -1;
+}
+
 bool output_is_special(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    return inherited_descriptor(path) >= 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+bool output_holds_data(const char *path)
+{
+    struct stat status;
+    return path && !output_is_special(path) && stat(path, &status) == 0 && status.st_size > 0;
+}
+
+/* Opening /dev/stdout anew would empty a log that the shell appends to. */
+static FILE *open_in_place(const char *path)
+{
+    int descriptor = inherited_descriptor(path);
+    return descriptor < 0 ? fopen(path, "we") : fdopen(dup(descriptor), "w");
 }
 
 /* The file need not exist, but its folder does. The caller frees the result. */
@@ -88,7 +117,7 @@ bool output_replace(const char *path, void (*print)(FILE *out, const void *conte
 {
     struct replacement names = { 0 };
     bool in_place = output_is_special(path);
-    FILE *out = in_place ? fopen(path, "we") : open_replacement(path, &names);
+    FILE *out = in_place ? open_in_place(path) : open_replacement(path, &names);
     bool written = out != NULL;
     if (out) {
         print(out, content);

@@ -5,8 +5,10 @@
 
 #include <stdio.h>
 
-/* A device or pipe, such as /dev/null, which is written in place. */
+/* A device or pipe, or one of the process's own streams, like /dev/stdout. It is written in place. */
 bool output_is_special(const char *path);
+/* Whether writing there would replace a file that is not empty. NULL is fine. */
+bool output_holds_data(const char *path);
 
 /* Whether writing one would replace the other. Neither need exist, and either may be NULL. */
 bool same_file(const char *a, const char *b);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -41,4 +42,33 @@ char *make_printable(char *text)
     }
     uselocale(previous);
     return text;
+}
+
+char *make_lower_case(char *text)
+{
+    for (char *c = text; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return text;
+}
+
+void set_text(char **text, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(made, format);
+    free(*text);
+    *text = make_printable(made);
+}
+
+char *copy_text(const char *text)
+{
+    return text ? make_printable(format_text("%s", text)) : NULL;
+}
+
+const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+const char *after_bom(const char *text)
+{
+    return starts_with(text, "\xEF\xBB\xBF") ? text + 3 : text;
 }

@@ -1,13 +1,22 @@
-/* How every command that makes results ends. */
+/* How every command that makes results guards its files, and ends. */
 #pragma once
 
+#include "harness/base/words.h"
 #include "harness/results/gate.h"
 
-/* Ends the program unless each file, which may be NULL, can be written and is none of the others. */
-void check_outputs(const char *output, const char *junit, const char *baseline);
+struct outputs {
+    const char *json, *junit; /* either may be NULL */
+    bool of_merge;            /* which replaces only what a merge wrote */
+};
 
 /*
- * Sorts and judges the records, updates the baseline, writes the files and prints the summary. `gate`,
- * `output` and `junit` may be NULL. Returns false if a file could not be written.
+ * Ends the program unless each output can be written, is neither another output nor an input, and would
+ * replace only a file of its own kind.
  */
-bool conclude(cJSON *results, struct gate *gate, const char *output, const char *junit);
+void check_outputs(const struct outputs *outputs, const struct words *inputs);
+
+/*
+ * Sorts and judges the records, updates the baseline, writes the files and prints the summary. `gate` may be
+ * NULL. Returns EXIT_OK, or the code that says why a file was not written.
+ */
+enum exit_code conclude(struct results *results, struct gate *gate, const struct outputs *outputs);

@@ -43,10 +43,10 @@ static int devices_command(int argc, char **argv)
     else
         show_details(&inventory);
 
-    enum exit_code code = interrupted()                    ? EXIT_INCOMPLETE
-                          : !inventory.count               ? EXIT_NO_DEVICE
-                          : results_driver_failed(listing) ? EXIT_FAILED
-                                                           : EXIT_OK;
+    enum exit_code code = interrupted()                           ? EXIT_INCOMPLETE
+                          : !inventory.count                      ? EXIT_NO_DEVICE
+                          : any_driver_failed(inventory.problems) ? EXIT_FAILED
+                                                                  : EXIT_OK;
     if (code == EXIT_NO_DEVICE)
         show_no_device_advice(&inventory.drivers);
     free(text);

@@ -20,7 +20,8 @@ enum { MAX_JOBS = 256 };
 
 struct options {
     struct words folders, devices;
-    const char *clang, *output, *junit, *baseline, *jobs;
+    struct outputs outputs;
+    const char *clang, *baseline, *jobs;
     bool update_baseline;
 };
 
@@ -45,8 +46,8 @@ static struct options parse(int argc, char **argv)
     /* clang-format off */
     const struct option_spec specs[] = {
         { "device", 'd', "SEL", "a target's number, name or part of it; may be repeated (default: all)", .list = &o.devices },
-        { "output", 'o', "FILE", "write the results as JSON", .value = &o.output },
-        { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o.junit },
+        { "output", 'o', "FILE", "write the results as JSON", .value = &o.outputs.json },
+        { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o.outputs.junit },
         { "jobs", 'j', "N", "targets at a time (default: the cores)", .value = &o.jobs },
         { "baseline", 0, "PATH", "what is known to be lacking: a file for one target, or a folder/ for all", .value = &o.baseline },
         { "update-baseline", 0, NULL, "rewrite the baseline to match this run", .flag = &o.update_baseline },
@@ -133,15 +134,22 @@ static void open_gates(struct work *work, const struct options *options, const c
     if (folder && options->update_baseline && mkdir(baseline, 0777) != 0 && errno != EEXIST)
         die(EXIT_USAGE, "cannot create %s: %s", baseline, strerror(errno));
 
+    struct words inputs = { 0 };
     for (struct job *job = work->jobs; job < work->jobs + work->count; job++) {
         job->baseline_path = folder ? baseline_in(baseline, job->target) : NULL;
         /* An optional builtin that goes missing becomes a skip, so skips are held to the baseline too. */
         job->gate = (struct gate){ .baseline_path = folder ? job->baseline_path : baseline,
                                    .update_baseline = options->update_baseline,
                                    .strict_skips = baseline != NULL };
-        check_outputs(options->output, options->junit, job->gate.baseline_path);
+        if (baseline)
+            words_add(&inputs, "%s", job->gate.baseline_path);
         gate_open(&job->gate, run);
+        cJSON *device = libclc_device(job->target);
+        gate_check_device(&job->gate, device);
+        cJSON_Delete(device);
     }
+    check_outputs(&options->outputs, &inputs);
+    words_free(&inputs);
 }
 
 /* ---- The audit ---- */
@@ -169,20 +177,20 @@ static void audit_all(struct work *work, size_t thread_count)
 }
 
 /* Judges the job's records by its baseline and moves them into `results`. False if an update failed. */
-static bool collect(struct job *job, cJSON *results)
+static bool collect(struct job *job, struct results *results)
 {
-    cJSON *alone = cJSON_CreateObject(), *devices = json_member(results, "devices");
-    cJSON_AddItemReferenceToObject(alone, "run", json_member(results, "run"));
-    cJSON_AddItemToObject(alone, "results", job->audit.records);
-    results_sort(alone);
-    bool written = gate_finish(&job->gate, alone);
+    struct results alone = { .run = results->run,
+                             .devices = cJSON_CreateArray(),
+                             .records = job->audit.records };
+    cJSON_AddItemReferenceToArray(alone.devices, job->audit.device);
+    records_sort(&alone.records);
+    bool written = gate_finish(&job->gate, &alone);
 
-    for (cJSON *record; (record = cJSON_DetachItemFromArray(job->audit.records, 0));) {
-        json_set_number(record, "device", cJSON_GetArraySize(devices));
-        cJSON_AddItemToArray(json_member(results, "results"), record);
-    }
-    cJSON_AddItemToArray(devices, job->audit.device);
-    cJSON_Delete(alone);
+    FOR_EACH_RECORD(record, &alone.records)
+        records_add(&results->records, record)->device = (size_t)cJSON_GetArraySize(results->devices);
+    cJSON_AddItemToArray(results->devices, job->audit.device);
+    cJSON_Delete(alone.devices);
+    free(alone.records.items);
     gate_close(&job->gate);
     free(job->baseline_path);
     return written;
@@ -198,8 +206,8 @@ static int libclc_command(int argc, char **argv)
     if (!folder)
         die(EXIT_USAGE, "%s", LIBCLC_NOT_INSTALLED);
 
-    cJSON *results = results_new("libclc", level_names[LEVEL_STANDARD], via_names[VIA_LIBCLC], 0);
-    cJSON *run = json_member(results, "run");
+    struct results results = results_new("libclc", level_names[LEVEL_STANDARD], via_names[VIA_LIBCLC], 0);
+    cJSON *run = results.run;
     struct work work = { 0 };
     libclc_package_open(&work.package, folder);
     if (names_folder(options.baseline))
@@ -215,11 +223,11 @@ static int libclc_command(int argc, char **argv)
     json_set_seconds(run, monotonic_seconds() - started);
     bool written = true;
     for (size_t i = 0; i < work.count; i++)
-        written = collect(&work.jobs[i], results) && written;
-    written = conclude(results, NULL, options.output, options.junit) && written;
-    enum exit_code code = written ? results_exit_code(results) : EXIT_INCOMPLETE;
+        written = collect(&work.jobs[i], &results) && written;
+    enum exit_code code = conclude(&results, NULL, &options.outputs);
+    code = !written ? EXIT_INCOMPLETE : code ? code : results_exit_code(&results);
 
-    cJSON_Delete(results);
+    results_free(&results);
     free(work.jobs);
     audit_tools_free(&work.tools);
     libclc_package_free(&work.package);

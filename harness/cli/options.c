@@ -55,10 +55,15 @@ static void interpret(struct run_options *options, const struct texts *texts)
     options->selection.benchmark = settings->benchmark;
     options->selection.level = settings->level;
 
-    if (options->resume && !options->output)
+    if (options->resume && !options->outputs.json)
         die(EXIT_USAGE, "--resume needs -o FILE, beside which the journal lies");
     if (options->baselines.count > 1)
         die(EXIT_USAGE, "--baseline takes one file");
+    for (size_t i = 0; i < options->patterns.count; i++) {
+        const char *colon = strchr(options->patterns.items[i], ':');
+        if (colon && !colon[1])
+            die(EXIT_USAGE, "\"%s\" lacks the name of a case after its colon", options->patterns.items[i]);
+    }
     for (size_t i = 0; i < options->devices.count; i++)
         if (!*options->devices.items[i])
             die(EXIT_USAGE, "--device takes a number or part of a name, not an empty text");
@@ -99,15 +104,17 @@ void run_options_parse(struct run_options *o, int argc, char **argv)
         { "shard", 0, "I/N", "the I-th of N parts of equal cost, I from 1", .value = &texts.shard },
         /* `list` takes the options above, the others all but the first. */
         { "device", 'd', "SEL", "a number or part of a name; may be repeated (default: all)", .list = &o->devices },
-        { "output", 'o', "FILE", "write the results as JSON", .value = &o->output },
-        { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o->junit },
+        { "output", 'o', "FILE", "write the results as JSON", .value = &o->outputs.json },
+        { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o->outputs.junit },
         { "resume", 0, NULL, "continue from the journal, OUTPUT.journal", .flag = &o->resume },
         { "jobs", 'j', "N", "workers at a time (default: by cores; benchmarks: 1)", .value = &texts.jobs },
         { "timeout", 0, "SECONDS", "end a test after so long without progress (default 120)", .value = &texts.timeout },
         { "seed", 0, "N", "choose other inputs (default 1)", .value = &texts.seed },
         { "repeat", 0, "N", "run each test N times, or until it fails", .value = &texts.repeat },
         { "no-rerun", 0, NULL, "do not run a failed test a second time", .flag = &o->no_rerun },
-        { "baseline", 0, "FILE", "known failures of one device, as lines of name,Status", .list = &o->baselines },
+        { "allow-flaky", 0, NULL, "do not fail on what passes on its second try", .flag = &o->allow_flaky },
+        { "shared-programs", 0, NULL, "build a group's whole program even for one of its tests", .flag = &o->shared_programs },
+        { "baseline", 0, "FILE", "the known failures of one device", .list = &o->baselines },
         { "update-baseline", 0, NULL, "rewrite the baseline to match this run", .flag = &o->update_baseline },
         { "strict-skips", 0, NULL, "fail on a skip that the baseline does not list", .flag = &o->strict_skips },
         { "skips", 0, "FILE", "regular expressions for tests not to run", .list = &o->skips },
@@ -138,14 +145,29 @@ void run_options_free(struct run_options *options)
 struct plan run_options_plan(const struct run_options *options)
 {
     size_t count;
-    const struct test_definition *cases = catalog_tests(&count);
+    const struct test_definition *catalog = catalog_tests(&count);
     struct plan plan;
-    const char *pattern = plan_make(&plan, &options->selection, cases, count);
+    const char *pattern = plan_make(&plan, &options->selection, catalog, count);
     if (pattern)
         die(EXIT_USAGE, "\"%s\" selects no %s at the %s level; clvet list%s gives the names", pattern,
             options->settings.benchmark ? "benchmark" : "test", level_names[options->settings.level],
             options->settings.benchmark ? " --bench" : "");
     return plan;
+}
+
+struct words run_options_inputs(const struct run_options *options)
+{
+    struct words inputs = { 0 };
+    const struct words *lists[] = { &options->baselines, &options->skips, &options->flakes };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t w = 0; w < lists[i]->count; w++)
+            words_add(&inputs, "%s", lists[i]->items[w]);
+    size_t count;
+    const struct suite_option *const *extra = suite_options(&count);
+    for (size_t i = 0; i < count; i++)
+        if (options->suite_values[i] && extra[i]->names_file)
+            words_add(&inputs, "%s", options->suite_values[i]);
+    return inputs;
 }
 
 /* Over its lines, so that the way in which a checkout ends them does not matter. */
@@ -190,17 +212,21 @@ static void add_named_options(cJSON *run, const struct run_options *options)
     }
 }
 
-cJSON *run_options_results(const struct run_options *options)
+struct results run_options_results(const struct run_options *options)
 {
     const struct settings *settings = &options->settings;
     const struct selection *selection = &options->selection;
-    cJSON *results = results_new(settings->benchmark ? "bench" : "run", level_names[settings->level],
-                                 via_names[settings->route.via], settings->seed);
-    cJSON *run = json_member(results, "run"), *patterns = cJSON_AddArrayToObject(run, "patterns");
+    struct results results = results_new(settings->benchmark ? "bench" : "run", level_names[settings->level],
+                                         via_names[settings->route.via], settings->seed);
+    cJSON *run = results.run, *patterns = cJSON_AddArrayToObject(run, "patterns");
     for (size_t i = 0; i < selection->pattern_count; i++)
         cJSON_AddItemToArray(patterns, json_clean_string(selection->patterns[i]));
     cJSON_AddBoolToObject(run, "exact", selection->exact);
     cJSON_AddBoolToObject(run, "every_test", selection->every_test);
+    if (options->allow_flaky)
+        cJSON_AddTrueToObject(run, "allow_flaky");
+    if (options->shared_programs)
+        cJSON_AddTrueToObject(run, "shared_programs");
     json_set_number(run, "repeat", settings->repeat);
     json_set_number(run, "timeout", options->timeout);
     record_option(run, "build_options", "build-options", settings->build_options);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/cli/arguments.h"
+#include "harness/cli/conclude.h"
 #include "harness/runner/plan.h"
 #include "harness/test/execute.h"
 
@@ -11,10 +12,10 @@ struct run_options {
     struct settings settings;
     struct selection selection;
     struct words patterns, devices, baselines, skips, flakes;
-    const char *output, *junit;
+    struct outputs outputs;
     unsigned jobs;
     double timeout;
-    bool resume, no_rerun, update_baseline, strict_skips;
+    bool resume, no_rerun, update_baseline, strict_skips, allow_flaky, shared_programs;
     const char **suite_values; /* for each of suite_options(), or NULL */
 };
 
@@ -28,7 +29,10 @@ double parse_timeout(const char *text);
 /* Ends the program if a pattern selects nothing. */
 struct plan run_options_plan(const struct run_options *options);
 
+/* The files that the command reads. */
+struct words run_options_inputs(const struct run_options *options);
+
 /* A results file, without devices or records, whose "run" holds these options. */
-cJSON *run_options_results(const struct run_options *options);
+struct results run_options_results(const struct run_options *options);
 /* The reverse: appends the command and the options that make a test behave as it did in `run`. */
 void run_arguments(const cJSON *run, struct words *arguments);

@@ -15,8 +15,11 @@
 #include <unistd.h>
 
 struct request {
-    const char *path, *test, *selector, *clang;
-    cJSON *results;
+    const char *path, *selector, *clang;
+    char *test;
+    const char *case_name; /* or NULL */
+    struct results results;
+    const struct record *failure; /* in the file */
     struct reproduction reproduction;
 };
 
@@ -33,61 +36,96 @@ static void prepare_folder(const char *folder)
     closedir(listing);
 }
 
-/* The next record, from `record` on, in which the test failed. */
-static const cJSON *next_failure(const cJSON *record, const char *test)
+static bool is_wanted(const struct request *request, const struct record *record)
 {
-    while (record &&
-           (strcmp(json_text(record, "test"), test) != 0 || !status_blames_driver(record_status(record))))
-        record = record->next;
-    return record;
+    if (strcmp(record->test, request->test) != 0)
+        return false;
+    const struct case_result *named =
+        request->case_name ? record_find_case(record, request->case_name) : NULL;
+    if (request->case_name)
+        return named && status_blames_driver(named->outcome.status);
+    return status_blames_driver(record->outcome.status) || record_first_failure(record);
 }
 
 /* The device that -d names, or else one here on which the file has the failure. */
-static const struct target *choose_target(const struct request *request, struct inventory *inventory)
+static const struct target *choose_target(struct request *request, struct inventory *inventory)
 {
-    if (request->selector)
-        return inventory_select(inventory, (char *[]){ (char *)request->selector }, 1) ? NULL
-                                                                                       : inventory->targets;
-    const cJSON *record = json_member(request->results, "results")->child;
-    for (; (record = next_failure(record, request->test)); record = record->next)
-        for (const struct target *target = inventory->targets; target < inventory->targets + inventory->count;
-             target++)
-            if (strcmp(json_text(target->identity, "id"),
-                       json_text(results_device(request->results, record), "id")) == 0)
-                return target;
-    return NULL;
+    if (request->selector && inventory_select(inventory, (char *[]){ (char *)request->selector }, 1))
+        return NULL;
+    FOR_EACH_RECORD(record, &request->results.records) {
+        const char *id = json_text(results_device(&request->results, record), "id");
+        for (size_t i = 0; i < inventory->count; i++) {
+            if (is_wanted(request, record) &&
+                strcmp(json_text(inventory->targets[i].identity, "id"), id) == 0) {
+                request->failure = record;
+                return &inventory->targets[i];
+            }
+        }
+    }
+    return request->selector ? inventory->targets : NULL;
 }
 
 /* NULL after an interrupt. */
-static cJSON *run_traced(const struct request *request, struct process *worker, const struct target *target)
+static struct record *run_traced(const struct request *request, struct process *worker,
+                                 const struct target *target, struct attempt attempt)
 {
-    struct attempt attempt = { .test = request->test, .threads = 1 };
     attempt_start(&attempt, worker, target);
     while (!interrupted() &&
            attempt_follow(&attempt, worker, request->reproduction.timeout) == ATTEMPT_RUNNING)
         processes_wait(&worker, 1);
-    return attempt.record;
+    process_kill(worker);
+    struct record *record = interrupted() ? NULL : attempt.record;
+    attempt.record = record ? NULL : attempt.record;
+    attempt_free(&attempt);
+    return record;
 }
 
-static enum exit_code write_out(struct request *request, cJSON *record, const cJSON *device)
+/* The case alone makes the shortest program. It may need its group's program, or the cases before it. */
+static struct record *trace_failure(const struct request *request, const struct driver *driver,
+                                    const struct target *target, char *const *arguments)
+{
+    const struct case_result *first = record_first_failure(request->failure);
+    const char *name = request->case_name ? request->case_name : first ? first->name : NULL;
+    const char *only = name && !starts_with(name, DIAGNOSTIC_CASE) ? name : NULL;
+    const bool shared = request->failure->shared_program;
+    const struct {
+        bool applies, shared_program;
+        const char *only_cases;
+    } ways[] = { { true, false, only },
+                 { shared, true, only },
+                 { only && !request->case_name, shared, NULL } };
+    struct record *record = NULL;
+    for (size_t i = 0; i < COUNT_OF(ways) && !interrupted(); i++) {
+        if (!ways[i].applies || (record && status_blames_driver(record->outcome.status)))
+            continue;
+        record_free(record);
+        record = run_traced(request, process_start(driver, arguments), target,
+                            (struct attempt){ .test = request->test,
+                                              .only_cases = ways[i].only_cases,
+                                              .shared_program = ways[i].shared_program,
+                                              .threads = 1 });
+    }
+    return record;
+}
+
+static enum exit_code write_out(struct request *request, struct record *record, const cJSON *device)
 {
     if (!record)
         return EXIT_INCOMPLETE;
-    if (!status_blames_driver(record_status(record))) {
+    if (!status_blames_driver(record->outcome.status)) {
         complain("on %s, %s now gives \"%s\", so there is nothing to write. Is the environment as the file "
                  "records it?",
-                 json_text(device, "name"), request->test, json_text(record, "status"));
+                 json_text(device, "name"), request->test, status_names[record->outcome.status]);
         return EXIT_INCOMPLETE;
     }
-    const cJSON *old = next_failure(json_member(request->results, "results")->child, request->test);
-    json_set_text(record, "why", "%s", json_text(old, "why"));
-    if (!json_member(record, "spec"))
-        json_set_text(record, "spec", "%s", json_text(old, "spec"));
+    record->why = copy_text(request->failure->why);
+    if (!record->outcome.spec)
+        record->outcome.spec = copy_text(request->failure->outcome.spec);
     request->reproduction.record = record;
     request->reproduction.device = device;
     const char *problem = reproduction_write(&request->reproduction);
     if (problem)
-        complain("cannot write a program for this failure (%s): %s", json_text(record, "message"), problem);
+        complain("cannot write a program for this failure (%s): %s", record->outcome.message, problem);
     else
         printf("Wrote %s/repro.c; README.txt beside it says how to run it.\n", request->reproduction.folder);
     return problem ? EXIT_INCOMPLETE : EXIT_OK;
@@ -112,7 +150,7 @@ static enum exit_code reproduce(struct request *request)
 {
     const char *folder = request->reproduction.folder;
     struct words arguments = { 0 };
-    cJSON *run = json_member(request->results, "run");
+    cJSON *run = request->results.run;
     keep_input_options(run);
     run_arguments(run, &arguments);
     if (request->clang)
@@ -123,11 +161,10 @@ static enum exit_code reproduce(struct request *request)
     const struct target *target = choose_target(request, &inventory);
     enum exit_code code = EXIT_NO_DEVICE;
     if (target) {
-        struct process *worker = process_start(&inventory.drivers.items[target->driver], arguments.items);
-        cJSON *record = run_traced(request, worker, target);
-        process_kill(worker);
+        struct record *record =
+            trace_failure(request, &inventory.drivers.items[target->driver], target, arguments.items);
         code = write_out(request, record, target->identity);
-        cJSON_Delete(record);
+        record_free(record);
     } else if (interrupted()) {
         code = EXIT_INCOMPLETE;
     } else {
@@ -159,20 +196,30 @@ static int repro_command(int argc, char **argv)
         die(EXIT_USAGE, "repro needs a results file, a test's name and -o DIR");
     request.reproduction.timeout = parse_timeout(timeout);
     request.path = operands.items[0];
-    request.test = operands.items[1];
+    char *rest = format_text("%s", operands.items[1]);
+    request.test = strsep(&rest, ":");
+    request.case_name = rest;
     request.results = results_load(request.path);
-    if (!next_failure(json_member(request.results, "results")->child, request.test))
-        die(EXIT_USAGE, "%s holds no failure of %s", request.path, request.test);
-    if (strcmp(json_text(json_member(request.results, "run"), "kind"), "libclc") == 0)
+    FOR_EACH_RECORD(record, &request.results.records)
+        if (!request.failure && is_wanted(&request, record))
+            request.failure = record;
+    if (!request.failure)
+        die(EXIT_USAGE, "%s holds no failure of %s", request.path, operands.items[1]);
+    if (is_driver_record(request.test))
+        die(EXIT_USAGE,
+            "%s is no test, so it has no calls to write down; its record's \"rerun\" shows it again",
+            request.test);
+    if (strcmp(json_text(request.results.run, "kind"), "libclc") == 0)
         die(EXIT_USAGE, "%s is an audit of libclc, which makes no OpenCL call", request.path);
     prepare_folder(request.reproduction.folder);
 
     catch_interrupts();
     enum exit_code code = reproduce(&request);
-    cJSON_Delete(request.results);
+    results_free(&request.results);
+    free(request.test);
     words_free(&operands);
     return code;
 }
 
-COMMAND(repro, "FILE TEST -o DIR", "a stand-alone C program that shows one failure", .order = 60,
+COMMAND(repro, "FILE TEST[:CASE] -o DIR", "a stand-alone C program that shows one failure", .order = 60,
         .run = repro_command)

@@ -8,15 +8,16 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-struct sitting {
+struct invocation {
     struct run_options options;
     struct plan plan;
     struct gate gate;
     struct words worker_arguments;
     struct inventory inventory;
     struct journal journal;
-    cJSON *results;
+    struct results results;
     double started;
 };
 
@@ -35,15 +36,16 @@ static void note_stale_entries(const struct baseline *baseline)
     size_t notes = 0;
     for (size_t i = 0; i < baseline->count && notes < MOST_NOTES; i++) {
         const struct baseline_entry *entry = &baseline->entries[i];
-        if (!catalog_find(entry->name, false) && !catalog_find(entry->name, true)) {
-            complain("%s:%zu: note: no test is named %s", baseline->lines.path, entry->line + 1, entry->name);
+        if (!is_driver_record(entry->test) && !catalog_find(entry->test, false) &&
+            !catalog_find(entry->test, true)) {
+            complain("%s:%zu: note: no test is named %s", baseline->lines.path, entry->line + 1, entry->test);
             notes++;
         }
     }
 }
 
 /* All that can be wrong with the command line and its files shows here, before any driver is loaded. */
-static void prepare(struct sitting *s)
+static void prepare(struct invocation *s)
 {
     const struct run_options *options = &s->options;
     s->plan = run_options_plan(options);
@@ -51,26 +53,30 @@ static void prepare(struct sitting *s)
     if (lack)
         die(EXIT_USAGE, "%s", lack);
     s->results = run_options_results(options);
-    run_arguments(json_member(s->results, "run"), &s->worker_arguments);
+    run_arguments(s->results.run, &s->worker_arguments);
     s->gate = (struct gate){ .baseline_path = options->baselines.count ? options->baselines.items[0] : NULL,
                              .update_baseline = options->update_baseline,
-                             .strict_skips = options->strict_skips };
+                             .strict_skips = options->strict_skips,
+                             .allow_flaky = options->allow_flaky };
+    struct words inputs = run_options_inputs(options);
+    check_outputs(&options->outputs, &inputs);
+    words_free(&inputs);
     read_filters(&s->gate.skips, &options->skips);
     read_filters(&s->gate.flakes, &options->flakes);
-    gate_open(&s->gate, json_member(s->results, "run"));
-    check_outputs(options->output, options->junit, s->gate.baseline_path);
+    gate_open(&s->gate, s->results.run);
     note_stale_entries(&s->gate.baseline);
-    if (s->gate.baseline.other_conditions)
-        printf("note: %s is of another level, seed or route, so a pass is not held against it\n",
+    if (s->gate.likeness != SAME_INPUTS)
+        printf("note: %s is of another level, seed, route or options, so a pass is not held against it\n",
                s->gate.baseline_path);
 }
 
-static bool choose_devices(struct sitting *s)
+static bool choose_devices(struct invocation *s)
 {
     struct inventory *inventory = &s->inventory;
     inventory_take(inventory, s->worker_arguments.items, s->options.timeout);
     const char *unmatched = inventory_select(inventory, s->options.devices.items, s->options.devices.count);
-    json_set(s->results, "driver_problems", cJSON_Duplicate(inventory->problems, true));
+    cJSON_Delete(s->results.driver_problems);
+    s->results.driver_problems = cJSON_Duplicate(inventory->problems, true);
     if (interrupted())
         return false;
     for (size_t i = 0; i < inventory->count; i++)
@@ -83,66 +89,86 @@ static bool choose_devices(struct sitting *s)
     if (!inventory->count || unmatched)
         return false;
     for (size_t i = 0; i < inventory->count; i++)
-        cJSON_AddItemToArray(json_member(s->results, "devices"),
-                             cJSON_Duplicate(inventory->targets[i].identity, true));
+        cJSON_AddItemToArray(s->results.devices, cJSON_Duplicate(inventory->targets[i].identity, true));
     return true;
 }
 
-/* Makes the record of anything but a plain pass or skip a bug report. */
-static void add_report_fields(const struct sitting *s, cJSON *record, const struct test_definition *test)
+/* The one case that is news, or NULL. */
+static const char *sole_new_case(const struct record *record)
 {
-    if (test->why)
-        json_set_text(record, "why", "%s", test->why);
-    if (test->spec && !json_member(record, "spec"))
-        json_set_text(record, "spec", "%s", test->spec);
-    struct words command = { 0 };
-    const char *head[] = { "clvet",    s->worker_arguments.items[0],
-                           test->name, "--exact",
-                           "-d",       json_text(results_device(s->results, record), "id") };
-    for (size_t i = 0; i < COUNT_OF(head); i++)
-        words_add(&command, "%s", head[i]);
-    for (size_t i = 1; i < s->worker_arguments.count; i++)
-        words_add(&command, "%s", s->worker_arguments.items[i]);
-    char *line = words_quote(&command);
-    json_set_text(record, "rerun", "%s", line);
-    free(line);
-    words_free(&command);
+    const char *name = NULL;
+    FOR_EACH_CASE(c, record) {
+        if (c->outcome.status == STATUS_SKIP || c->known)
+            continue;
+        if (name || strcmp(c->name, MAIN_CASE) == 0 || starts_with(c->name, DIAGNOSTIC_CASE))
+            return NULL;
+        name = c->name;
+    }
+    return is_driver_record(record->test) ? NULL : name;
 }
 
-static void on_record(void *context, cJSON *record, const struct test_definition *test,
+static char *rerun_line(const struct invocation *s, const struct record *record,
+                        const struct test_definition *test)
+{
+    const char *name = sole_new_case(record);
+    struct words command = { 0 };
+    words_add(&command, "clvet");
+    words_add(&command, "%s", s->worker_arguments.items[0]);
+    words_add(&command, "%s%s%s", test->name, name ? ":" : "", or_empty(name));
+    words_add(&command, "--exact");
+    words_add(&command, "-d");
+    words_add(&command, "%s", json_text(results_device(&s->results, record), "id"));
+    for (size_t i = 1; i < s->worker_arguments.count; i++)
+        words_add(&command, "%s", s->worker_arguments.items[i]);
+    if (record->shared_program)
+        words_add(&command, "--shared-programs");
+    char *line = words_quote(&command);
+    words_free(&command);
+    return line;
+}
+
+static void on_record(void *context, struct record *record, const struct test_definition *test,
                       const struct progress *progress)
 {
-    const struct sitting *s = context;
-    if (record_status(record) > STATUS_SKIP || record_is_unexpected(record))
-        add_report_fields(s, record, test);
-    show_record(s->results, record, progress);
+    const struct invocation *s = context;
+    /* The record of anything but a plain pass or skip is a bug report. */
+    if (record->outcome.status > STATUS_SKIP || record_is_unexpected(record)) {
+        record->rerun = rerun_line(s, record, test);
+        if (!is_driver_record(record->test)) {
+            record->why = copy_text(test->why);
+            record->outcome.spec = record->outcome.spec ? record->outcome.spec : copy_text(test->spec);
+        }
+    } else {
+        record->shared_program = false;
+    }
+    show_record(&s->results, record, progress);
 }
 
 static void on_tick(void *context, const struct progress *progress)
 {
-    const struct sitting *s = context;
+    const struct invocation *s = context;
     show_progress(progress, monotonic_seconds() - s->started);
 }
 
-static bool run_tests(struct sitting *s)
+static bool run_tests(struct invocation *s)
 {
     const struct run_options *options = &s->options;
-    journal_open(&s->journal, options->output, s->results, options->resume);
-    int earlier = cJSON_GetArraySize(json_member(s->results, "results"));
-    if (earlier)
-        printf("resuming after %d results\n", earlier);
+    journal_open(&s->journal, options->outputs.json, &s->results, options->resume);
+    if (s->results.records.count)
+        printf("resuming after %zu results\n", s->results.records.count);
     fflush(stdout);
     bool complete = supervise(&(struct run){
         .plan = &s->plan,
-        .level = options->settings.level,
+        .selection = &options->selection,
         .inventory = &s->inventory,
         .worker_arguments = s->worker_arguments.items,
         .jobs = options->settings.benchmark ? 1 : options->jobs,
         .timeout = options->timeout,
         .rerun = !options->no_rerun,
+        .shared_programs = options->shared_programs,
         .gate = &s->gate,
         .journal = &s->journal,
-        .results = s->results,
+        .results = &s->results,
         .on_record = on_record,
         .on_tick = on_tick,
         .context = s,
@@ -151,16 +177,15 @@ static bool run_tests(struct sitting *s)
     return complete;
 }
 
-static bool lost_a_device(const cJSON *results)
+static bool lost_a_device(const struct results *results)
 {
-    const cJSON *record;
-    cJSON_ArrayForEach(record, json_member(results, "results"))
-        if (json_flag(record, "device_lost"))
+    FOR_EACH_RECORD(record, &results->records)
+        if (record->device_lost)
             return true;
     return false;
 }
 
-static enum exit_code carry_out(struct sitting *s)
+static enum exit_code carry_out(struct invocation *s)
 {
     bool has_devices = choose_devices(s);
     if (has_devices && s->gate.baseline_path && s->inventory.count > 1) {
@@ -168,28 +193,30 @@ static enum exit_code carry_out(struct sitting *s)
                  s->inventory.count);
         return EXIT_USAGE;
     }
+    if (has_devices)
+        gate_check_device(&s->gate, s->results.devices->child);
     bool complete = has_devices ? run_tests(s) : !interrupted();
-    cJSON *run = json_member(s->results, "run");
+    cJSON *run = s->results.run;
     json_set(run, "complete", cJSON_CreateBool(complete));
     json_set_seconds(run, s->journal.earlier_seconds + monotonic_seconds() - s->started);
-    bool written = conclude(s->results, &s->gate, s->options.output, s->options.junit);
-    bool resumable = !complete || !written || lost_a_device(s->results);
+    enum exit_code problem = conclude(&s->results, &s->gate, &s->options.outputs);
+    bool resumable = !complete || problem == EXIT_INCOMPLETE || lost_a_device(&s->results);
     if (resumable && s->journal.path)
         printf("The same command with --resume continues it.\n");
     journal_close(&s->journal, !resumable);
-    return written ? results_exit_code(s->results) : EXIT_INCOMPLETE;
+    return problem ? problem : results_exit_code(&s->results);
 }
 
 static int run_command(int argc, char **argv)
 {
-    struct sitting s = { .started = monotonic_seconds() };
+    struct invocation s = { .started = monotonic_seconds() };
     run_options_parse(&s.options, argc, argv);
     prepare(&s);
     catch_interrupts();
     enum exit_code code = carry_out(&s);
 
     inventory_free(&s.inventory);
-    cJSON_Delete(s.results);
+    results_free(&s.results);
     words_free(&s.worker_arguments);
     gate_close(&s.gate);
     free(s.plan.tests);

@@ -69,69 +69,29 @@ void show_progress(const struct progress *progress, double elapsed)
     free(left);
 }
 
-/* Like "64.5 TFLOP/s" or "3.21 us". */
-static void print_figure(double value, const char *unit)
-{
-    static const char *const prefixes[] = { "n", "u", "m", "", "k", "M", "G", "T", "P" };
-    size_t step = 0;
-    for (value *= 1e9; value >= 999.5 && step + 1 < COUNT_OF(prefixes); step++)
-        value /= 1000;
-    printf("%.3g %s%s", value, prefixes[step], unit);
-}
-
-static void print_layer_figures(const cJSON *metrics)
-{
-    printf(", ");
-    print_figure(json_number(metrics, "launch_seconds"), "s");
-    printf(", %s", json_text(metrics, "algorithm"));
-    if (json_member(metrics, "roofline_share"))
-        printf(", %.0f%% of the roofline", 100 * json_number(metrics, "roofline_share"));
-}
-
-static void print_metrics(const cJSON *metrics)
-{
-    double value = json_number(metrics, "value");
-    if (value > 0) {
-        printf("  ");
-        print_figure(value, json_text(metrics, "unit"));
-        printf(" +-%.1f%%", 50 * (json_number(metrics, "high") - json_number(metrics, "low")) / value);
-        if (json_flag(metrics, "noisy"))
-            print_in(YELLOW, " noisy");
-        if (json_member(metrics, "algorithm"))
-            print_layer_figures(metrics);
-        if (json_member(metrics, "clock_note"))
-            print_in(YELLOW, " (%s)", json_text(metrics, "clock_note"));
-    } else if (cJSON_IsNumber(json_member(metrics, "max_ulp"))) {
-        printf("  worst %.3g ULP", json_number(metrics, "max_ulp"));
-        if (json_member(metrics, "worst_input"))
-            printf(" at %s", json_text(metrics, "worst_input"));
-    }
-}
-
-void show_record(const cJSON *results, const cJSON *record, const struct progress *progress)
+void show_record(const struct results *results, const struct record *record, const struct progress *progress)
 {
     enum { FEW_TESTS = 20 };
-    const cJSON *metrics = json_member(record, "metrics");
-    enum status status = record_status(record);
-    bool unexpected = record_is_unexpected(record);
-    const char *note = json_text(record, "note");
-    if (on_terminal() && !unexpected && !*note && !json_member(metrics, "value") &&
-        progress->total > FEW_TESTS)
+    const enum status status = record->outcome.status;
+    const bool unexpected = record_is_unexpected(record);
+    const bool has_figure = record->summary && strcmp(json_text(results->run, "kind"), "bench") == 0;
+    if (on_terminal() && !unexpected && !record->note && !has_figure && progress->total > FEW_TESTS)
         return;
     hide_progress();
-    print_in(unexpected ? RED : status == STATUS_PASS ? GREEN : YELLOW, "%-7s", status_names[status]);
-    if (cJSON_GetArraySize(json_member(results, "devices")) > 1)
-        printf(" [%.0f]", json_number(record, "device"));
-    printf(" %s", json_text(record, "test"));
-    enum verdict verdict = record_verdict(record);
-    if (verdict != VERDICT_OK && verdict != VERDICT_NEW_FAILURE)
-        printf(" (%s)", verdict_names[verdict]);
-    if (status == STATUS_SKIP)
-        printf("  %s", json_text(record, "message"));
-    else
-        print_metrics(metrics);
-    if (*note)
-        print_in(YELLOW, "  %.*s", (int)strcspn(note, "\n"), note);
+    print_in(unexpected              ? RED
+             : status == STATUS_PASS ? GREEN
+                                     : YELLOW,
+             "%-7s", record->measurement ? "measure" : status_names[status]);
+    if (cJSON_GetArraySize(results->devices) > 1)
+        printf(" [%zu]", record->device);
+    printf(" %s", record->test);
+    if (record->verdict != VERDICT_OK && record->verdict != VERDICT_NEW_FAILURE)
+        printf(" (%s)", verdict_names[record->verdict]);
+    const char *words = status == STATUS_SKIP ? record->outcome.message : record->summary;
+    if (words)
+        print_in(PLAIN, "  %s", words);
+    if (record->note)
+        print_in(YELLOW, "  %.*s", (int)strcspn(record->note, "\n"), record->note);
     putchar('\n');
     fflush(stdout);
 }

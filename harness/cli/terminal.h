@@ -9,7 +9,7 @@ enum colour { PLAIN, BOLD, RED, GREEN, YELLOW };
 void print_in(enum colour colour, const char *format, ...) PRINTF_LIKE(2);
 
 /* A terminal gets a bar and the unexpected results; anything else gets a line for each result. */
-void show_record(const cJSON *results, const cJSON *record, const struct progress *progress);
+void show_record(const struct results *results, const struct record *record, const struct progress *progress);
 void show_progress(const struct progress *progress, double elapsed);
 void hide_progress(void);
 
@@ -19,4 +19,4 @@ void show_driver_problems(const cJSON *problems);
 void show_no_device_advice(const struct drivers *drivers);
 
 /* For sorted results: each unexpected one as a short bug report, a table for each device, and the totals. */
-void show_summary(const cJSON *results);
+void show_summary(const struct results *results);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A failed query leaves the field 0, which is what a device without the feature answers. */
-#define READ(device, query, field) clGetDeviceInfo((device)->id, query, sizeof(field), &(field), NULL)
+#define READ(device, query, field) read_value(device, query, #query, &(field), sizeof(field))
+#define READ_ARRAY(device, query, size) read_array(device, query, #query, size)
 
 /* What OpenCL C 2.0 always has, and 3.0 made optional. */
 static const char features_of_2_0[] =
@@ -17,14 +17,40 @@ static const char features_of_2_0[] =
     "__opencl_c_program_scope_global_variables __opencl_c_work_group_collective_functions __opencl_c_pipes";
 
 /* Zeroed and a byte longer than the answer, so that even an unterminated text ends. */
-void *device_array(cl_device_id device, cl_device_info query, size_t *size)
+static void *query_array(cl_device_id device, cl_device_info query, size_t *size, cl_int *error)
 {
-    if (clGetDeviceInfo(device, query, 0, NULL, size) != CL_SUCCESS)
+    if ((*error = clGetDeviceInfo(device, query, 0, NULL, size)))
         *size = 0;
     void *answer = allocate(*size + 1, 1);
-    if (*size)
-        clGetDeviceInfo(device, query, *size, answer, NULL);
+    if (*size && (*error = clGetDeviceInfo(device, query, *size, answer, NULL)))
+        *size = 0;
     return answer;
+}
+
+static void note_failed_query(struct device *device, const char *name, cl_int error)
+{
+    if (error && device->failed_query_count < COUNT_OF(device->failed_queries))
+        device->failed_queries[device->failed_query_count++] = (struct failed_query){ name, error };
+}
+
+/* A failed query leaves the value as it was. */
+static void read_value(struct device *device, cl_device_info query, const char *name, void *value,
+                       size_t size)
+{
+    note_failed_query(device, name, clGetDeviceInfo(device->id, query, size, value, NULL));
+}
+
+static void *read_array(struct device *device, cl_device_info query, const char *name, size_t *size)
+{
+    cl_int error;
+    void *answer = query_array(device->id, query, size, &error);
+    note_failed_query(device, name, error);
+    return answer;
+}
+
+void *device_array(cl_device_id device, cl_device_info query, size_t *size)
+{
+    return query_array(device, query, size, &(cl_int){ 0 });
 }
 
 char *device_text(cl_device_id device, cl_device_info query)
@@ -51,9 +77,9 @@ static unsigned parse_version(const char *text)
     return major * 100 + minor * 10;
 }
 
-static unsigned query_version(cl_device_id device, cl_device_info query)
+/* Frees the text. */
+static unsigned take_version(char *text)
 {
-    char *text = device_text(device, query);
     unsigned version = parse_version(text);
     free(text);
     return version;
@@ -74,7 +100,7 @@ static void read_limits(struct device *device)
     READ(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size);
 
     size_t size;
-    void *item_sizes = device_array(device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
+    void *item_sizes = READ_ARRAY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
     memcpy(device->max_item_sizes, item_sizes, MIN(size, sizeof device->max_item_sizes));
     free(item_sizes);
 
@@ -96,21 +122,21 @@ static void read_limits(struct device *device)
 
 static void read_language(struct device *device)
 {
-    device->c_version = query_version(device->id, CL_DEVICE_OPENCL_C_VERSION);
+    size_t size;
+    device->c_version = take_version(READ_ARRAY(device, CL_DEVICE_OPENCL_C_VERSION, &size));
     if (device->version < 300) {
         if (device->c_version >= 200)
             append_text(&device->capabilities, " %s%s", features_of_2_0,
                         device_has(device, "images") ? " __opencl_c_read_write_images" : "");
         return;
     }
-    size_t size;
-    cl_name_version *list = device_array(device->id, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &size);
+    cl_name_version *list = READ_ARRAY(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &size);
     for (size_t i = 0; i < size / sizeof *list; i++) {
         unsigned version = CL_VERSION_MAJOR(list[i].version) * 100 + CL_VERSION_MINOR(list[i].version) * 10;
         device->c_version = MAX(device->c_version, version);
     }
     free(list);
-    list = device_array(device->id, CL_DEVICE_OPENCL_C_FEATURES, &size);
+    list = READ_ARRAY(device, CL_DEVICE_OPENCL_C_FEATURES, &size);
     for (size_t i = 0; i < size / sizeof *list; i++)
         append_text(&device->capabilities, " %.*s", CL_NAME_VERSION_MAX_NAME_SIZE, list[i].name);
     free(list);
@@ -119,24 +145,23 @@ static void read_language(struct device *device)
 void device_read(struct device *device, cl_platform_id platform, cl_device_id id)
 {
     *device = (struct device){ .platform = platform, .id = id };
-    device->version = query_version(id, CL_DEVICE_VERSION);
-    device->capabilities = device_text(id, CL_DEVICE_EXTENSIONS);
-    char *profile = device_text(id, CL_DEVICE_PROFILE);
+    size_t size;
+    free(READ_ARRAY(device, CL_DEVICE_NAME, &size));
+    free(READ_ARRAY(device, CL_DEVICE_VENDOR, &size));
+    free(READ_ARRAY(device, CL_DRIVER_VERSION, &size));
+    device->version = take_version(READ_ARRAY(device, CL_DEVICE_VERSION, &size));
+    device->capabilities = READ_ARRAY(device, CL_DEVICE_EXTENSIONS, &size);
+    char *profile = READ_ARRAY(device, CL_DEVICE_PROFILE, &size);
     device->embedded = strcmp(profile, "EMBEDDED_PROFILE") == 0;
     free(profile);
 
-    static const struct {
-        cl_device_info query;
-        const char *word;
-    } words[] = { { CL_DEVICE_IMAGE_SUPPORT, "images" },
-                  { CL_DEVICE_COMPILER_AVAILABLE, "compiler" },
-                  { CL_DEVICE_LINKER_AVAILABLE, "linker" } };
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        cl_bool offered = CL_FALSE;
-        READ(device, words[i].query, offered);
-        if (offered)
-            append_text(&device->capabilities, " %s", words[i].word);
-    }
+    /* The full profile has a compiler and a linker, so a failed query need not cost their tests. */
+    cl_bool images = CL_FALSE, compiler = !device->embedded, linker = !device->embedded;
+    READ(device, CL_DEVICE_IMAGE_SUPPORT, images);
+    READ(device, CL_DEVICE_COMPILER_AVAILABLE, compiler);
+    READ(device, CL_DEVICE_LINKER_AVAILABLE, linker);
+    append_text(&device->capabilities, "%s%s%s", images ? " images" : "", compiler ? " compiler" : "",
+                linker ? " linker" : "");
     read_language(device);
     if (!device->embedded || device_has(device, "cles_khr_int64 or __opencl_c_int64"))
         append_text(&device->capabilities, " int64");
@@ -158,12 +183,12 @@ cl_int device_open(struct device *device, cl_platform_id platform, cl_device_id 
     return error;
 }
 
-void device_close(struct device *device)
+cl_int device_close(struct device *device)
 {
-    if (device->context)
-        clReleaseContext(device->context);
+    cl_int error = device->context ? clReleaseContext(device->context) : CL_SUCCESS;
     free(device->capabilities);
     *device = (struct device){ 0 };
+    return error;
 }
 
 cl_int device_check_health(const struct device *device)

@@ -5,6 +5,11 @@
 #include <CL/cl_ext.h>
 #include <stdbool.h>
 
+struct failed_query {
+    const char *name;
+    cl_int error;
+};
+
 struct device {
     cl_platform_id platform;
     cl_device_id id;
@@ -22,12 +27,15 @@ struct device {
     size_t max_group_size, max_item_sizes[3];
     size_t image2d_max[2], image3d_max[3], image_buffer_max, image_array_max; /* 0 without images */
     cl_device_fp_config fp16, fp32, fp64;                                     /* 0 without the type */
+
+    struct failed_query failed_queries[40]; /* of those above, each of which every such device must answer */
+    size_t failed_query_count;
 };
 
 /* Reads the limits and capabilities. device_open() also creates the context. */
 void device_read(struct device *device, cl_platform_id platform, cl_device_id id);
 cl_int device_open(struct device *device, cl_platform_id platform, cl_device_id id);
-void device_close(struct device *device);
+cl_int device_close(struct device *device);
 /* Whether the context still takes a small transfer. */
 cl_int device_check_health(const struct device *device);
 

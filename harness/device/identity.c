@@ -2,6 +2,7 @@
 
 #include "harness/base/json.h"
 #include "harness/base/text.h"
+#include "harness/device/capabilities.h"
 #include "reference/random.h"
 
 #include <ctype.h>
@@ -151,6 +152,7 @@ cJSON *device_identity(cl_platform_id platform, cl_device_id id, const char *lib
     struct device device;
     device_read(&device, platform, id);
     add_features(identity, &device);
+    json_set(identity, "capabilities", device_capabilities(&device));
     device_close(&device);
     return identity;
 }

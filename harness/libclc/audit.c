@@ -18,7 +18,7 @@ struct subject {
     const struct libclc_package *package;
     const struct libclc_target *target;
     const struct audit_tools *tools;
-    cJSON *records;
+    struct records records;
     double since; /* when the last record was made */
 
     char *data;
@@ -99,15 +99,15 @@ static struct tool_output run_on_file(const struct subject *s, const char *tool,
 /* A pass if `problem` is NULL, or else `status`. Frees `problem`, and returns whether it was a pass. */
 static bool add_record(struct subject *s, const char *test, enum status status, char *problem)
 {
-    cJSON *record = record_new(test, problem ? status : STATUS_PASS, NULL);
-    if (problem)
-        json_set_text(record, "message", "%s%s%s", status == STATUS_FAIL ? s->target->path : "",
-                      status == STATUS_FAIL ? " " : "", problem);
-    json_set_number(record, "checked", !problem || status == STATUS_FAIL);
+    char *message = status == STATUS_FAIL && problem ? format_text("%s %s", s->target->path, problem)
+                                                     : copy_text(problem);
+    struct record *record =
+        records_add(&s->records, libclc_record(test, problem ? status : STATUS_PASS, message, 0));
+    free(message);
+    record->checked = !problem || status == STATUS_FAIL;
     double now = monotonic_seconds();
-    json_set_seconds(record, now - s->since);
+    record->seconds = now - s->since;
     s->since = now;
-    cJSON_AddItemToArray(s->records, record);
     bool passed = !problem;
     free(problem);
     return passed;
@@ -268,12 +268,18 @@ static void check_subnormal_helpers(struct subject *s)
                        : format_text("needs %s, which the library does not define", helpers[i][1]));
 }
 
-static cJSON *describe(const struct subject *s)
+cJSON *libclc_device(const struct libclc_target *target)
 {
     cJSON *device = cJSON_CreateObject();
-    json_set_text(device, "id", "libclc-%s", s->target->name);
+    json_set_text(device, "id", "libclc-%s", target->name);
     json_set_text(device, "platform", "libclc");
-    json_set_text(device, "name", "%s", s->target->name);
+    json_set_text(device, "name", "%s", target->name);
+    return device;
+}
+
+static cJSON *describe(const struct subject *s)
+{
+    cJSON *device = libclc_device(s->target);
     if (s->llvm_version)
         json_set_text(device, "driver", "LLVM %u", s->llvm_version);
     else
@@ -287,7 +293,7 @@ static cJSON *describe(const struct subject *s)
 struct libclc_audit libclc_audit(const struct libclc_package *package, const struct libclc_target *target,
                                  const struct audit_tools *tools)
 {
-    struct subject s = { package, target, tools, cJSON_CreateArray(), .since = monotonic_seconds() };
+    struct subject s = { package, target, tools, .since = monotonic_seconds() };
     check_links(&s);
     char *problem = load(target, &s.data, &s.size);
     if (problem) {
@@ -296,7 +302,7 @@ struct libclc_audit libclc_audit(const struct libclc_package *package, const str
         words_sort(&s.defined);
         check_undefined(&s);
         check_subnormal_helpers(&s);
-        libclc_audit_builtins(s.records, target, tools->clang.path, &s.defined);
+        libclc_audit_builtins(&s.records, target, tools->clang.path, &s.defined);
     }
     struct libclc_audit audit = { describe(&s), s.records };
     words_free(&s.defined);

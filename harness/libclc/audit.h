@@ -14,10 +14,12 @@ void audit_tools_find(struct audit_tools *tools, const struct libclc_package *pa
 void audit_tools_free(struct audit_tools *tools);
 
 struct libclc_audit {
-    cJSON *device;  /* the target, as a member of the results' "devices" */
-    cJSON *records; /* an array */
+    cJSON *device; /* the target, as a member of the results' "devices" */
+    struct records records;
 };
 
+/* What is known of that member before the file is read. */
+cJSON *libclc_device(const struct libclc_target *target);
 /* Any thread. */
 struct libclc_audit libclc_audit(const struct libclc_package *package, const struct libclc_target *target,
                                  const struct audit_tools *tools);

@@ -159,15 +159,31 @@ static char *declaration(const struct overload *overload)
     return text;
 }
 
-static void add_counts(cJSON *record, size_t overloads, size_t defined)
+struct record *libclc_record(const char *test, enum status status, const char *message, uint64_t wrong)
 {
-    cJSON *metrics = cJSON_AddObjectToObject(record, "metrics");
-    json_set_number(metrics, "overloads", (double)overloads);
-    json_set_number(metrics, "defined", (double)defined);
+    if (status != STATUS_FAIL)
+        return record_new(test, status, message);
+    struct record *record = record_new(test, STATUS_PASS, NULL);
+    struct outcome outcome = outcome_new(status, KIND_WRONG_RESULT, message, NULL);
+    outcome.failure.wrong = wrong;
+    record_add_case(record, MAIN_CASE, outcome);
+    return record;
 }
 
-static cJSON *judge_family(const struct libclc_target *target, const struct overload *family, size_t count,
-                           const struct words *defined)
+/* Takes over `lacking`, which may be NULL. */
+static void add_counts(struct record *record, size_t overloads, size_t defined, cJSON *lacking)
+{
+    cJSON *metrics = cJSON_CreateObject();
+    json_set_number(metrics, "overloads", (double)overloads);
+    json_set_number(metrics, "defined", (double)defined);
+    if (lacking)
+        json_set(metrics, "lacking", lacking);
+    record->metrics = cJSON_PrintUnformatted(metrics);
+    cJSON_Delete(metrics);
+}
+
+static struct record *judge_family(const struct libclc_target *target, const struct overload *family,
+                                   size_t count, const struct words *defined)
 {
     cJSON *lacking = cJSON_CreateArray();
     for (const struct overload *overload = family; overload < family + count; overload++) {
@@ -180,37 +196,38 @@ static cJSON *judge_family(const struct libclc_target *target, const struct over
     size_t missing = (size_t)cJSON_GetArraySize(lacking);
     const char *need = missing == count ? excuse(target, family, defined) : NULL;
 
-    cJSON *record = record_new(family->test, need ? STATUS_SKIP : missing ? STATUS_FAIL : STATUS_PASS, NULL);
-    if (need)
-        json_set_text(record, "message", "needs %s: the library defines none of %zu overloads", need, count);
-    else if (missing)
-        json_set_text(record, "message", "lacks %zu of %zu overloads, such as %s", missing, count,
-                      lacking->child->valuestring);
-    json_set_number(record, "checked", need ? 0 : (double)count);
-    add_counts(record, count, count - missing);
-    if (missing && !need)
-        json_set(json_member(record, "metrics"), "lacking", lacking);
-    else
-        cJSON_Delete(lacking);
+    char *message = need ? format_text("needs %s: the library defines none of %zu overloads", need, count)
+                    : missing ? format_text("lacks %zu of %zu overloads, such as %s", missing, count,
+                                            lacking->child->valuestring)
+                              : NULL;
+    struct record *record = libclc_record(family->test,
+                                          need      ? STATUS_SKIP
+                                          : missing ? STATUS_FAIL
+                                                    : STATUS_PASS,
+                                          message, missing);
+    free(message);
+    record->checked = need ? 0 : count;
+    add_counts(record, count, count - missing, missing && !need ? cJSON_Duplicate(lacking, true) : NULL);
+    cJSON_Delete(lacking);
     return record;
 }
 
-static cJSON *judge_whole(const struct libclc_target *target, size_t count, size_t found,
-                          const char *clang_problem)
+static struct record *judge_whole(const struct libclc_target *target, size_t count, size_t found,
+                                  const char *clang_problem)
 {
     enum status status = !count ? STATUS_ERROR : found ? STATUS_PASS : STATUS_FAIL;
-    cJSON *record = record_new("libclc/file/builtins", status, NULL);
-    if (!count)
-        json_set_text(record, "message", "cannot list the builtins: %s",
-                      clang_problem ? clang_problem : "clang names none");
-    else if (!found)
-        json_set_text(record, "message", "%s defines no builtin", target->path);
-    json_set_number(record, "checked", (double)count);
-    add_counts(record, count, found);
+    char *message = !count   ? format_text("cannot list the builtins: %s",
+                                         clang_problem ? clang_problem : "clang names none")
+                    : !found ? format_text("%s defines no builtin", target->path)
+                             : NULL;
+    struct record *record = libclc_record("libclc/file/builtins", status, message, 0);
+    free(message);
+    record->checked = count;
+    add_counts(record, count, found, NULL);
     return record;
 }
 
-void libclc_audit_builtins(cJSON *records, const struct libclc_target *target, const char *clang,
+void libclc_audit_builtins(struct records *records, const struct libclc_target *target, const char *clang,
                            const struct words *defined)
 {
     static const char source[] = "#include <opencl-c.h>\n";
@@ -223,10 +240,10 @@ void libclc_audit_builtins(cJSON *records, const struct libclc_target *target, c
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && strcmp(overloads[end].test, overloads[first].test) == 0; end++)
             found += words_contain(defined, overloads[end].symbol);
-        cJSON_AddItemToArray(records, judge_family(target, overloads + first, end - first, defined));
+        records_add(records, judge_family(target, overloads + first, end - first, defined));
     }
 
-    cJSON_AddItemToArray(records, judge_whole(target, count, found, tree.problem));
+    records_add(records, judge_whole(target, count, found, tree.problem));
 
     for (size_t i = 0; i < count; i++) {
         free(overloads[i].test);

@@ -10,6 +10,8 @@ struct words libclc_clang_command(const char *clang, const struct libclc_target 
 /* Whether libclc leaves this function to the target's users: a generic one has no work-item functions. */
 bool libclc_user_supplies(const struct libclc_target *target, const char *symbol);
 
+/* A failure has the one case "main", with `wrong` overloads missing. `message` is NULL for a pass. */
+struct record *libclc_record(const char *test, enum status status, const char *message, uint64_t wrong);
 /* Adds a record for each builtin and type to `records`. `defined` is sorted. */
-void libclc_audit_builtins(cJSON *records, const struct libclc_target *target, const char *clang,
+void libclc_audit_builtins(struct records *records, const struct libclc_target *target, const char *clang,
                            const struct words *defined);

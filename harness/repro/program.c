@@ -130,8 +130,8 @@ static void write_readme(const struct reproduction *r)
 {
     FILE *out = open_in(r->folder, "README.txt", "we");
     char *report = record_report(r->record);
-    fprintf(out, "%s: %s\n\n  device:   %s\n  platform: %s\n  driver:   %s, build %s\n%s\n",
-            json_text(r->record, "test"), json_text(r->record, "status"), json_text(r->device, "name"),
+    fprintf(out, "%s: %s\n\n  device:   %s\n  platform: %s\n  driver:   %s, build %s\n%s\n", r->record->test,
+            status_names[r->record->outcome.status], json_text(r->device, "name"),
             json_text(r->device, "platform_version"), json_text(r->device, "driver"),
             json_text(r->device, "build_id"), report);
     fputs("To see it:\n\n  cc repro.c -o repro -lOpenCL -pthread\n  ./repro [PART OF A DEVICE'S NAME]\n\n"
@@ -157,7 +157,7 @@ const char *reproduction_write(const struct reproduction *r)
 {
     struct slice slice;
     char *path = format_text("%s/" TRACE_STEPS, r->folder);
-    const char *problem = slice_read(&slice, path, record_status(r->record) != STATUS_FAIL, r->all_calls);
+    const char *problem = slice_read(&slice, path, r->record->outcome.status != STATUS_FAIL, r->all_calls);
     if (!problem) {
         write_program(r, &slice);
         write_readme(r);

@@ -5,7 +5,8 @@
 
 struct reproduction {
     const char *folder;
-    const cJSON *record, *device; /* of the traced failure */
+    const struct record *record; /* of the traced failure */
+    const cJSON *device;
     double timeout;
     bool all_calls; /* keep those too that the failure seems not to depend on */
 };

@@ -22,6 +22,7 @@
 #include <unistd.h>
 
 enum { RIGHT, WRONG, CANNOT_RUN };
+enum { MOST_KEPT = 1 << 16 };
 enum { OWN_EXIT = 90 }; /* added to those by the child, so that no exit of the driver's looks like one */
 
 static cl_device_id device;
@@ -36,8 +37,47 @@ static pid_t child;
 #define CHECK(call) succeed(call, #call)
 #define MADE(function, object) ((void)(object), succeed(error, #function))
 
+static cl_command_queue queues[MOST_KEPT];
+static cl_event user_events[MOST_KEPT];
+static size_t queue_count, user_event_count;
+
+static inline cl_command_queue keep_queue(cl_command_queue queue)
+{
+    if (queue && queue_count < MOST_KEPT && clRetainCommandQueue(queue) == CL_SUCCESS)
+        queues[queue_count++] = queue;
+    return queue;
+}
+
+static inline cl_event keep_user_event(cl_event event)
+{
+    if (event && user_event_count < MOST_KEPT && clRetainEvent(event) == CL_SUCCESS)
+        user_events[user_event_count++] = event;
+    return event;
+}
+
+#define clCreateCommandQueue(...) keep_queue(clCreateCommandQueue(__VA_ARGS__))
+#define clCreateUserEvent(...) keep_user_event(clCreateUserEvent(__VA_ARGS__))
+
+/* A command may run, and crash, long after the call that enqueued it. */
+static inline bool queues_finish(void)
+{
+    for (size_t i = 0; i < user_event_count; i++)
+        clSetUserEventStatus(user_events[i], CL_COMPLETE); /* refused if it has a status already */
+    for (size_t i = 0; i < queue_count; i++)
+        clFlush(queues[i]);
+    for (size_t i = 0; i < queue_count; i++) {
+        cl_int code = clFinish(queues[i]);
+        if (code != CL_SUCCESS && !user_event_count) { /* a user event may have been failed on purpose */
+            fprintf(stderr, "clFinish\ngot:      error %d\nexpected: CL_SUCCESS\n", code);
+            return false;
+        }
+    }
+    return true;
+}
+
 static inline int verdict(bool right)
 {
+    right = right && queues_finish();
     if (*folder) {
         remove(file_in_folder);
         remove(folder);
@@ -102,30 +142,30 @@ static inline void pause_for(long milliseconds)
     nanosleep(&(struct timespec){ milliseconds / 1000, milliseconds % 1000 * 1000000 }, NULL);
 }
 
-/* A gate is a user event. The program or a keeper opens it, whichever comes first. */
-static inline void open_gate(cl_event gate)
+/* The program or a watchdog thread completes the user event, whichever comes first. */
+static inline void complete_event(cl_event event)
 {
-    cl_int code = clSetUserEventStatus(gate, CL_COMPLETE);
+    cl_int code = clSetUserEventStatus(event, CL_COMPLETE);
     succeed(code == CL_INVALID_OPERATION ? CL_SUCCESS : code, "clSetUserEventStatus");
 }
 
-struct keeper {
-    cl_event gate;
-    long patience_ms;
+struct watchdog {
+    cl_event event;
+    long timeout_ms;
 };
 
-static inline void *keep_gate(void *argument)
+static inline void *run_watchdog(void *argument)
 {
-    const struct keeper *keeper = argument;
-    pause_for(keeper->patience_ms);
-    open_gate(keeper->gate);
+    const struct watchdog *watchdog = argument;
+    pause_for(watchdog->timeout_ms);
+    complete_event(watchdog->event);
     return NULL;
 }
 
-static inline void start_keeper(struct keeper *keeper)
+static inline void start_watchdog(struct watchdog *watchdog)
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, keep_gate, keeper) != 0)
+    if (pthread_create(&thread, NULL, run_watchdog, watchdog) != 0)
         give_up("cannot start", "a thread");
 }
 

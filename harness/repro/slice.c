@@ -33,6 +33,10 @@ static struct ending read_steps(struct slice *slice, FILE *file)
         }
         if (json_member(json, "gap"))
             ending.in_gap = json_flag(json, "gap");
+        if (json_flag(json, "forget")) {
+            slice->check = NULL;
+            slice->must_refuse = ending.blames_call = false;
+        }
         ending.blames_call |= json_flag(json, "blame_call");
         slice->must_refuse |= json_flag(json, "not_refused");
         cJSON_Delete(json);

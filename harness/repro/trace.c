@@ -86,6 +86,13 @@ void trace_not_refused(void)
     started = false; /* that call stays the last step */
 }
 
+void trace_forget_failure(void)
+{
+    started = trace.data != NULL;
+    if (started)
+        write_flag("forget", true);
+}
+
 struct traced *traced_new(const char *prefix, const void *handle)
 {
     struct traced *variable = allocate(1, sizeof *variable);

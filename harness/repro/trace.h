@@ -10,7 +10,7 @@
  *   "orders"   it only orders or awaits commands
  *   "check"    it judges the failure, right after the step of that number
  * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
- * search outran its budget, { "blame_call": true } and { "not_refused": true }.
+ * search outran its budget, { "blame_call": true }, { "not_refused": true } and { "forget": true }.
  */
 #pragma once
 
@@ -78,3 +78,5 @@ void trace_number(int64_t got, int64_t expected);
 void trace_not_refused(void);
 /* The test ends because the last failed call failed. */
 void trace_blame_call(void);
+/* The failure so far is not the one to reproduce, and the test goes on. */
+void trace_forget_failure(void);

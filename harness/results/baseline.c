@@ -1,10 +1,7 @@
 #include "harness/results/baseline.h"
 
-#include "harness/base/conditions.h"
-#include "harness/base/output.h"
-#include "harness/base/text.h"
-
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -38,7 +35,7 @@ enum status baseline_status(const char *word)
     return STATUS_COUNT;
 }
 
-static const char *word_for(enum status status)
+const char *baseline_word(enum status status)
 {
     size_t i = 0;
     while (words[i].status != status)
@@ -46,84 +43,109 @@ static const char *word_for(enum status status)
     return words[i].word;
 }
 
-static bool read_choice(struct baseline *baseline, const char *value, const char *current,
-                        const char *const *names, unsigned count)
+/* "12", "10..14" or "any". */
+static bool read_count(struct baseline_entry *entry, const char *text)
 {
-    baseline->other_conditions |= strcasecmp(value, current) != 0;
-    return name_index(value, names, count) < count;
-}
-
-/* False unless the key and its value are ones that a note can have. */
-static bool read_condition(struct baseline *baseline, const char *key, const char *value, const cJSON *run)
-{
-    if (!value)
-        return false;
-    if (strcasecmp(key, "level") == 0)
-        return read_choice(baseline, value, json_text(run, "level"), level_names, LEVEL_COUNT);
-    if (strcasecmp(key, "via") == 0)
-        return read_choice(baseline, value, json_text(run, "via"), via_names, VIA_COUNT);
+    entry->wrong = strcasecmp(text, "any") == 0 ? WRONG_ANY : WRONG_COUNTED;
+    if (entry->wrong == WRONG_ANY)
+        return true;
     char *end;
-    baseline->other_conditions |= strtod(value, &end) != json_number(run, "seed");
-    return strcasecmp(key, "seed") == 0 && !*end;
+    entry->least = entry->most = strtoull(text, &end, 10);
+    if (starts_with(end, "..") && isdigit((unsigned char)end[2]))
+        entry->most = strtoull(end + 2, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && entry->least <= entry->most;
 }
 
-/* A comment that only starts like a note is a comment. */
-static char *read_note(struct baseline *baseline, size_t index, const cJSON *run)
+static const char pin_separators[] = " \t=";
+
+static bool is_pin(const char *field)
 {
-    static const char separators[] = " \t,=";
-    char *text = trim(baseline->lines.items[index].text + 1), *rest;
-    if (strncasecmp(text, "clvet:", 6) != 0 || !strchr(text, '='))
-        return NULL;
-    baseline->has_note = true;
-    for (const char *key = strtok_r(text + 6, separators, &rest); key;
-         key = strtok_r(NULL, separators, &rest))
-        if (!read_condition(baseline, key, strtok_r(NULL, separators, &rest), run))
-            return lines_error(&baseline->lines, index,
-                               "a note reads like \"# clvet: level=standard seed=1 via=source\"");
-    return NULL;
+    field += strspn(field, " \t");
+    const size_t length = strcspn(field, pin_separators);
+    return field[length + strspn(field + length, " \t")] == '=' &&
+           ((length == 4 && strncasecmp(field, "kind", 4) == 0) ||
+            (length == 5 && strncasecmp(field, "wrong", 5) == 0));
+}
+
+static bool read_pin(struct baseline_entry *entry, char *field)
+{
+    char *rest;
+    entry->pinned = true;
+    for (const char *key = strtok_r(field, pin_separators, &rest); key;
+         key = strtok_r(NULL, pin_separators, &rest)) {
+        const char *value = strtok_r(NULL, pin_separators, &rest);
+        if (value && strcasecmp(key, "kind") == 0) {
+            entry->kind = name_index(value, failure_kind_names, KIND_NONE);
+            if (entry->kind == KIND_NONE && strcasecmp(value, "any") != 0)
+                return false;
+        } else if (!value || strcasecmp(key, "wrong") != 0 || !read_count(entry, value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static char *without_spaces(char *text)
+{
+    char *end = text;
+    for (const char *c = text; *c; c++)
+        if (!isspace((unsigned char)*c))
+            *end++ = *c;
+    *end = '\0';
+    return text;
 }
 
 static char *read_entry(struct baseline *baseline, size_t index)
 {
-    char *rest = baseline->lines.items[index].text;
-    char *name = trim(strsep(&rest, ","));
-    if (!rest || !*name || strpbrk(name, " \t\""))
+    const struct lines *lines = &baseline->lines;
+    char *rest = lines->items[index].text, *cases = make_lower_case(strsep(&rest, ","));
+    const char *test = trim(strsep(&cases, ":"));
+    if (!rest || !*test || *test == '"' || (cases && !*without_spaces(cases)))
         return lines_error(
-            &baseline->lines, index,
+            lines, index,
             "expected a test's name, a comma and a status, with no quotes, like math/sin/f32,Fail");
     const char *word = trim(strsep(&rest, ","));
-    enum status status = baseline_status(word);
-    if (status == STATUS_COUNT)
-        return lines_error(&baseline->lines, index, "unknown status \"%s\"; use Fail, Crash, Timeout or Skip",
-                           word);
-    for (char *c = name; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    baseline->entries[baseline->count++] = (struct baseline_entry){ name, status, index };
+    struct baseline_entry entry = { test, cases, baseline_status(word), .kind = KIND_NONE, .line = index };
+    if (entry.status == STATUS_COUNT)
+        return lines_error(lines, index, "unknown status \"%s\"; use Fail, Crash, Timeout or Skip", word);
+    if (rest && is_pin(rest) && !read_pin(&entry, strsep(&rest, ",")))
+        return lines_error(
+            lines, index,
+            "expected kind=KIND and perhaps wrong=N or wrong=N..M, where KIND is wrong_result, "
+            "crash, hang, refused, accepted, wrong_code or any");
+    entry.remark = rest;
+    baseline->entries[baseline->count++] = entry;
     return NULL;
 }
 
-static int compare_names(const void *left, const void *right)
+static int compare_names(const struct baseline_entry *a, const struct baseline_entry *b)
 {
-    return strcmp(((const struct baseline_entry *)left)->name, ((const struct baseline_entry *)right)->name);
+    int order = strcmp(a->test, b->test);
+    return order ? order : a->cases && b->cases ? strcmp(a->cases, b->cases) : !a->cases - !b->cases;
 }
 
-char *baseline_read(struct baseline *baseline, const char *path, const cJSON *run)
+static int compare_entries(const void *left, const void *right)
+{
+    const struct baseline_entry *a = left, *b = right;
+    int order = compare_names(a, b);
+    return order ? order : (int)a->kind - (int)b->kind;
+}
+
+char *baseline_read(struct baseline *baseline, const char *path)
 {
     *baseline = (struct baseline){ 0 };
     const struct lines *lines = &baseline->lines;
     char *error = lines_read(&baseline->lines, path);
     baseline->entries = allocate(lines->count, sizeof *baseline->entries);
-    for (size_t i = 0; i < lines->count && !error; i++) {
-        if (line_has_content(&lines->items[i]))
-            error = read_entry(baseline, i);
-        else if (*lines->items[i].text)
-            error = read_note(baseline, i, run);
-    }
-    qsort(baseline->entries, baseline->count, sizeof *baseline->entries, compare_names);
+    for (size_t i = 0; i < lines->count && !error; i++)
+        error = line_has_content(&lines->items[i]) ? read_entry(baseline, i)
+                                                   : header_read_line(&baseline->header, lines, i);
+    qsort(baseline->entries, baseline->count, sizeof *baseline->entries, compare_entries);
     for (size_t i = 1; i < baseline->count && !error; i++) {
         const struct baseline_entry *a = &baseline->entries[i - 1], *b = a + 1;
-        if (compare_names(a, b) == 0)
-            error = lines_error(lines, MAX(a->line, b->line), "%s is already listed on line %zu", a->name,
+        if (compare_names(a, b) == 0 && a->kind == b->kind &&
+            (a->status == b->status || !(a->cases || a->pinned || b->pinned)))
+            error = lines_error(lines, MAX(a->line, b->line), "%s is already listed on line %zu", a->test,
                                 MIN(a->line, b->line) + 1);
     }
     return error;
@@ -132,94 +154,36 @@ char *baseline_read(struct baseline *baseline, const char *path, const cJSON *ru
 void baseline_free(struct baseline *baseline)
 {
     lines_free(&baseline->lines);
+    header_free(&baseline->header);
     free(baseline->entries);
     *baseline = (struct baseline){ 0 };
 }
 
-const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *name)
+const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *test, size_t *count)
 {
-    const struct baseline_entry key = { .name = name };
-    return baseline->count ? bsearch(&key, baseline->entries, baseline->count, sizeof key, compare_names)
-                           : NULL;
-}
-
-struct update {
-    const struct baseline *baseline;
-    const cJSON *results;
-    bool with_skips;
-};
-
-/* What the baseline should expect after this record. STATUS_PASS means no entry. */
-static enum status next_expectation(const struct update *update, const cJSON *record, enum status old)
-{
-    enum status status = record_status(record);
-    if (status == STATUS_ERROR || json_flag(record, "excluded") || json_flag(record, "flaky") ||
-        record_verdict(record) == VERDICT_KNOWN_FLAKE)
-        return old;
-    if (status_blames_driver(status))
-        return status;
-    return status == STATUS_SKIP && (update->with_skips || old == STATUS_SKIP) ? STATUS_SKIP : STATUS_PASS;
-}
-
-static void print_old_lines(FILE *out, const struct update *update, const char *end)
-{
-    const struct baseline *baseline = update->baseline;
-    struct baseline_entry *changes = allocate(baseline->lines.count, sizeof *changes);
-    const cJSON *record;
-    cJSON_ArrayForEach(record, json_member(update->results, "results")) {
-        const struct baseline_entry *entry = baseline_find(baseline, json_text(record, "test"));
-        enum status next = entry ? next_expectation(update, record, entry->status) : STATUS_PASS;
-        if (entry && next != entry->status)
-            changes[entry->line] = (struct baseline_entry){ .name = entry->name, .status = next };
+    size_t first = 0;
+    for (size_t end = baseline->count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (strcmp(baseline->entries[middle].test, test) < 0)
+            first = middle + 1;
+        else
+            end = middle;
     }
-    for (size_t i = 0; i < baseline->lines.count; i++) {
-        const char *raw = baseline->lines.items[i].raw;
-        if (!changes[i].name) {
-            fprintf(out, "%s%s", raw, end);
-        } else if (changes[i].status != STATUS_PASS) {
-            const char *remark = strchr(strchr(raw, ',') + 1, ',');
-            fprintf(out, "%s,%s%s%s", changes[i].name, word_for(changes[i].status), remark ? remark : "",
-                    end);
-        }
-    }
-    free(changes);
+    for (*count = 0;
+         first + *count < baseline->count && strcmp(baseline->entries[first + *count].test, test) == 0;)
+        ++*count;
+    return *count ? &baseline->entries[first] : NULL;
 }
 
-/* Otherwise nothing says that the old entries are of this run's conditions. */
-static bool every_entry_ran(const struct update *update)
+bool entry_names_case(const struct baseline_entry *entry, const char *name)
 {
-    size_t ran = 0;
-    const cJSON *record;
-    cJSON_ArrayForEach(record, json_member(update->results, "results"))
-        ran += baseline_find(update->baseline, json_text(record, "test")) != NULL;
-    return ran == update->baseline->count;
-}
-
-static void print_updated(FILE *out, const void *content)
-{
-    const struct update *update = content;
-    const struct lines *lines = &update->baseline->lines;
-    const char *end = lines->line_end ? lines->line_end : "\n";
-    const cJSON *run = json_member(update->results, "run");
-    if (!update->baseline->has_note && every_entry_ran(update))
-        fprintf(out, "# clvet: level=%s seed=%.0f via=%s%s", json_text(run, "level"),
-                json_number(run, "seed"), json_text(run, "via"), end);
-    print_old_lines(out, update, end);
-
-    /* An empty line keeps new entries from under the reason that was written for an old one. */
-    bool apart = !lines->count || !*lines->items[lines->count - 1].text;
-    const cJSON *record;
-    cJSON_ArrayForEach(record, json_member(update->results, "results")) {
-        const char *name = json_text(record, "test");
-        enum status next = next_expectation(update, record, STATUS_PASS);
-        if (next == STATUS_PASS || baseline_find(update->baseline, name))
-            continue;
-        fprintf(out, "%s%s,%s%s", apart ? "" : end, name, word_for(next), end);
-        apart = true;
-    }
-}
-
-bool baseline_update(const struct baseline *baseline, const char *path, const cJSON *results, bool with_skips)
-{
-    return output_replace(path, print_updated, &(struct update){ baseline, results, with_skips });
+    if (!entry->cases)
+        return true;
+    const bool is_main = strcmp(name, MAIN_CASE) == 0; /* no glob stands for it */
+    char *copy = format_text("%s", entry->cases), *rest = copy;
+    bool named = false;
+    for (const char *glob; !named && (glob = strsep(&rest, "|"));)
+        named = is_main ? strcmp(glob, name) == 0 : fnmatch(glob, name, 0) == 0;
+    free(copy);
+    return named;
 }

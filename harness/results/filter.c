@@ -3,77 +3,121 @@
 #include "harness/base/lines.h"
 #include "harness/results/baseline.h"
 
-#include <regex.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_EXPRESSIONS = 50000 };
+/* The limits of one match are far above what a name of some dozens of characters needs. */
+enum { MAX_EXPRESSIONS = 50000, MATCH_STEPS = 100000, MATCH_HEAP_KIB = 1024 };
 
-/* Most lines are plain names, which need no regex engine. */
-struct expression {
-    char *literal;
-    regex_t compiled;
-};
-
-static char *compile_line(const struct lines *lines, size_t index, struct expression *expression)
+char *filter_add(struct filter *filter, const char *text)
 {
-    char *text = lines->items[index].text, *comma = strrchr(text, ',');
-    if (comma && baseline_status(comma + 1 + strspn(comma + 1, " \t")) != STATUS_COUNT)
-        return lines_error(lines, index,
-                           "this is a line of a baseline; write the expression alone, without \"%s\"", comma);
-    if (strpbrk(text, " \t"))
-        return lines_error(lines, index, "no test's name holds a space; a comment needs a line of its own");
-    *expression = (struct expression){ 0 };
-    if (!strpbrk(text, "\\.+*?()|[{^$")) {
-        expression->literal = format_text("%s", text);
-        return NULL;
+    if (filter->count == MAX_EXPRESSIONS)
+        return format_text("more than the limit of %d expressions", MAX_EXPRESSIONS);
+    pcre2_code *compiled = NULL;
+    if (strpbrk(text, "\\.+*?()|[{^$")) {
+        int error;
+        PCRE2_SIZE offset;
+        PCRE2_UCHAR cause[256];
+        compiled =
+            pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, PCRE2_CASELESS, &error, &offset, NULL);
+        if (!compiled) {
+            pcre2_get_error_message(error, cause, sizeof cause);
+            return format_text("cannot use the regular expression: %s, at column %zu", cause, offset + 1);
+        }
     }
-    char *posix, cause[128];
-    const char *problem = regex_to_posix(text, &posix);
-    int error = problem ? 0 : regcomp(&expression->compiled, posix, REG_EXTENDED | REG_NOSUB | REG_ICASE);
-    free(posix);
-    if (error) {
-        regerror(error, &expression->compiled, cause, sizeof cause);
-        problem = cause;
-    }
-    return problem ? lines_error(lines, index, "cannot use the regular expression: %s", problem) : NULL;
+    if (filter->count % 1024 == 0)
+        filter->expressions =
+            reallocate(filter->expressions, filter->count + 1024, sizeof *filter->expressions);
+    filter->expressions[filter->count++] = (struct expression){ format_text("%s", text), compiled };
+    return NULL;
+}
+
+static char *read_line(struct filter *filter, const char *text)
+{
+    const char *comma = strrchr(text, ',');
+    if (comma &&
+        (baseline_status(comma + 1 + strspn(comma + 1, " \t")) != STATUS_COUNT || strstr(comma, "kind=")))
+        return format_text("this is a line of a baseline; write the expression alone, without \"%s\"", comma);
+    if (strstr(text, " # ") || strstr(text, "\t# ")) /* "name # why" would silently match nothing */
+        return format_text("a comment needs a line of its own");
+    return filter_add(filter, text);
 }
 
 char *filter_read(struct filter *filter, const char *path)
 {
     struct lines lines;
     char *error = lines_read(&lines, path);
-    size_t room = MIN(filter->count + lines.count, (size_t)MAX_EXPRESSIONS);
-    filter->expressions = reallocate(filter->expressions, room, sizeof *filter->expressions);
     for (size_t i = 0; i < lines.count && !error; i++) {
-        if (!line_has_content(&lines.items[i]))
-            continue;
-        if (filter->count == MAX_EXPRESSIONS)
-            error = lines_error(&lines, i, "more than the limit of %d expressions", MAX_EXPRESSIONS);
-        else if (!(error = compile_line(&lines, i, &filter->expressions[filter->count])))
-            filter->count++;
+        char *problem = line_has_content(&lines.items[i]) ? read_line(filter, lines.items[i].text) : NULL;
+        if (problem)
+            error = lines_error(&lines, i, "%s", problem);
+        free(problem);
     }
     lines_free(&lines);
     return error;
 }
 
-bool filter_matches(const struct filter *filter, const char *name)
+struct span {
+    size_t start, end; /* both 0 without a match */
+    bool found;
+};
+
+static struct span search(const struct expression *expression, const char *subject)
 {
-    for (size_t i = 0; i < filter->count; i++) {
-        const struct expression *e = &filter->expressions[i];
-        if (e->literal ? strcasestr(name, e->literal) != NULL : regexec(&e->compiled, name, 0, NULL, 0) == 0)
-            return true;
+    static _Thread_local pcre2_match_context *limits;
+    static _Thread_local pcre2_match_data *match;
+    if (!expression->compiled) {
+        const char *at = strcasestr(subject, expression->text);
+        size_t start = at ? (size_t)(at - subject) : 0;
+        return (struct span){ start, at ? start + strlen(expression->text) : 0, at != NULL };
     }
+    if (!limits) {
+        limits = pcre2_match_context_create(NULL);
+        match = pcre2_match_data_create(1, NULL);
+        pcre2_set_match_limit(limits, MATCH_STEPS);
+        pcre2_set_heap_limit(limits, MATCH_HEAP_KIB);
+    }
+    int result =
+        pcre2_match(expression->compiled, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0, match, limits);
+    if (result == PCRE2_ERROR_NOMATCH)
+        return (struct span){ 0 };
+    if (result < 0)
+        die(EXIT_USAGE, "the regular expression \"%s\" takes more than %d steps on %s", expression->text,
+            MATCH_STEPS, subject);
+    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(match);
+    return (struct span){ ends[0], ends[1], true };
+}
+
+bool filter_matches(const struct filter *filter, const char *test)
+{
+    for (size_t i = 0; i < filter->count; i++)
+        if (search(&filter->expressions[i], test).found)
+            return true;
     return false;
+}
+
+bool filter_matches_case(const struct filter *filter, const char *test, const char *name)
+{
+    char *whole = format_text("%s:%s", test, name);
+    const size_t colon = strlen(test);
+    bool found = false;
+    for (size_t i = 0; i < filter->count && !found; i++) {
+        if (!strchr(filter->expressions[i].text, ':'))
+            continue;
+        struct span span = search(&filter->expressions[i], whole);
+        found = span.start <= colon && colon < span.end;
+    }
+    free(whole);
+    return found;
 }
 
 void filter_free(struct filter *filter)
 {
     for (size_t i = 0; i < filter->count; i++) {
-        if (filter->expressions[i].literal)
-            free(filter->expressions[i].literal);
-        else
-            regfree(&filter->expressions[i].compiled);
+        free(filter->expressions[i].text);
+        pcre2_code_free(filter->expressions[i].compiled);
     }
     free(filter->expressions);
     *filter = (struct filter){ 0 };

@@ -6,6 +6,11 @@
 
 #include "harness/base/base.h"
 
+struct expression {
+    char *text;
+    void *compiled; /* NULL for a plain name, which most lines are */
+};
+
 struct filter {
     struct expression *expressions; /* start from { 0 } */
     size_t count;
@@ -13,11 +18,10 @@ struct filter {
 
 /* Adds the file's lines. Returns NULL, or a message with the file and line. */
 char *filter_read(struct filter *filter, const char *path);
-bool filter_matches(const struct filter *filter, const char *name);
+/* Adds one expression. Returns NULL, or what is wrong with it. */
+char *filter_add(struct filter *filter, const char *text);
 void filter_free(struct filter *filter);
 
-/*
- * deqp-runner reads Rust's syntax and regcomp() reads POSIX's. This rewrites what has an equivalent into
- * *posix, which the caller frees, and returns why not for what would otherwise be misread.
- */
-const char *regex_to_posix(const char *rust, char **posix);
+bool filter_matches(const struct filter *filter, const char *test);
+/* Whether an expression names the case: what it matches in TEST:CASE includes the colon. */
+bool filter_matches_case(const struct filter *filter, const char *test, const char *name);

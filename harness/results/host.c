@@ -102,3 +102,13 @@ char *host_boot_id(void)
     free(file);
     return id;
 }
+
+unsigned long host_oom_kills(void)
+{
+    static const char key[] = "\noom_kill ";
+    char *text = read_file("/proc/vmstat", 1 << 20, NULL);
+    const char *line = text ? strstr(text, key) : NULL;
+    unsigned long kills = line ? strtoul(line + strlen(key), NULL, 10) : 0;
+    free(text);
+    return kills;
+}

@@ -6,6 +6,8 @@
 /* As much of each as this process may use. */
 unsigned host_cores(void);
 double host_memory_bytes(void);
+/* How many processes the kernel has killed for want of memory, since it started. */
+unsigned long host_oom_kills(void);
 
 cJSON *host_description(void);
 /* The variables that steer loaders and drivers. */

@@ -2,6 +2,7 @@
 
 #include "harness/base/output.h"
 #include "harness/results/host.h"
+#include "harness/results/record_json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,14 +44,14 @@ static void require_same(const char *path, const cJSON *old, const cJSON *now, c
             of, json_describe_difference(old, now, field));
 }
 
-static void check_header(const char *path, const cJSON *header, cJSON *results)
+static void check_header(const char *path, const cJSON *header, struct results *results)
 {
     double format = json_number(header, "journal");
     if (format != JOURNAL_FORMAT)
         die(EXIT_USAGE, "%s:1: %s", path,
             format > JOURNAL_FORMAT ? "a newer clvet wrote this journal" : "not a journal of clvet");
     const cJSON *old_run = json_member(header, "run");
-    cJSON *run = json_member(results, "run");
+    cJSON *run = results->run;
     require_same(path, old_run, run, run_condition_fields, "other options");
     require_same(path, old_run, run, run_selection_fields, "other options");
     require_same(path, old_run, run, (const char *[]){ "shard", "timeout", NULL }, "other options");
@@ -60,7 +61,7 @@ static void check_header(const char *path, const cJSON *header, cJSON *results)
                  (const char *[]){ environment_difference(old_variables, variables), NULL },
                  "another environment");
 
-    const cJSON *old_devices = json_member(header, "devices"), *devices = json_member(results, "devices");
+    const cJSON *old_devices = json_member(header, "devices"), *devices = results->devices;
     int count = cJSON_GetArraySize(devices);
     if (cJSON_GetArraySize(old_devices) != count)
         die(EXIT_USAGE, "%s:1: this journal is of %d devices, not %d", path, cJSON_GetArraySize(old_devices),
@@ -73,7 +74,7 @@ static void check_header(const char *path, const cJSON *header, cJSON *results)
 
 struct replay {
     struct journal *journal;
-    cJSON *results;
+    struct results *results;
     cJSON *in_flight; /* an object used as a set of task keys */
     char *boot;
 };
@@ -82,7 +83,7 @@ struct replay {
  * A killed clvet leaves tests in flight too, through no fault of theirs. Only a restart of the host counts
  * against them.
  */
-static void begin_sitting(struct replay *replay, const char *boot)
+static void begin_invocation(struct replay *replay, const char *boot)
 {
     const cJSON *task;
     cJSON *outages = replay->journal->outages;
@@ -95,23 +96,23 @@ static void begin_sitting(struct replay *replay, const char *boot)
     replay->boot = format_text("%s", boot);
 }
 
-static bool replay_entry(struct replay *replay, cJSON *entry)
+static bool replay_entry(struct replay *replay, const cJSON *entry)
 {
-    const cJSON *record = json_member(entry, "result");
-    if (json_member(entry, "boot")) {
-        begin_sitting(replay, json_text(entry, "boot"));
+    struct record *record =
+        record_from_json(json_member(entry, "result"), (size_t)cJSON_GetArraySize(replay->results->devices));
+    if (record) {
+        char *key = task_key(record->device, record->test);
+        cJSON_DeleteItemFromObjectCaseSensitive(replay->in_flight, key);
+        free(key);
+        replay->journal->earlier_seconds = json_number(entry, "elapsed");
+        records_add(&replay->results->records, record);
+    } else if (json_member(entry, "boot")) {
+        begin_invocation(replay, json_text(entry, "boot"));
     } else if (json_member(entry, "start")) {
         json_set(replay->in_flight, json_text(entry, "start"), cJSON_CreateTrue());
     } else if (json_member(entry, "stop")) {
         cJSON_Delete(replay->in_flight);
         replay->in_flight = cJSON_CreateObject();
-    } else if (record_is_valid(record, (size_t)cJSON_GetArraySize(json_member(replay->results, "devices")))) {
-        char *key = task_key((size_t)json_number(record, "device"), json_text(record, "test"));
-        cJSON_DeleteItemFromObjectCaseSensitive(replay->in_flight, key);
-        free(key);
-        replay->journal->earlier_seconds = json_number(entry, "elapsed");
-        cJSON_AddItemToArray(json_member(replay->results, "results"),
-                             cJSON_DetachItemFromObjectCaseSensitive(entry, "result"));
     } else {
         return false;
     }
@@ -119,7 +120,7 @@ static bool replay_entry(struct replay *replay, cJSON *entry)
 }
 
 /* Returns how many bytes hold whole lines. What follows them is a write that was cut short. */
-static size_t replay_file(struct journal *journal, cJSON *results, const char *boot)
+static size_t replay_file(struct journal *journal, struct results *results, const char *boot)
 {
     size_t size, at = 0;
     char *text = read_file(journal->path, (size_t)MAX_RESULTS_MIB << 20, &size);
@@ -143,7 +144,7 @@ static size_t replay_file(struct journal *journal, cJSON *results, const char *b
         has_header = true;
         cJSON_Delete(entry);
     }
-    begin_sitting(&replay, boot);
+    begin_invocation(&replay, boot);
     cJSON_Delete(replay.in_flight);
     free(replay.boot);
     free(text);
@@ -169,7 +170,7 @@ static void set_aside(struct journal *journal)
     free(aside);
 }
 
-void journal_open(struct journal *journal, const char *output, cJSON *results, bool resume)
+void journal_open(struct journal *journal, const char *output, struct results *results, bool resume)
 {
     *journal = (struct journal){ .opened_at = monotonic_seconds(), .outages = cJSON_CreateObject() };
     if (!output || output_is_special(output))
@@ -191,8 +192,8 @@ void journal_open(struct journal *journal, const char *output, cJSON *results, b
 
     if (!kept) {
         cJSON *header = entry_with("journal", cJSON_CreateNumber(JOURNAL_FORMAT));
-        cJSON_AddItemReferenceToObject(header, "run", json_member(results, "run"));
-        cJSON_AddItemReferenceToObject(header, "devices", json_member(results, "devices"));
+        cJSON_AddItemReferenceToObject(header, "run", results->run);
+        cJSON_AddItemReferenceToObject(header, "devices", results->devices);
         append(journal, header);
     }
     append(journal, entry_with("boot", cJSON_CreateString(boot)));
@@ -206,9 +207,9 @@ void journal_start(struct journal *journal, size_t device, const char *test)
     free(key);
 }
 
-void journal_result(struct journal *journal, const cJSON *record)
+void journal_result(struct journal *journal, const struct record *record)
 {
-    cJSON *entry = entry_with("result", cJSON_CreateObjectReference(record->child));
+    cJSON *entry = entry_with("result", record_to_json(record));
     json_set_number(entry, "elapsed", journal->earlier_seconds + monotonic_seconds() - journal->opened_at);
     append(journal, entry);
 }

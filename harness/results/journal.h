@@ -19,11 +19,11 @@ struct journal {
  * Starts the journal of `results`. With `resume`, it continues the one that exists and adds its records to
  * `results`. A journal that is damaged, in use or of another run ends the program with EXIT_USAGE.
  */
-void journal_open(struct journal *journal, const char *output, cJSON *results, bool resume);
+void journal_open(struct journal *journal, const char *output, struct results *results, bool resume);
 
 /* Each complains and sets `broken` if the line did not reach the disk. */
 void journal_start(struct journal *journal, size_t device, const char *test);
-void journal_result(struct journal *journal, const cJSON *record);
+void journal_result(struct journal *journal, const struct record *record);
 
 unsigned journal_outages(const struct journal *journal, size_t device, const char *test);
 /* The journal of a run that is `done` has served its purpose, and goes. */

@@ -25,91 +25,111 @@ static void print_attribute(FILE *out, const char *name, const char *value)
     fputc('"', out);
 }
 
-enum outcome { PASSED, SKIPPED, FAILURE, ERROR, OUTCOME_COUNT };
+enum element { PASSED, SKIPPED, FAILURE, ERROR, ELEMENT_COUNT };
 
-/* JUnit has no expected failure. A skip keeps the job green without claiming a pass. */
-static enum outcome outcome_of(const cJSON *record)
+/* JUnit has no expected failure or measurement. A skip keeps the job green without claiming a pass. */
+static enum element element_of(const struct record *record)
 {
     if (record_is_unexpected(record))
-        return record_status(record) == STATUS_ERROR ? ERROR : FAILURE;
-    return record_status(record) == STATUS_PASS ? PASSED : SKIPPED;
+        return record->outcome.status == STATUS_ERROR ? ERROR : FAILURE;
+    return record->outcome.status == STATUS_PASS && !record->measurement ? PASSED : SKIPPED;
 }
 
-static void print_case(FILE *out, const cJSON *record, const char *class)
+static char *message_of(const struct record *record)
 {
-    static const char *const elements[OUTCOME_COUNT] = { NULL, "skipped", "failure", "error" };
+    if (record->outcome.status == STATUS_PASS && record->verdict == VERDICT_OK)
+        return format_text("measurement: no result could be wrong");
+    const struct case_result *failure = record_first_failure(record);
+    return format_text("%s: %s", record->verdict ? verdict_names[record->verdict] : "skip",
+                       or_empty((failure ? failure->outcome : record->outcome).message));
+}
+
+static void print_test(FILE *out, const struct record *record, const char *class)
+{
+    static const char *const tags[ELEMENT_COUNT] = { NULL, "skipped", "failure", "error" };
     fputs("    <testcase", out);
     print_attribute(out, "classname", class);
-    print_attribute(out, "name", json_text(record, "test"));
-    fprintf(out, " time=\"%.3f\">", json_number(record, "seconds"));
+    print_attribute(out, "name", record->test);
+    fprintf(out, " time=\"%.3f\">", record->seconds);
 
-    enum outcome outcome = outcome_of(record);
-    if (outcome != PASSED) {
-        enum verdict verdict = record_verdict(record);
-        char *message =
-            format_text("%s: %s", verdict ? verdict_names[verdict] : "skip", json_text(record, "message"));
-        fprintf(out, "<%s", elements[outcome]);
+    enum element element = element_of(record);
+    if (element != PASSED) {
+        char *message = message_of(record), *report = record_report(record);
+        fprintf(out, "<%s", tags[element]);
         print_attribute(out, "message", message);
-        if (outcome != SKIPPED)
-            print_attribute(out, "type", json_text(record, "status"));
-        char *report = record_report(record);
+        if (element != SKIPPED)
+            print_attribute(out, "type", status_names[record->outcome.status]);
         fputc('>', out);
-        print_escaped(out, outcome == SKIPPED ? "" : report);
-        fprintf(out, "</%s>", elements[outcome]);
+        print_escaped(out, element == SKIPPED ? "" : report);
+        fprintf(out, "</%s>", tags[element]);
         free(report);
         free(message);
     }
     fputs("</testcase>\n", out);
 }
 
-/* Prints the records from `first` on that share its device, and returns the one after them. */
-static const cJSON *print_suite(FILE *out, const cJSON *first, const char *name)
+/* Prints the records from `first` on that share its device, and returns the index after them. */
+static size_t print_suite(FILE *out, const struct records *records, size_t first, const char *name)
 {
-    size_t total = 0, counts[OUTCOME_COUNT] = { 0 };
+    size_t end = first, counts[ELEMENT_COUNT] = { 0 };
     double seconds = 0;
-    const cJSON *end = first;
-    for (; end && json_number(end, "device") == json_number(first, "device"); end = end->next, total++) {
-        counts[outcome_of(end)]++;
-        seconds += json_number(end, "seconds");
+    for (; end < records->count && records->items[end]->device == records->items[first]->device; end++) {
+        counts[element_of(records->items[end])]++;
+        seconds += records->items[end]->seconds;
     }
     fputs("  <testsuite", out);
     print_attribute(out, "name", name);
-    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n", total,
-            counts[FAILURE], counts[ERROR], counts[SKIPPED], seconds);
-    for (const cJSON *record = first; record != end; record = record->next)
-        print_case(out, record, name);
+    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+            end - first, counts[FAILURE], counts[ERROR], counts[SKIPPED], seconds);
+    for (size_t i = first; i < end; i++)
+        print_test(out, records->items[i], name);
     fputs("  </testsuite>\n", out);
     return end;
 }
 
 /* What fails a run without being a test's result, so that a page made from the XML alone is not green. */
-static void print_run_problems(FILE *out, const cJSON *results)
+static void print_run_problems(FILE *out, const struct results *results)
 {
-    cJSON *records = cJSON_CreateArray();
+    struct records records = { 0 };
     const cJSON *problem;
-    cJSON_ArrayForEach(problem, json_member(results, "driver_problems"))
+    cJSON_ArrayForEach(problem, results->driver_problems)
         if (json_flag(problem, "failed") && !json_flag(problem, "ruled_out"))
-            cJSON_AddItemToArray(
-                records, record_new(json_text(problem, "icd"), STATUS_ERROR, json_text(problem, "message")));
-    if (!json_flag(json_member(results, "run"), "complete"))
-        cJSON_AddItemToArray(records, record_new("run", STATUS_ERROR, "the run did not finish"));
+            records_add(&records,
+                        record_new(json_text(problem, "icd"), STATUS_ERROR, json_text(problem, "message")));
+    if (!json_flag(results->run, "complete"))
+        records_add(&records, record_new("run", STATUS_ERROR, "the run did not finish"));
     else if (results_exit_code(results) == EXIT_NO_DEVICE)
-        cJSON_AddItemToArray(records, record_new("run", STATUS_ERROR, "no device ran a test"));
-    if (records->child)
-        print_suite(out, records->child, "clvet");
-    cJSON_Delete(records);
+        records_add(&records, record_new("run", STATUS_ERROR, "no device ran a test"));
+    if (records.count)
+        print_suite(out, &records, 0, "clvet");
+    records_free(&records);
 }
 
-static void print_junit(FILE *out, const void *results)
+static const char opening[] = "<testsuites name=\"clvet\">";
+
+static void print_junit(FILE *out, const void *content)
 {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clvet\">\n", out);
-    for (const cJSON *record = json_member(results, "results")->child; record;)
-        record = print_suite(out, record, json_text(results_device(results, record), "id"));
+    const struct results *results = content;
+    const struct records *records = &results->records;
+    fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n%s\n", opening);
+    for (size_t i = 0; i < records->count;)
+        i = print_suite(out, records, i, json_text(results_device(results, records->items[i]), "id"));
     print_run_problems(out, results);
     fputs("</testsuites>\n", out);
 }
 
-bool results_save_junit(const cJSON *results, const char *path)
+bool results_save_junit(const struct results *results, const char *path)
 {
     return output_replace(path, print_junit, results);
+}
+
+bool is_junit_file(const char *path)
+{
+    char head[256] = "";
+    FILE *file = fopen(path, "re");
+    if (file) {
+        head[fread(head, 1, sizeof head - 1, file)] = '\0';
+        fclose(file);
+    }
+    return starts_with(after_bom(head), "<?xml") && strstr(head, opening);
 }

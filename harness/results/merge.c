@@ -21,7 +21,7 @@ struct arrival {
 };
 
 struct merge {
-    cJSON *results;
+    struct results results;
     const char *first_path;
     struct merge_problems *problems;
     struct stream *streams;
@@ -90,10 +90,10 @@ static size_t find_stream(struct merge *m, const char *path, const cJSON *run, c
     for (size_t i = 0; i < COUNT_OF(surroundings); i++) {
         const cJSON *own = json_member(run, surroundings[i]);
         if (own && !json_member(device, surroundings[i]) &&
-            !cJSON_Compare(own, json_member(json_member(m->results, "run"), surroundings[i]), true))
+            !cJSON_Compare(own, json_member(m->results.run, surroundings[i]), true))
             json_set(stream.device, surroundings[i], cJSON_Duplicate(own, true));
     }
-    cJSON_AddItemToArray(json_member(m->results, "devices"), stream.device);
+    cJSON_AddItemToArray(m->results.devices, stream.device);
     m->streams = reallocate(m->streams, m->stream_count + 1, sizeof stream);
     m->streams[m->stream_count] = stream;
     return m->stream_count++;
@@ -118,16 +118,17 @@ static void check_shard(struct merge *m, struct stream *stream, const char *path
     }
 }
 
-static void move_records(struct merge *m, const char *path, cJSON *records, const size_t *new_numbers)
+static void move_records(struct merge *m, const char *path, struct records *records,
+                         const size_t *new_numbers)
 {
-    size_t count = (size_t)cJSON_GetArraySize(records);
-    m->arrivals = reallocate(m->arrivals, m->arrival_count + count, sizeof *m->arrivals);
-    for (cJSON *record; (record = cJSON_DetachItemFromArray(records, 0));) {
-        size_t device = new_numbers[(size_t)json_number(record, "device")];
-        cJSON_SetNumberHelper(json_member(record, "device"), (double)device);
-        cJSON_AddItemToArray(json_member(m->results, "results"), record);
-        m->arrivals[m->arrival_count++] = (struct arrival){ device, json_text(record, "test"), path };
+    m->arrivals = reallocate(m->arrivals, m->arrival_count + records->count, sizeof *m->arrivals);
+    FOR_EACH_RECORD(record, records) {
+        record->device = new_numbers[record->device];
+        records_add(&m->results.records, record);
+        if (!is_driver_record(record->test)) /* every shard may meet the same one */
+            m->arrivals[m->arrival_count++] = (struct arrival){ record->device, record->test, path };
     }
+    records->count = 0;
 }
 
 static void start_from(struct merge *m, const char *path, const cJSON *first_run)
@@ -137,17 +138,20 @@ static void start_from(struct merge *m, const char *path, const cJSON *first_run
     cJSON *run = cJSON_Duplicate(first_run, true);
     cJSON_DeleteItemFromObjectCaseSensitive(run, "shard");
     json_set_number(run, "seconds", 0);
-    json_set(m->results, "run", run);
+    json_set(run, "merged", cJSON_CreateTrue());
+    cJSON_Delete(m->results.run);
+    m->results.run = run;
 }
 
-static void add_run(struct merge *m, const char *path, const cJSON *part)
+static void add_run(struct merge *m, const char *path, const struct results *part)
 {
-    cJSON *whole = json_member(m->results, "run");
-    const cJSON *run = json_member(part, "run");
+    cJSON *whole = m->results.run;
+    const cJSON *run = part->run;
+    agree(m, path, run, m->first_path, whole, (const char *[]){ "version", NULL });
     agree(m, path, run, m->first_path, whole, run_condition_fields);
     if (!json_flag(run, "complete"))
         report(m, &m->problems->gaps, "%s is from a run that did not finish", path);
-    else if (!json_member(part, "devices")->child)
+    else if (!part->devices->child)
         report(m, &m->problems->gaps, "%s is from a run that found no device", path);
 
     json_set_seconds(whole, json_number(whole, "seconds") + json_number(run, "seconds"));
@@ -158,16 +162,16 @@ static void add_run(struct merge *m, const char *path, const cJSON *part)
         json_set(whole, "patterns", cJSON_CreateArray());
     else if (cJSON_GetArraySize(json_member(whole, "patterns")))
         add_distinct(json_member(whole, "patterns"), json_member(run, "patterns"));
-    add_distinct(json_member(m->results, "driver_problems"), json_member(part, "driver_problems"));
+    add_distinct(m->results.driver_problems, part->driver_problems);
 }
 
 static void add_file(struct merge *m, const char *path)
 {
-    cJSON *part = results_load(path);
-    const cJSON *run = json_member(part, "run"), *devices = json_member(part, "devices"), *device;
-    if (!m->results)
+    struct results part = results_load(path);
+    const cJSON *run = part.run, *devices = part.devices, *device;
+    if (!m->results.run)
         start_from(m, path, run);
-    add_run(m, path, part);
+    add_run(m, path, &part);
 
     size_t *new_numbers = allocate((size_t)cJSON_GetArraySize(devices), sizeof *new_numbers), position = 0;
     cJSON_ArrayForEach(device, devices) {
@@ -176,9 +180,9 @@ static void add_file(struct merge *m, const char *path)
         agree(m, path, device, stream->first_path, stream->device, driver_identity_fields);
         check_shard(m, stream, path, run);
     }
-    move_records(m, path, json_member(part, "results"), new_numbers);
+    move_records(m, path, &part.records, new_numbers);
     free(new_numbers);
-    cJSON_Delete(part);
+    results_free(&part);
 }
 
 static int compare_arrivals(const void *left, const void *right)
@@ -208,7 +212,7 @@ static void close_stream(struct merge *m, struct stream *stream)
     cJSON_Delete(stream->first_run);
 }
 
-cJSON *results_merge(char *const *paths, size_t count, struct merge_problems *problems)
+struct results results_merge(char *const *paths, size_t count, struct merge_problems *problems)
 {
     *problems = (struct merge_problems){ 0 };
     struct merge m = { .problems = problems };
@@ -220,7 +224,7 @@ cJSON *results_merge(char *const *paths, size_t count, struct merge_problems *pr
         close_stream(&m, &m.streams[i]);
     if (problems->conflicts + problems->gaps > MAX_COMPLAINTS)
         complain("and %zu more", problems->conflicts + problems->gaps - MAX_COMPLAINTS);
-    json_set(json_member(m.results, "run"), "complete", cJSON_CreateBool(!problems->gaps));
+    json_set(m.results.run, "complete", cJSON_CreateBool(!problems->gaps));
     free(m.streams);
     free(m.arrivals);
     return m.results;

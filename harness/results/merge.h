@@ -9,4 +9,4 @@ struct merge_problems {
 };
 
 /* Complains of each problem by the files' names. A file that cannot be read ends the program. */
-cJSON *results_merge(char *const *paths, size_t count, struct merge_problems *problems);
+struct results results_merge(char *const *paths, size_t count, struct merge_problems *problems);

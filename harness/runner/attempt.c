@@ -1,6 +1,7 @@
 #include "harness/runner/attempt.h"
 
-#include "harness/base/text.h"
+#include "harness/results/host.h"
+#include "harness/results/record_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,96 +9,164 @@
 void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target)
 {
     attempt->started = monotonic_seconds();
-    cJSON *request = cJSON_CreateObject();
+    attempt->oom_kills = host_oom_kills();
+    attempt->record = record_new(attempt->test, STATUS_PASS, NULL);
+    attempt->cases = cJSON_CreateObject();
+    cJSON *request = cJSON_CreateObject(), *skips = cJSON_AddArrayToObject(request, "skips");
     cJSON_AddStringToObject(request, "test", attempt->test);
     json_set_number(request, "device", (double)target->index_in_driver);
     cJSON_AddStringToObject(request, "device_id", target->driver_id);
     json_set_number(request, "threads", attempt->threads);
-    cJSON_AddBoolToObject(request, "with_group", attempt->with_group);
+    cJSON_AddBoolToObject(request, "shared_program", attempt->shared_program);
+    if (attempt->only_cases)
+        cJSON_AddStringToObject(request, "only_cases", attempt->only_cases);
+    if (attempt->earlier_cases)
+        json_set(request, "earlier_cases", cJSON_Duplicate(attempt->earlier_cases, true));
+    for (size_t i = 0; attempt->skips && i < attempt->skips->count; i++)
+        if (strchr(attempt->skips->expressions[i].text, ':'))
+            cJSON_AddItemToArray(skips, cJSON_CreateString(attempt->skips->expressions[i].text));
     process_send(worker, request);
     cJSON_Delete(request);
 }
 
-/* A simulator such as Oclgrind only prints what it finds in a kernel, and lets every call succeed. */
-static const char *find_diagnostic(const char *log)
+void attempt_free(struct attempt *attempt)
 {
-    static const char *const openings[] = {
-        "Invalid read ",
-        "Invalid write ",
-        "Read-write data race ",
-        "Write-write data race ",
-        "Work-group divergence detected",
-        "Invalid memory load ",
-        "Invalid memory store ",
-        "Unaligned address ",
-        "Uninitialized value ",
-        "Uninitialized address ",
-        "Controlflow depends on uninitialized ",
-        "OCLGRIND FATAL ERROR",
-    };
-    for (const char *line = log; *line; line += strcspn(line, "\n"), line += *line == '\n')
-        for (size_t i = 0; i < COUNT_OF(openings); i++)
-            if (starts_with(line, openings[i]))
-                return line;
-    return NULL;
+    record_free(attempt->record);
+    record_free(attempt->failed_queries);
+    record_free(attempt->shared_refusal);
+    cJSON_Delete(attempt->cases);
+    free(attempt->case_name);
+    free(attempt->doing);
+    *attempt = (struct attempt){ 0 };
 }
 
-static void attach_log(cJSON *record, struct process *worker)
+/* Makes *record if it is NULL and `json` is a case. */
+static void take_case(struct record **record, const char *test, const cJSON *json)
 {
-    char *log = process_take_log(worker);
-    if (!log)
+    struct case_result result = { 0 };
+    if (!case_from_json(&result, json))
         return;
-    json_set_text(record, "log", "%s", log);
-    const char *diagnostic = find_diagnostic(log);
-    if (diagnostic && record_status(record) == STATUS_PASS) {
-        record_set_status(record, STATUS_FAIL);
-        json_set_text(record, "message", "the driver reported: %.*s", (int)strcspn(diagnostic, "\n"),
-                      diagnostic);
-        cJSON_DeleteItemFromObjectCaseSensitive(json_member(record, "metrics"), "value");
-    }
-    free(log);
+    if (!*record)
+        *record = record_new(test, STATUS_PASS, NULL);
+    record_add_case(*record, result.name, result.outcome)->excluded = result.excluded;
+    free(result.name);
 }
 
-static enum attempt_end take_message(struct attempt *attempt, cJSON *message)
+static void set_case(struct attempt *attempt, const char *name)
 {
+    free(attempt->case_name);
+    free(attempt->doing);
+    attempt->case_name = copy_text(name);
+    attempt->doing = NULL;
+}
+
+static void end_case(struct attempt *attempt)
+{
+    if (attempt->case_name)
+        json_set(attempt->cases, attempt->case_name,
+                 cJSON_CreateBool(!record_find_case(attempt->record, attempt->case_name)));
+    set_case(attempt, NULL);
+}
+
+static enum attempt_end take_record(struct attempt *attempt, const cJSON *message)
+{
+    struct record *record = record_from_json(json_member(message, "record"), 1);
+    if (!record)
+        return ATTEMPT_RUNNING;
+    record_free(attempt->record);
+    attempt->record = record;
+    attempt->peak_mib = json_number(message, "peak_mib");
+    return json_flag(message, "cut_short")      ? ATTEMPT_CUT_SHORT
+           : json_flag(message, "context_lost") ? ATTEMPT_SPENT
+                                                : ATTEMPT_ANSWERED;
+}
+
+static enum attempt_end take_message(struct attempt *attempt, const cJSON *message)
+{
+    const cJSON *item;
     if (json_member(message, "ready")) {
         attempt->device_open = true;
+        cJSON_ArrayForEach(item, json_member(message, "ready"))
+            take_case(&attempt->failed_queries, DRIVER_RECORD "queries", item);
+    } else if (json_member(message, "unusable")) {
+        take_case(&attempt->record, attempt->test, json_member(message, "unusable"));
+        return ATTEMPT_UNUSABLE;
     } else if (json_member(message, "progress")) {
         attempt->fraction = MAX(attempt->fraction, MIN(json_number(message, "progress"), 1));
-    } else if (json_member(message, "group_build")) {
-        attempt->in_group_build = json_flag(message, "group_build");
     } else if (json_member(message, "doing")) {
-        free(attempt->doing);
-        attempt->doing = format_text("%s", json_text(message, "doing"));
-    } else if (json_member(message, "unusable")) {
-        attempt->record = record_new(attempt->test, STATUS_ERROR, json_text(message, "unusable"));
-        return ATTEMPT_UNUSABLE;
-    } else if (record_is_valid(json_member(message, "record"), 1)) {
-        attempt->record = cJSON_DetachItemFromObjectCaseSensitive(message, "record");
-        attempt->peak_mib = json_number(message, "peak_mib");
-        return json_flag(message, "context_lost") ? ATTEMPT_FATAL : ATTEMPT_ANSWERED;
+        set_text(&attempt->doing, "%s", json_text(message, "doing"));
+    } else if (json_member(message, "case_begins")) {
+        set_case(attempt, json_text(message, "case_begins"));
+    } else if (json_member(message, "case")) {
+        take_case(&attempt->record, attempt->test, json_member(message, "case"));
+    } else if (json_member(message, "case_ends")) {
+        attempt->record->checked = (uint64_t)json_number(message, "checked");
+        attempt->record->cases_passed = (uint64_t)json_number(message, "cases_passed");
+        end_case(attempt);
+    } else if (json_member(message, "shared_build")) {
+        attempt->in_shared_build = json_flag(message, "shared_build");
+        take_case(&attempt->shared_refusal, attempt->test, json_member(message, "refusal"));
+        attempt->record->shared_program = !attempt->in_shared_build && !attempt->shared_refusal;
+    } else {
+        return take_record(attempt, message);
     }
     return ATTEMPT_RUNNING;
 }
 
+struct outcome outcome_of_death(struct process *worker, double timeout, struct ending *ending)
+{
+    *ending = (struct ending){ 0 };
+    if (!worker->ended) {
+        struct outcome hang = outcome_new(STATUS_TIMEOUT, KIND_HANG, NULL, "a hang");
+        set_text(&hang.message, "no progress for %g s", timeout);
+        return hang;
+    }
+    *ending = process_ending(worker);
+    struct outcome crash = { .status = STATUS_CRASH, .kind = KIND_CRASH };
+    set_text(&crash.message, "the worker %s", ending->how);
+    crash.cause = copy_text(crash.message);
+    free(ending->how);
+    ending->how = NULL;
+    return crash;
+}
+
 static enum attempt_end record_death(struct attempt *attempt, struct process *worker, double timeout)
 {
-    cJSON *record = attempt->record =
-        record_new(attempt->test, worker->ended ? STATUS_CRASH : STATUS_TIMEOUT, NULL);
-    if (worker->ended) {
-        struct ending ending = process_ending(worker);
-        json_set_text(record, "message", "the worker %s", ending.how);
-        attempt->killed = ending.by_sigkill;
-        free(ending.how);
-    } else {
-        json_set_text(record, "message", "no progress for %g s", timeout);
+    struct ending ending;
+    struct outcome outcome = outcome_of_death(worker, timeout, &ending);
+    attempt->out_of_memory = ending.by_sigkill && host_oom_kills() > attempt->oom_kills;
+    if (attempt->out_of_memory)
+        append_text(&outcome.message, ", as the host ran out of memory");
+    if (!attempt->device_open || attempt->in_shared_build) {
+        record_free(attempt->record);
+        attempt->record = record_new(attempt->test, STATUS_PASS, NULL);
+        record_add_case(attempt->record, MAIN_CASE, outcome);
+        return attempt->device_open ? ATTEMPT_GROUP_BROKE : ATTEMPT_UNUSABLE;
     }
-    if (attempt->doing)
-        json_set_text(cJSON_AddObjectToObject(record, "failure"), "case", "%s", attempt->doing);
-    json_set_seconds(record, monotonic_seconds() - attempt->started);
-    return !attempt->device_open     ? ATTEMPT_UNUSABLE
-           : attempt->in_group_build ? ATTEMPT_GROUP_BROKE
-                                     : ATTEMPT_FATAL;
+    const bool in_case = attempt->case_name != NULL;
+    outcome.failure.doing = copy_text(attempt->doing ? attempt->doing : attempt->case_name);
+    record_add_case(attempt->record, in_case ? attempt->case_name : MAIN_CASE, outcome);
+    attempt->record->seconds = monotonic_seconds() - attempt->started;
+    end_case(attempt);
+    return in_case ? ATTEMPT_CUT_SHORT : ATTEMPT_SPENT;
+}
+
+/* Returns whether there was one. */
+static bool add_diagnostics(struct record *record, struct diagnostics *diagnostics)
+{
+    bool any = false;
+    for (size_t kind = 0; kind < DIAGNOSTIC_KINDS; kind++) {
+        if (!*diagnostics->first[kind])
+            continue;
+        struct outcome outcome = outcome_new(STATUS_FAIL, KIND_WRONG_RESULT, NULL, diagnostic_name(kind));
+        set_text(&outcome.message, "the driver reported: %s", diagnostics->first[kind]);
+        char *name = format_text(DIAGNOSTIC_CASE "%s", diagnostic_name(kind));
+        record_add_case(record, name, outcome);
+        free(name);
+        any = true;
+    }
+    *diagnostics = (struct diagnostics){ 0 };
+    return any;
 }
 
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout)
@@ -107,10 +176,12 @@ enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker,
         end = take_message(attempt, message);
     if (end == ATTEMPT_RUNNING && (worker->ended || worker->silence > timeout))
         end = record_death(attempt, worker, timeout);
-    if (end != ATTEMPT_RUNNING) {
-        attach_log(attempt->record, worker);
-        free(attempt->doing);
-        attempt->doing = NULL;
-    }
+    if (end == ATTEMPT_RUNNING)
+        return end;
+    char *log = process_take_log(worker);
+    attempt->record->log = log ? make_printable(log) : NULL;
+    /* A fresh worker starts the simulator's count anew, before it can reach the limit. */
+    if (add_diagnostics(attempt->record, &worker->diagnostics) && end == ATTEMPT_ANSWERED)
+        end = ATTEMPT_SPENT;
     return end;
 }

@@ -1,32 +1,45 @@
-/* One try at one test in one worker, as the supervisor follows it. */
+/* One worker's run of one test, as the supervisor follows it. A crash takes a test more than one attempt. */
 #pragma once
 
+#include "harness/results/filter.h"
 #include "harness/results/record.h"
 #include "harness/runner/inventory.h"
 
 enum attempt_end {
     ATTEMPT_RUNNING,
-    ATTEMPT_ANSWERED,    /* the worker sent a record, and can go on */
-    ATTEMPT_FATAL,       /* a crash, a hang or a lost context */
+    ATTEMPT_ANSWERED,    /* the test has ended, and the worker can go on */
+    ATTEMPT_SPENT,       /* the test has ended, and the worker must be replaced */
+    ATTEMPT_CUT_SHORT,   /* a case ended the worker or its context; the later ones need another */
     ATTEMPT_UNUSABLE,    /* the device could not be opened: the test never began */
     ATTEMPT_GROUP_BROKE, /* the worker died building the program of the test's whole group */
 };
 
 struct attempt {
     /* Set by the caller. */
-    const char *test;
+    const char *test, *only_cases;
+    const struct filter *skips; /* may be NULL */
+    const cJSON *earlier_cases; /* as in struct assignment; may be NULL */
     unsigned threads;
-    bool with_group;
+    bool shared_program;
     bool device_open; /* whether this worker has run a test before */
 
     double started, fraction, peak_mib;
-    bool in_group_build;
-    char *doing;
+    unsigned long oom_kills; /* the host's, at the start */
+    bool in_shared_build;
+    char *case_name, *doing;
 
-    cJSON *record; /* once it has ended; for ATTEMPT_UNUSABLE, its message says why */
-    bool killed;   /* by a SIGKILL that was not ours: the out-of-memory killer's, as a rule */
+    /* The test's record so far. Where it never began or its group broke, that failure is the case "main". */
+    struct record *record;
+    cJSON *cases;                  /* those that this attempt dealt with: { NAME: whether it passed } */
+    struct record *failed_queries; /* or NULL */
+    struct record *shared_refusal; /* the compiler's, of the group's program; or NULL */
+    bool out_of_memory;            /* the kernel killed the worker for want of it */
 };
 
 void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target);
 /* Reads what the worker has sent, and ends the attempt after `timeout` seconds of silence. */
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout);
+void attempt_free(struct attempt *attempt);
+
+/* Of a worker that has ended, or has been silent for `timeout` seconds. */
+struct outcome outcome_of_death(struct process *worker, double timeout, struct ending *ending);

@@ -1,5 +1,7 @@
 #include "harness/runner/inventory.h"
 
+#include "harness/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,12 +74,28 @@ static const char *advice_for(const char *platform)
     return "";
 }
 
+static bool is_too_old(const cJSON *device)
+{
+    const char *version = json_text(device, "version");
+    return starts_with(version, "OpenCL 1.0") || starts_with(version, "OpenCL 1.1");
+}
+
+static void decline(struct inventory *inventory, const struct driver *driver, const cJSON *device)
+{
+    char *note = format_text("%s is left out: it has %s, and clvet needs OpenCL 1.2",
+                             json_text(device, "name"), json_text(device, "version"));
+    add_problem(inventory, driver, false, note);
+    free(note);
+}
+
 static void add_findings(struct inventory *inventory, size_t index, const cJSON *hello)
 {
     const struct driver *driver = &inventory->drivers.items[index];
     const cJSON *devices = json_member(hello, "devices"), *item;
     if (json_member(hello, "problem"))
         add_problem(inventory, driver, true, json_text(hello, "problem"));
+    if (json_member(hello, "note"))
+        add_problem(inventory, driver, false, json_text(hello, "note"));
     if (cJSON_GetArraySize(devices) && is_known_library(inventory, devices->child))
         return;
     cJSON_ArrayForEach(item, json_member(hello, "empty_platforms")) {
@@ -87,8 +105,13 @@ static void add_findings(struct inventory *inventory, size_t index, const cJSON 
         free(note);
     }
     size_t position = 0;
-    cJSON_ArrayForEach(item, devices)
-        add_target(inventory, index, position++, item);
+    cJSON_ArrayForEach(item, devices) {
+        if (is_too_old(item))
+            decline(inventory, driver, item);
+        else
+            add_target(inventory, index, position, item);
+        position++;
+    }
 }
 
 void inventory_take(struct inventory *inventory, char *const *worker_arguments, double timeout)
@@ -216,6 +239,10 @@ const char *inventory_select(struct inventory *inventory, char *const *selectors
             if (selects(inventory, i, selectors[s]))
                 matched = chosen[i] = true;
         if (!matched) {
+            cJSON *problem;
+            cJSON_ArrayForEach(problem, inventory->problems) /* a note is a failure of what was asked for */
+                if (!is_device_number(selectors[s]) && names_driver(problem, selectors[s]))
+                    json_set(problem, "failed", cJSON_CreateTrue());
             free(chosen);
             return selectors[s];
         }

@@ -7,13 +7,29 @@
 
 bool pattern_selects(const char *pattern, const char *name, bool exact)
 {
-    char *glob = format_text("%s", pattern);
+    char *glob = format_text("%.*s", (int)strcspn(pattern, ":"), pattern);
     size_t length = strlen(glob);
     if (!exact && length > 1 && glob[length - 1] == '/')
         glob[length - 1] = '\0';
     bool selected = fnmatch(glob, name, FNM_PATHNAME | (exact ? 0 : FNM_LEADING_DIR)) == 0;
     free(glob);
     return selected;
+}
+
+char *selected_cases(const struct selection *selection, const char *test)
+{
+    char *cases = NULL;
+    for (size_t i = 0; i < selection->pattern_count; i++) {
+        const char *pattern = selection->patterns[i], *colon = strchr(pattern, ':');
+        if (!pattern_selects(pattern, test, selection->exact))
+            continue;
+        if (!colon) {
+            free(cases);
+            return NULL;
+        }
+        append_text(&cases, "%s%s", cases ? "|" : "", colon + 1);
+    }
+    return cases;
 }
 
 double expected_cost(const struct test_definition *test, enum level level)
@@ -26,20 +42,15 @@ bool same_group(const struct test_definition *a, const struct test_definition *b
     return a->group && b->group && strcmp(a->group, b->group) == 0;
 }
 
-static bool is_edge_test(const struct test_definition *test)
-{
-    return strcmp(strrchr(test->name, '/'), "/edge") == 0;
-}
-
 /* At the smoke level, a pattern that names none of its few tests gets those that it does name, kept small. */
 static bool mark_selected(bool *selected, const char *pattern, const struct selection *selection,
-                          const struct test_definition *cases, size_t count)
+                          const struct test_definition *tests, size_t count)
 {
     bool few = selection->level == LEVEL_SMOKE && !selection->every_test, any = false;
     for (int attempt = 0; attempt <= few && !any; attempt++) {
         for (size_t i = 0; i < count; i++) {
-            const struct test_definition *test = &cases[i];
-            bool in_level = !few || (attempt == 0 ? test->smoke : !is_edge_test(test));
+            const struct test_definition *test = &tests[i];
+            bool in_level = !few || (attempt == 0 ? test->smoke : !test->never_smoke);
             if (test->benchmark == selection->benchmark && in_level &&
                 (!pattern || pattern_selects(pattern, test->name, selection->exact)))
                 any = selected[i] = true;
@@ -106,22 +117,22 @@ static void keep_own_shard(struct plan *plan, const struct batch *batches, size_
 }
 
 const char *plan_make(struct plan *plan, const struct selection *selection,
-                      const struct test_definition *cases, size_t count)
+                      const struct test_definition *catalog, size_t count)
 {
     *plan = (struct plan){ .tests = allocate(count, sizeof *plan->tests) };
     const char *empty_pattern = NULL;
     bool *selected = allocate(count, sizeof *selected);
     if (!selection->pattern_count)
-        mark_selected(selected, NULL, selection, cases, count);
+        mark_selected(selected, NULL, selection, catalog, count);
     for (size_t i = 0; i < selection->pattern_count && !empty_pattern; i++)
-        if (!mark_selected(selected, selection->patterns[i], selection, cases, count))
+        if (!mark_selected(selected, selection->patterns[i], selection, catalog, count))
             empty_pattern = selection->patterns[i];
 
     const struct test_definition **tests = allocate(count, sizeof *tests);
     size_t chosen = 0;
     for (size_t i = 0; i < count; i++)
         if (selected[i])
-            tests[chosen++] = &cases[i];
+            tests[chosen++] = &catalog[i];
     struct batch *batches = allocate(chosen, sizeof *batches);
     keep_own_shard(plan, batches, make_batches(batches, tests, chosen, selection->level), selection);
     free(batches);

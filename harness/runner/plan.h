@@ -4,7 +4,7 @@
 #include "harness/test/test.h"
 
 struct selection {
-    char *const *patterns; /* none selects all */
+    char *const *patterns; /* TEST or TEST:CASE; none selects all */
     size_t pattern_count;
     bool exact, benchmark;
     enum level level;
@@ -20,8 +20,10 @@ struct plan {
 
 /* Returns a pattern that selects nothing, or NULL. The caller frees plan->tests either way. */
 const char *plan_make(struct plan *plan, const struct selection *selection,
-                      const struct test_definition *cases, size_t count);
+                      const struct test_definition *catalog, size_t count);
 
 bool pattern_selects(const char *pattern, const char *name, bool exact);
+/* The patterns for that test's cases, which the caller frees; NULL for all of them. */
+char *selected_cases(const struct selection *selection, const char *test);
 double expected_cost(const struct test_definition *test, enum level level);
 bool same_group(const struct test_definition *a, const struct test_definition *b);

@@ -11,20 +11,24 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 100, READ_SIZE = 65536, MAX_MESSAGE = 64 << 20 };
+enum {
+    POLL_MILLISECONDS = 100,
+    EXIT_POLL_MILLISECONDS = 2,
+    READ_SIZE = 65536,
+    MAX_MESSAGE = 64 << 20,
+    SEND_SECONDS = 10
+};
 static const double grace_seconds = 2, longest_listening_seconds = 0.5;
 
 static volatile sig_atomic_t interrupt_seen;
 
-/* Workers that were told to end. One that is stuck in the kernel stays here, and is left behind at exit. */
-static struct leaver {
-    pid_t pid;
-    double deadline;
-} * leavers;
-static size_t leaver_count;
+/* Killed and not yet reaped. One that is stuck in the kernel stays here, and is left behind at exit. */
+static pid_t *killed;
+static size_t killed_count;
 
 static void note_interrupt(int signal_number)
 {
@@ -141,7 +145,8 @@ struct process *process_start(const struct driver *driver, char *const *argument
     close(output[1]);
     process->channel = channel[0];
     process->output = output[0];
-    fcntl(process->channel, F_SETFL, O_NONBLOCK);
+    setsockopt(process->channel, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){ .tv_sec = SEND_SECONDS },
+               sizeof(struct timeval));
     fcntl(process->output, F_SETFL, O_NONBLOCK);
     restart_silence(process);
     return process;
@@ -169,8 +174,10 @@ static void read_output(struct process *process)
 {
     char bytes[READ_SIZE];
     ssize_t size = process->output < 0 ? -1 : read(process->output, bytes, sizeof bytes);
-    if (size > 0)
+    if (size > 0) {
         log_add(&process->log, bytes, (size_t)size);
+        diagnostics_scan(&process->diagnostics, bytes, (size_t)size);
+    }
     if (size == 0) {
         close(process->output);
         process->output = -1;
@@ -206,11 +213,12 @@ static void read_channel(struct process *process)
     /* The channel need not close with the worker: a child of the driver may keep it open. */
     bool exited = has_exited(process->pid, &(siginfo_t){ 0 });
     process->inbox = reallocate(process->inbox, process->inbox_size + READ_SIZE, 1);
-    ssize_t size = read(process->channel, process->inbox + process->inbox_size, READ_SIZE);
+    ssize_t size = recv(process->channel, process->inbox + process->inbox_size, READ_SIZE, MSG_DONTWAIT);
     if (size > 0)
         process->inbox_size += (size_t)size;
     else
-        process->ended = size == 0 || errno != EAGAIN || exited;
+        process->ended = exited || (!process->dismissed && (size == 0 || errno != EAGAIN));
+    process->channel_closed = size == 0;
     process->ended |= process->inbox_size > MAX_MESSAGE;
 }
 
@@ -220,28 +228,26 @@ static void kill_group(pid_t pid)
     kill(pid, SIGKILL); /* it may not have made its group yet */
 }
 
-static void reap_leavers(void)
+static void reap_killed(void)
 {
-    for (size_t i = leaver_count; i-- > 0;) {
-        bool exited = has_exited(leavers[i].pid, &(siginfo_t){ 0 });
-        if (exited || monotonic_seconds() >= leavers[i].deadline)
-            kill_group(leavers[i].pid);
-        if (exited) {
-            waitpid(leavers[i].pid, NULL, 0);
-            leavers[i] = leavers[--leaver_count];
-        }
-    }
+    for (size_t i = killed_count; i-- > 0;)
+        if (waitpid(killed[i], NULL, WNOHANG) != 0)
+            killed[i] = killed[--killed_count];
 }
 
 void processes_wait(struct process *const *processes, size_t count)
 {
     struct pollfd *watched = allocate(2 * count, sizeof *watched);
+    int milliseconds = POLL_MILLISECONDS;
     for (size_t i = 0; i < count; i++) {
         const struct process *process = processes[i];
-        watched[2 * i] = (struct pollfd){ process && !process->ended ? process->channel : -1, POLLIN, 0 };
+        const bool is_exiting = process && process->channel_closed && !process->ended;
+        milliseconds = is_exiting ? EXIT_POLL_MILLISECONDS : milliseconds;
+        watched[2 * i] =
+            (struct pollfd){ process && !process->ended && !is_exiting ? process->channel : -1, POLLIN, 0 };
         watched[2 * i + 1] = (struct pollfd){ process ? process->output : -1, POLLIN, 0 };
     }
-    poll(watched, 2 * count, POLL_MILLISECONDS);
+    poll(watched, 2 * count, milliseconds);
     free(watched);
     for (size_t i = 0; i < count; i++) {
         if (processes[i] && !processes[i]->ended) {
@@ -250,7 +256,7 @@ void processes_wait(struct process *const *processes, size_t count)
             count_silence(processes[i]);
         }
     }
-    reap_leavers();
+    reap_killed();
 }
 
 cJSON *process_receive(struct process *process)
@@ -272,7 +278,7 @@ cJSON *process_receive(struct process *process)
 
 static void pause_briefly(void)
 {
-    poll(NULL, 0, 2);
+    poll(NULL, 0, EXIT_POLL_MILLISECONDS);
 }
 
 struct ending process_ending(struct process *process)
@@ -282,45 +288,41 @@ struct ending process_ending(struct process *process)
     while (!has_exited(process->pid, &info) && monotonic_seconds() < deadline)
         pause_briefly();
     if (!info.si_pid)
-        return (struct ending){ format_text("closed its channel"), false };
+        return (struct ending){ .how = format_text("closed its channel") };
     if (info.si_code == CLD_EXITED)
-        return (struct ending){ format_text("exited with status %d", info.si_status), false };
+        return (struct ending){ format_text("exited with status %d", info.si_status),
+                                .clean = !info.si_status };
     return (struct ending){ format_text("was killed by signal %d (%s)", info.si_status,
                                         strsignal(info.si_status)),
-                            info.si_status == SIGKILL };
-}
-
-static void let_go(struct process *process, double grace)
-{
-    if (!process)
-        return;
-    close(process->channel);
-    if (process->output >= 0)
-        close(process->output);
-    leavers = reallocate(leavers, leaver_count + 1, sizeof *leavers);
-    leavers[leaver_count++] = (struct leaver){ process->pid, monotonic_seconds() + grace };
-    reap_leavers();
-    remove_vendors_folder(process);
-    free(process->inbox);
-    free(process);
-}
-
-void process_kill(struct process *process)
-{
-    let_go(process, 0);
+                            .by_sigkill = info.si_status == SIGKILL };
 }
 
 void process_dismiss(struct process *process)
 {
-    let_go(process, grace_seconds);
+    shutdown(process->channel, SHUT_WR);
+    process->dismissed = true;
+    restart_silence(process);
+}
+
+void process_kill(struct process *process)
+{
+    if (!process)
+        return;
+    kill_group(process->pid);
+    killed = reallocate(killed, killed_count + 1, sizeof *killed);
+    killed[killed_count++] = process->pid;
+    close(process->channel);
+    if (process->output >= 0)
+        close(process->output);
+    remove_vendors_folder(process);
+    free(process->inbox);
+    free(process);
 }
 
 void processes_finish(void)
 {
     /* A GPU's kernel driver takes tenths of a second to clear up after a worker, and needs no watching. */
     double end = monotonic_seconds() + (interrupted() ? grace_seconds : 0.05);
-    for (size_t i = 0; i < leaver_count; i++)
-        leavers[i].deadline = 0;
-    for (reap_leavers(); leaver_count && monotonic_seconds() < end; reap_leavers())
+    for (reap_killed(); killed_count && monotonic_seconds() < end; reap_killed())
         pause_briefly();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/base/json.h"
+#include "harness/device/diagnostics.h"
 #include "harness/runner/drivers.h"
 
 #include <sys/types.h>
@@ -19,9 +20,12 @@ struct process {
     char *inbox;
     size_t inbox_size;
     struct log log;
+    struct diagnostics diagnostics; /* in all of that; the caller may clear them */
     double silence; /* the seconds for which it has been listened to since the last message, either way */
     double listened_at;
-    bool ended; /* its channel has closed */
+    bool ended; /* it has exited or closed its channel */
+    bool channel_closed;
+    bool dismissed; /* only its exit then ends it */
 };
 
 /* `arguments`, ended by NULL, are the options of the run. Ends the program if no process can be made. */
@@ -37,15 +41,17 @@ char *process_take_log(struct process *process);
 
 struct ending {
     char *how;       /* like "was killed by signal 11 (Segmentation fault)"; the caller frees it */
-    bool by_sigkill; /* not ours: the out-of-memory killer's, as a rule */
+    bool by_sigkill; /* not ours */
+    bool clean;      /* it exited with 0 */
 };
-/* For a worker whose channel has closed. */
+/* For a worker that has ended. */
 struct ending process_ending(struct process *process);
 
-/* Each frees `process`, which may be NULL. A dismissed worker gets a moment to release its device. */
-void process_kill(struct process *process);
+/* Tells the worker that no more requests come. It then releases its device and exits. */
 void process_dismiss(struct process *process);
-/* Kills what is left of dismissed workers. */
+/* Frees `process`, which may be NULL. */
+void process_kill(struct process *process);
+/* Waits a moment for killed workers to go. */
 void processes_finish(void);
 
 /* After this, SIGINT, SIGTERM and SIGHUP only make interrupted() true. */

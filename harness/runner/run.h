@@ -9,25 +9,29 @@
 struct progress {
     size_t done, total;
     size_t unexpected;
-    double fraction;  /* of the expected cost of what this sitting has to do */
+    double fraction;  /* of the expected cost of what this invocation has to do */
     const char *test; /* one that is running, or NULL */
 };
 
 struct run {
     const struct plan *plan;
-    enum level level;
+    const struct selection *selection;
     struct inventory *inventory;
     char *const *worker_arguments;
     unsigned jobs; /* 0 lets the supervisor choose */
     double timeout;
     bool rerun;
+    bool shared_programs; /* a test builds its group's program even if it runs without the others */
 
     const struct gate *gate;
     struct journal *journal;
-    cJSON *results; /* gets the records; tests that already have one are not run */
+    struct results *results; /* gets the records; tests that already have one are not run */
 
-    /* A record is judged, then shown to on_record(), which may add to it, then journalled. */
-    void (*on_record)(void *context, cJSON *record, const struct test_definition *test,
+    /*
+     * A record is judged, then shown to on_record(), which may add to it, then journalled. For a record under
+     * driver/, `test` is one that the worker had.
+     */
+    void (*on_record)(void *context, struct record *record, const struct test_definition *test,
                       const struct progress *progress);
     void (*on_tick)(void *context, const struct progress *progress);
     void *context;

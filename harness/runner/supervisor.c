@@ -1,162 +1,193 @@
 #include "harness/runner/supervisor.h"
 
 #include "harness/results/host.h"
-#include "harness/runner/ledger.h"
+#include "harness/runner/tasks.h"
+#include "harness/runner/teardown.h"
 
 #include <stdlib.h>
 
 /* A place for one worker, with the batch of tasks that it works through. */
-struct seat {
+struct worker_slot {
     struct task *task, *batch_end;
     struct attempt attempt;
-    bool running, with_group;
-    size_t worker_device;
-    bool worker_used;
+    bool running, shared_program;
+    struct process *worker;       /* or NULL */
+    const struct task *last_task; /* of that worker; NULL while it has had none */
 };
 
 struct supervisor {
     const struct run *run;
-    struct ledger ledger;
-    struct task *unclaimed; /* the first that no seat has taken */
-    struct seat *seats;
-    struct process **workers; /* one for each seat, or NULL */
-    size_t seat_count;
+    struct task_table table;
+    struct task *unclaimed; /* the first that no slot has taken */
+    struct worker_slot *slots;
+    size_t slot_count;
+    struct teardown *teardowns;
+    size_t teardown_count;
     unsigned cores;
 };
 
-static void drop_worker(struct supervisor *s, size_t index, void (*end_process)(struct process *))
+static void kill_worker(struct worker_slot *slot)
 {
-    end_process(s->workers[index]);
-    s->workers[index] = NULL;
+    process_kill(slot->worker);
+    slot->worker = NULL;
 }
 
-static void conclude_attempt(struct supervisor *s, size_t index, enum attempt_end end)
+static void dismiss_worker(struct supervisor *s, struct worker_slot *slot)
 {
-    struct seat *seat = &s->seats[index];
-    seat->running = false;
-    if (end == ATTEMPT_GROUP_BROKE)
-        seat->with_group = false;
+    if (!slot->worker)
+        return;
+    process_dismiss(slot->worker);
+    s->teardowns = reallocate(s->teardowns, s->teardown_count + 1, sizeof *s->teardowns);
+    s->teardowns[s->teardown_count++] =
+        (struct teardown){ .worker = slot->worker, .last_task = slot->last_task };
+    slot->worker = NULL;
+}
+
+static void conclude_attempt(struct supervisor *s, struct worker_slot *slot, enum attempt_end end)
+{
+    const bool for_want_of_memory = slot->attempt.out_of_memory && slot->task->beside_others;
+    slot->running = false;
+    if ((end == ATTEMPT_GROUP_BROKE && !for_want_of_memory) || slot->attempt.shared_refusal)
+        slot->shared_program = false;
     if (end != ATTEMPT_ANSWERED)
-        drop_worker(s, index, process_kill);
-    task_conclude(&s->ledger, seat->task, &seat->attempt, end);
-    if (seat->task->first_record && !seat->task->second_record) /* a rerun gets a fresh worker */
-        drop_worker(s, index, process_dismiss);
+        kill_worker(slot);
+    task_conclude(&s->table, slot->task, &slot->attempt, end);
+    attempt_free(&slot->attempt);
+    if (slot->task->first_try) /* the second gets a fresh worker */
+        dismiss_worker(s, slot);
 }
 
 static struct task *end_of_batch(const struct supervisor *s, struct task *first)
 {
     struct task *end = first + 1;
-    while (end < s->ledger.end && end->device == first->device && same_group(first->test, end->test))
+    while (end < s->table.end && end->device == first->device && same_group(first->test, end->test))
         end++;
     return end;
 }
 
-/* Moves an idle seat on to a task that needs an attempt, if any is left. */
-static void advance(struct supervisor *s, struct seat *seat)
+/* Moves an idle slot on to a task that needs an attempt, if any is left. */
+static void advance(struct supervisor *s, struct worker_slot *slot)
 {
-    while (seat->task || s->unclaimed < s->ledger.end) {
-        if (!seat->task) {
-            seat->task = s->unclaimed;
-            seat->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
-            seat->with_group = seat->batch_end - seat->task > 1;
+    while (slot->task || s->unclaimed < s->table.end) {
+        if (!slot->task) {
+            slot->task = s->unclaimed;
+            slot->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
+            slot->shared_program =
+                slot->task->test->group && (slot->batch_end - slot->task > 1 || s->run->shared_programs);
         }
-        if (!seat->task->done && !task_finish_untried(&s->ledger, seat->task))
+        if (!slot->task->done && !task_finish_untried(&s->table, slot->task))
             return;
-        if (++seat->task == seat->batch_end)
-            seat->task = NULL;
+        if (++slot->task == slot->batch_end)
+            slot->task = NULL;
     }
 }
 
-static void provide_worker(struct supervisor *s, size_t index)
+static void provide_worker(struct supervisor *s, struct worker_slot *slot)
 {
-    struct seat *seat = &s->seats[index];
     struct inventory *inventory = s->run->inventory;
-    size_t device = seat->task->device, driver = inventory->targets[device].driver;
-    struct process **worker = &s->workers[index];
-    if (*worker && (seat->worker_device != device || (*worker)->ended))
-        drop_worker(s, index, process_dismiss);
-    if (*worker)
+    const size_t driver = inventory->targets[slot->task->device].driver;
+    if (slot->worker && (slot->last_task->device != slot->task->device || slot->worker->ended))
+        dismiss_worker(s, slot);
+    if (slot->worker)
         return;
-    *worker = inventory->probes[driver];
+    slot->worker = inventory->probes[driver];
     inventory->probes[driver] = NULL;
-    if (!*worker)
-        *worker = process_start(&inventory->drivers.items[driver], s->run->worker_arguments);
-    seat->worker_device = device;
-    seat->worker_used = false;
+    if (!slot->worker)
+        slot->worker = process_start(&inventory->drivers.items[driver], s->run->worker_arguments);
+    slot->last_task = NULL;
 }
 
-static void begin_attempt(struct supervisor *s, size_t index, size_t sharers)
+static void begin_attempt(struct supervisor *s, struct worker_slot *slot, size_t sharers)
 {
-    struct seat *seat = &s->seats[index];
-    struct task *task = seat->task;
-    task_begin(&s->ledger, task, sharers > 1);
-    provide_worker(s, index);
-    seat->attempt = (struct attempt){ .test = task->test->name,
+    struct task *task = slot->task;
+    task_begin(&s->table, task, sharers > 1 || s->teardown_count);
+    provide_worker(s, slot);
+    slot->attempt = (struct attempt){ .test = task->test->name,
+                                      .only_cases = task->only_cases,
+                                      .skips = &s->run->gate->skips,
+                                      .earlier_cases = task->earlier_cases,
                                       .threads = (unsigned)DIVIDE_UP(s->cores, sharers),
-                                      .with_group = seat->with_group,
-                                      .device_open = seat->worker_used };
-    attempt_start(&seat->attempt, s->workers[index], &s->run->inventory->targets[task->device]);
-    seat->running = seat->worker_used = true;
+                                      .shared_program = slot->shared_program,
+                                      .device_open = slot->last_task != NULL };
+    attempt_start(&slot->attempt, slot->worker, &s->run->inventory->targets[task->device]);
+    slot->running = true;
+    slot->last_task = task;
 }
 
-static bool awaits_lone_attempt(const struct task *task)
+/* Idle contexts hold memory and would not outlive a reset, so the other workers go first. */
+static void begin_exclusive_attempt(struct supervisor *s, struct worker_slot *slot)
 {
-    return task && !task->done && task->alone && !task->second_record;
-}
-
-static void settle_after_lone_attempts(struct supervisor *s)
-{
-    for (size_t i = 0; i < s->seat_count; i++)
-        if (awaits_lone_attempt(s->seats[i].task))
-            return;
-    for (size_t i = 0; i < s->seat_count; i++)
-        if (s->seats[i].task && s->seats[i].task->second_record)
-            task_settle(&s->ledger, s->seats[i].task);
+    for (size_t i = 0; i < s->slot_count; i++)
+        if (&s->slots[i] != slot)
+            dismiss_worker(s, &s->slots[i]);
+    if (!s->teardown_count)
+        begin_attempt(s, slot, 1);
 }
 
 /* Starts what can start. Returns whether any work is left. */
 static bool dispatch(struct supervisor *s)
 {
-    settle_after_lone_attempts(s);
-    size_t occupied = 0, running = 0, loner = s->seat_count;
-    for (size_t i = 0; i < s->seat_count; i++) {
-        struct seat *seat = &s->seats[i];
-        if (!seat->running)
-            advance(s, seat);
-        if (!seat->task)
-            drop_worker(s, i, process_dismiss);
-        else if (awaits_lone_attempt(seat->task))
-            loner = i;
-        occupied += seat->task != NULL;
-        running += seat->running;
+    struct worker_slot *const end = s->slots + s->slot_count, *exclusive = NULL;
+    size_t occupied = 0, running = 0;
+    for (struct worker_slot *slot = s->slots; slot < end; slot++) {
+        if (!slot->running)
+            advance(s, slot);
+        if (!slot->task)
+            dismiss_worker(s, slot);
+        else if (slot->task->exclusive)
+            exclusive = slot;
+        occupied += slot->task != NULL;
+        running += slot->running;
     }
-    if (loner < s->seat_count && !running) {
-        for (size_t i = 0; i < s->seat_count; i++) /* idle contexts hold memory, and may be dead too */
-            drop_worker(s, i, process_kill);
-        begin_attempt(s, loner, 1);
+    if (exclusive && !running)
+        begin_exclusive_attempt(s, exclusive);
+    /* With one slot, as for benchmarks or a device that takes one process, nothing overlaps. */
+    const bool may_begin = !exclusive && (s->slot_count > 1 || !s->teardown_count);
+    for (struct worker_slot *slot = s->slots; may_begin && slot < end; slot++)
+        if (slot->task && !slot->running)
+            begin_attempt(s, slot, occupied);
+    return occupied > 0 || s->teardown_count > 0;
+}
+
+static void wait_for_workers(const struct supervisor *s)
+{
+    struct process **workers = allocate(s->slot_count + s->teardown_count, sizeof *workers);
+    for (size_t i = 0; i < s->slot_count; i++)
+        workers[i] = s->slots[i].worker;
+    for (size_t i = 0; i < s->teardown_count; i++)
+        workers[s->slot_count + i] = s->teardowns[i].worker;
+    processes_wait(workers, s->slot_count + s->teardown_count);
+    free(workers);
+}
+
+static void follow_teardowns(struct supervisor *s)
+{
+    for (size_t i = s->teardown_count; i-- > 0 && !interrupted();) {
+        struct teardown *teardown = &s->teardowns[i];
+        if (!teardown_follow(teardown, s->run->timeout))
+            continue;
+        tasks_add_driver_record(&s->table, teardown->last_task, teardown->record);
+        process_kill(teardown->worker);
+        *teardown = s->teardowns[--s->teardown_count];
     }
-    for (size_t i = 0; loner == s->seat_count && i < s->seat_count; i++)
-        if (s->seats[i].task && !s->seats[i].running && !s->seats[i].task->second_record)
-            begin_attempt(s, i, occupied);
-    return occupied > 0;
 }
 
 static void follow(struct supervisor *s)
 {
-    processes_wait(s->workers, s->seat_count);
+    wait_for_workers(s);
+    follow_teardowns(s);
     double cost = 0;
-    for (size_t i = 0; i < s->seat_count && !interrupted(); i++) {
-        struct seat *seat = &s->seats[i];
-        if (!seat->running)
+    for (struct worker_slot *slot = s->slots; slot < s->slots + s->slot_count && !interrupted(); slot++) {
+        if (!slot->running)
             continue;
-        enum attempt_end end = attempt_follow(&seat->attempt, s->workers[i], s->run->timeout);
+        enum attempt_end end = attempt_follow(&slot->attempt, slot->worker, s->run->timeout);
         if (end == ATTEMPT_RUNNING)
-            cost += seat->attempt.fraction * task_cost(&s->ledger, seat->task);
+            cost += slot->attempt.fraction * task_cost(&s->table, slot->task);
         else
-            conclude_attempt(s, i, end);
+            conclude_attempt(s, slot, end);
     }
-    struct progress *progress = &s->ledger.progress;
-    progress->fraction = (s->ledger.cost_done + cost) / s->ledger.cost_total;
+    struct progress *progress = &s->table.progress;
+    progress->fraction = (s->table.cost_done + cost) / s->table.cost_total;
     s->run->on_tick(s->run->context, progress);
 }
 
@@ -168,9 +199,9 @@ static void follow(struct supervisor *s)
 static size_t default_jobs(const struct supervisor *s)
 {
     enum { WORKER_MIB = 1536, SECONDS_TO_REPAY_A_WORKER = 3, CORES_FOR_A_SWEEP = 8 };
-    size_t jobs = s->run->level == LEVEL_EXHAUSTIVE ? s->cores / CORES_FOR_A_SWEEP : s->cores;
+    size_t jobs = s->run->selection->level == LEVEL_EXHAUSTIVE ? s->cores / CORES_FOR_A_SWEEP : s->cores;
     jobs = MIN(jobs, (size_t)(host_memory_bytes() / 0x1p20 / WORKER_MIB));
-    jobs = MIN(jobs, 1 + (size_t)(s->ledger.cost_total / SECONDS_TO_REPAY_A_WORKER));
+    jobs = MIN(jobs, 1 + (size_t)(s->table.cost_total / SECONDS_TO_REPAY_A_WORKER));
     return MAX(jobs, 1U);
 }
 
@@ -187,28 +218,31 @@ static void end_other_probes(struct inventory *inventory)
 
 static void clean_up(struct supervisor *s)
 {
-    for (size_t i = 0; i < s->seat_count; i++) {
-        drop_worker(s, i, process_kill);
-        free(s->seats[i].attempt.doing);
+    for (size_t i = 0; i < s->slot_count; i++) {
+        kill_worker(&s->slots[i]);
+        attempt_free(&s->slots[i].attempt);
     }
-    free(s->workers);
-    free(s->seats);
-    ledger_close(&s->ledger);
+    for (size_t i = 0; i < s->teardown_count; i++) {
+        process_kill(s->teardowns[i].worker);
+        record_free(s->teardowns[i].record);
+    }
+    free(s->teardowns);
+    free(s->slots);
+    tasks_close(&s->table);
 }
 
 bool supervise(const struct run *run)
 {
     struct supervisor s = { .run = run, .cores = host_cores() };
-    ledger_open(&s.ledger, run);
-    s.unclaimed = s.ledger.tasks;
-    s.seat_count = run->jobs ? run->jobs : default_jobs(&s);
-    s.seats = allocate(s.seat_count, sizeof *s.seats);
-    s.workers = allocate(s.seat_count, sizeof *s.workers);
+    tasks_open(&s.table, run);
+    s.unclaimed = s.table.tasks;
+    s.slot_count = run->jobs ? run->jobs : default_jobs(&s);
+    s.slots = allocate(s.slot_count, sizeof *s.slots);
     end_other_probes(run->inventory);
 
     while (!interrupted() && !run->journal->broken && dispatch(&s))
         follow(&s);
-    bool complete = s.ledger.progress.done == s.ledger.progress.total;
+    bool complete = s.table.progress.done == s.table.progress.total && !s.teardown_count;
     clean_up(&s);
     return complete;
 }

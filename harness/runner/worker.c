@@ -2,7 +2,7 @@
 
 #include "harness/device/identity.h"
 #include "harness/repro/trace.h"
-#include "harness/results/record.h"
+#include "harness/results/record_json.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -53,10 +53,42 @@ static void send_doing(const char *text)
     send_member("doing", json_clean_string(text));
 }
 
-static void send_group_build(bool begins)
+static void send_case_begins(const char *name)
 {
-    send_member("group_build", cJSON_CreateBool(begins));
+    send_member("case_begins", cJSON_CreateString(name));
 }
+
+static void send_case_result(const struct case_result *result)
+{
+    send_member("case", case_to_json(result));
+}
+
+static void send_case_ends(uint64_t checked, uint64_t cases_passed)
+{
+    cJSON *message = cJSON_CreateObject();
+    cJSON_AddTrueToObject(message, "case_ends");
+    json_set_number(message, "checked", (double)checked);
+    json_set_number(message, "cases_passed", (double)cases_passed);
+    send_message(message);
+}
+
+static void send_shared_build_begins(void)
+{
+    send_member("shared_build", cJSON_CreateTrue());
+}
+
+static void send_shared_build_ends(const struct outcome *refusal)
+{
+    cJSON *message = cJSON_CreateObject();
+    cJSON_AddFalseToObject(message, "shared_build");
+    if (refusal)
+        json_set(message, "refusal", case_to_json(&(struct case_result){ MAIN_CASE, .outcome = *refusal }));
+    send_message(message);
+}
+
+static const struct listener supervisor = { send_progress,         send_doing,     send_case_begins,
+                                            send_case_result,      send_case_ends, send_shared_build_begins,
+                                            send_shared_build_ends };
 
 /* The loader hides why a driver is missing. Loading the library here gives the dynamic linker's reason. */
 static void explain_no_platform(cJSON *hello, const char *library, cl_int error)
@@ -68,7 +100,9 @@ static void explain_no_platform(cJSON *hello, const char *library, cl_int error)
              !dlsym(handle, "clIcdGetPlatformIDsKHR"))
         json_set_text(hello, "problem", "%s is not an OpenCL driver", library);
     else
-        json_set_text(hello, "problem", "%s offers no platform: clGetPlatformIDs gave %s (%d)",
+        /* as a driver may, where it finds none of its hardware */
+        json_set_text(hello, error == CL_PLATFORM_NOT_FOUND_KHR || !error ? "note" : "problem",
+                      "%s offers no platform: clGetPlatformIDs gave %s (%d)",
                       library ? library : "the loader", opencl_error_name(error), error);
 }
 
@@ -107,34 +141,83 @@ static void announce_devices(struct found_devices *found, const char *library)
     send_message(hello);
 }
 
+static cJSON *refusal_to_json(const char *name, const char *call, cl_int error)
+{
+    struct case_result result = { make_case_name(copy_text(name)),
+                                  .outcome = { .status = STATUS_FAIL, .kind = KIND_REFUSED } };
+    set_text(&result.outcome.cause, "%s gave %s", call, opencl_error_name(error));
+    set_text(&result.outcome.message, "%s (%d)", result.outcome.cause, error);
+    cJSON *json = case_to_json(&result);
+    outcome_free(&result.outcome);
+    free(result.name);
+    return json;
+}
+
+static void send_ready(const struct device *device)
+{
+    cJSON *cases = cJSON_CreateArray();
+    for (size_t i = 0; i < device->failed_query_count; i++) {
+        const struct failed_query *query = &device->failed_queries[i];
+        char *call = format_text("clGetDeviceInfo of %s", query->name);
+        cJSON_AddItemToArray(cases, refusal_to_json(query->name, call, query->error));
+        free(call);
+    }
+    send_member("ready", cases);
+}
+
 static bool open_device(struct session *session, const struct found_devices *found, const cJSON *request)
 {
-    int index = (int)json_number(request, "device");
-    const char *problem = "the driver no longer lists the device";
+    const int index = (int)json_number(request, "device");
+    const char *step = "looking for the device again";
+    cl_int error = CL_DEVICE_NOT_FOUND;
     if (strcmp(json_text(cJSON_GetArrayItem(found->identities, index), "id"),
                json_text(request, "device_id")) == 0) {
-        cl_int error = device_open(&session->device, found->platforms[index], found->ids[index]);
-        if (!error)
-            error = device_check_health(&session->device);
-        problem = error ? opencl_error_name(error) : NULL;
+        step = "clCreateContext";
+        error = device_open(&session->device, found->platforms[index], found->ids[index]);
     }
-    send_member(problem ? "unusable" : "ready", problem ? cJSON_CreateString(problem) : cJSON_CreateTrue());
-    if (!problem && session->settings->repro_folder)
+    if (!error) {
+        step = "a first small transfer";
+        error = device_check_health(&session->device);
+    }
+    if (error) {
+        send_member("unusable", refusal_to_json(MAIN_CASE, step, error));
+        return false;
+    }
+    send_ready(&session->device);
+    if (session->settings->repro_folder)
         trace_start(session->settings->repro_folder, &session->device);
-    return !problem;
+    return true;
+}
+
+static struct record *run_request(struct session *session, const cJSON *request, bool *cut_short)
+{
+    const char *name = json_text(request, "test");
+    struct assignment assignment = { .test = catalog_find(name, session->settings->benchmark),
+                                     .threads = (unsigned)json_number(request, "threads"),
+                                     .shared_program = json_flag(request, "shared_program"),
+                                     .only_cases = cJSON_GetStringValue(json_member(request, "only_cases")),
+                                     .earlier_cases = json_member(request, "earlier_cases") };
+    if (!assignment.test)
+        return record_new(name, STATUS_ERROR, "the worker has no such test");
+    const cJSON *expression;
+    cJSON_ArrayForEach(expression, json_member(request, "skips"))
+        free(filter_add(&assignment.skips, expression->valuestring));
+    struct record *record = session_run(session, &assignment, cut_short);
+    filter_free(&assignment.skips);
+    return record;
 }
 
 static void serve(struct session *session, const cJSON *request)
 {
-    const char *name = json_text(request, "test");
-    session->with_group = json_flag(request, "with_group");
-    const struct test_definition *definition = catalog_find(name, session->settings->benchmark);
-    cJSON *record = definition ? session_run(session, definition, (unsigned)json_number(request, "threads"))
-                               : record_new(name, STATUS_ERROR, "the worker has no such test");
+    bool cut_short = false;
+    struct record *record = run_request(session, request, &cut_short);
     cJSON *message = cJSON_CreateObject();
-    if (record_status(record) > STATUS_SKIP && device_check_health(&session->device) != CL_SUCCESS)
-        cJSON_AddTrueToObject(message, "context_lost");
-    json_set(message, "record", record);
+    cJSON_AddBoolToObject(message, "cut_short", cut_short);
+    cJSON_AddBoolToObject(message, "context_lost",
+                          cut_short || (record->outcome.status > STATUS_SKIP &&
+                                        device_check_health(&session->device) != CL_SUCCESS));
+    json_set(message, "record", record_to_json(record));
+    record_free(record);
     struct rusage usage = { 0 };
     getrusage(RUSAGE_SELF, &usage);
     json_set_number(message, "peak_mib", (double)(usage.ru_maxrss >> 10));
@@ -143,20 +226,27 @@ static void serve(struct session *session, const cJSON *request)
     send_message(message);
 }
 
+static bool is_worker;
+
+/* LeakSanitizer asks this at exit. In a worker it would report the driver's leaks as a failed exit. */
+int __lsan_is_turned_off(void); // NOLINT
+int __lsan_is_turned_off(void)  // NOLINT
+{
+    return is_worker;
+}
+
 void worker_main(const struct settings *settings, const char *library)
 {
     FILE *requests = fdopen(WORKER_CHANNEL, "r");
     if (!requests)
         die(EXIT_USAGE, "a worker is started by clvet itself");
+    is_worker = true;
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IOLBF, 0); /* so that a crash loses no line */
 
     struct found_devices found;
     announce_devices(&found, library);
-    struct session session = { .settings = settings,
-                               .on_progress = send_progress,
-                               .on_doing = send_doing,
-                               .on_group_build = send_group_build };
+    struct session session = { .settings = settings, .listener = &supervisor };
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
         cJSON *request = cJSON_Parse(line);
@@ -165,6 +255,6 @@ void worker_main(const struct settings *settings, const char *library)
         serve(&session, request);
         cJSON_Delete(request);
     }
-    session_close(&session);
-    _exit(EXIT_OK); /* drivers' exit handlers are slow, and some crash */
+    send_member("released", cJSON_CreateNumber(session_close(&session)));
+    exit(EXIT_OK); /* through the driver's exit handlers, as any program ends */
 }

@@ -2,11 +2,15 @@
  * The worker: the only kind of process that calls OpenCL. It talks to the supervisor in lines of JSON on
  * WORKER_CHANNEL, while its stdout and stderr carry whatever the driver prints.
  *
- *   worker, once:  { "devices": [...], "empty_platforms": [...], "problem": "..." }
- *   supervisor:    { "test": NAME, "device": INDEX, "device_id": ID, "threads": N, "with_group": BOOL }
- *   worker:        { "ready": true } or { "unusable": "..." }, after opening its one device
- *                  { "progress": FRACTION }, { "doing": "..." } or { "group_build": BOOL }, at any time
- *                  { "record": {...}, "context_lost": BOOL, "peak_mib": N }, when the test has ended
+ *   worker, once:  { "devices": [...], "empty_platforms": [...], "problem": "...", "note": "..." }
+ *   supervisor:    { "test": NAME, "device": INDEX, "device_id": ID, "threads": N, "shared_program": BOOL,
+ *                    "only_cases": PATTERNS, "skips": [EXPRESSION...], "earlier_cases": { NAME: PASSED } }
+ *   worker:        { "ready": [CASE for each failed query] } or { "unusable": CASE }, after opening its
+ * device { "progress": FRACTION }, { "doing": "..." }, { "case_begins": NAME }, { "case": CASE }, {
+ * "case_ends": true, "checked": N, "cases_passed": N }, { "shared_build": true } and { "shared_build": false,
+ * "refusal": CASE }, while the test runs { "record": {...}, "context_lost": BOOL, "cut_short": BOOL,
+ * "peak_mib": N }, when it has ended worker:        { "released": ERROR }, when the requests have ended and
+ * it has released its context
  */
 #pragma once
 

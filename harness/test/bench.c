@@ -236,24 +236,46 @@ static void run_benchmark(struct test *t)
     publish(&m, overhead);
 }
 
-void bench_join_run(cJSON *record, const cJSON *earlier_record)
+cJSON *bench_join_runs(cJSON *metrics, cJSON *earlier)
 {
-    cJSON *metrics = json_member(record, "metrics");
-    const cJSON *earlier = json_member(earlier_record, "metrics");
-    if (!json_member(metrics, "value") || !json_member(earlier, "value"))
-        return;
+    if (!json_member(metrics, "samples") || !json_member(metrics, "value") ||
+        !json_member(earlier, "value")) {
+        cJSON_Delete(earlier);
+        return metrics;
+    }
     const bool rate = strcmp(json_text(metrics, "unit"), unit_names[SECONDS]) != 0;
     const double samples = json_number(metrics, "samples") + json_number(earlier, "samples");
     const double low = fmin(json_number(metrics, "low"), json_number(earlier, "low"));
     const double high = fmax(json_number(metrics, "high"), json_number(earlier, "high"));
     /* A disturbance only ever slows a run, so the fastest is nearest to the truth. */
-    if ((json_number(earlier, "value") > json_number(metrics, "value")) == rate)
-        json_set(record, "metrics", metrics = cJSON_Duplicate(earlier, true));
-    json_set_number(metrics, "samples", samples);
-    json_set_number(metrics, "low", low);
-    json_set_number(metrics, "high", high);
-    const struct interval joined = { json_number(metrics, "value"), low, high };
-    json_set(metrics, "noisy", cJSON_CreateBool(interval_spread(joined) > noisy_spread));
+    const bool earlier_is_faster = (json_number(earlier, "value") > json_number(metrics, "value")) == rate;
+    cJSON *kept = earlier_is_faster ? earlier : metrics;
+    cJSON_Delete(earlier_is_faster ? metrics : earlier);
+    json_set_number(kept, "samples", samples);
+    json_set_number(kept, "low", low);
+    json_set_number(kept, "high", high);
+    const struct interval joined = { json_number(kept, "value"), low, high };
+    json_set(kept, "noisy", cJSON_CreateBool(interval_spread(joined) > noisy_spread));
+    return kept;
+}
+
+/* Like "64.5 TFLOP/s +-0.2%" or "3.21 us +-4.0% noisy". */
+void bench_summarize(struct record *record, const cJSON *metrics)
+{
+    static const char *const prefixes[] = { "n", "u", "m", "", "k", "M", "G", "T", "P" };
+    const double value = json_number(metrics, "value");
+    if (!(value > 0))
+        return;
+    double scaled = value * 1e9;
+    size_t step = 0;
+    for (; scaled >= 999.5 && step + 1 < COUNT_OF(prefixes); step++)
+        scaled /= 1000;
+    set_text(&record->summary, "%.3g %s%s +-%.1f%%%s%s%s", scaled, prefixes[step], json_text(metrics, "unit"),
+             50 * (json_number(metrics, "high") - json_number(metrics, "low")) / value,
+             json_flag(metrics, "noisy") ? " noisy" : "", record->summary ? ", " : "",
+             or_empty(record->summary));
+    if (json_member(metrics, "clock_note"))
+        append_text(&record->summary, " (%s)", json_text(metrics, "clock_note"));
 }
 
 void bench_add(struct test_definition about, enum unit unit, bench_setup *setup, bench_check *check,

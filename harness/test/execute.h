@@ -2,6 +2,8 @@
 #pragma once
 
 #include "harness/device/build.h"
+#include "harness/results/filter.h"
+#include "harness/results/record.h"
 #include "harness/test/test.h"
 
 /* What decides how a test behaves. */
@@ -15,21 +17,41 @@ struct settings {
     const char *repro_folder; /* where a failure's reproducer goes, or NULL */
 };
 
+/* What a test tells as it goes, so that a crash loses nothing that came before it. */
+struct listener {
+    /* Any thread. A negative fraction only says that the test is alive. */
+    void (*progress)(double fraction);
+    void (*doing)(const char *text);
+    void (*case_begins)(const char *name);
+    /* As soon as a case, or the code around the cases, fails or skips. */
+    void (*case_result)(const struct case_result *result);
+    void (*case_ends)(uint64_t checked, uint64_t cases_passed);
+    /* Around the build of a group's program, for which no single test is to blame. `refusal` may be NULL. */
+    void (*shared_build_begins)(void);
+    void (*shared_build_ends)(const struct outcome *refusal);
+};
+
 /* What outlives a test. */
 struct session {
     const struct settings *settings;
+    const struct listener *listener;
     struct device device;
-    /* Both may be called from any thread. A negative fraction only says that the test is alive. */
-    void (*on_progress)(double fraction);
-    void (*on_doing)(const char *text);
-    /* Around the build of a group's program, for which no single test is to blame. */
-    void (*on_group_build)(bool begins);
-    bool with_group; /* whether the next test should use its group's program */
 
     struct cached_program *programs;
-    struct worker_slot *slots;
+    struct worker_cache *caches;
 };
 
-/* Returns the test's record. */
-cJSON *session_run(struct session *session, const struct test_definition *definition, unsigned threads);
-void session_close(struct session *session);
+struct assignment {
+    const struct test_definition *test;
+    unsigned threads;
+    bool shared_program;
+    const char *only_cases; /* patterns, or NULL */
+    struct filter skips;
+    /* After a crash, the cases that earlier workers dealt with: { NAME: whether it passed } */
+    const cJSON *earlier_cases;
+};
+
+/* Sets *cut_short if a case has left the context dead, so that a new worker must run the later ones. */
+struct record *session_run(struct session *session, const struct assignment *assignment, bool *cut_short);
+/* Returns the error of releasing the context. */
+cl_int session_close(struct session *session);

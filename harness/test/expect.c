@@ -8,18 +8,20 @@
 void test_report(struct test *t, struct finding finding)
 {
     trace_evidence(&finding.evidence);
-    cJSON *failure = test_section(t, "failure");
-    json_set_text(failure, "input", "%s", finding.input);
-    json_set_text(failure, "got", "%s", finding.got);
-    json_set_text(failure, "allowed", "%s", finding.allowed);
-    char *message = format_text("%s: got %s, allowed %s", finding.input, finding.got, finding.allowed);
-    if (finding.wrong) {
-        json_set_number(failure, "wrong", (double)finding.wrong);
-        append_text(&message, " (%" PRIu64 " wrong)", finding.wrong);
-    }
-    if (finding.spec)
-        json_set_text(t->record, "spec", "%s", finding.spec);
-    test_end(t, STATUS_FAIL, message);
+    struct outcome outcome = { .status = STATUS_FAIL,
+                               .kind = finding.kind,
+                               .spec = copy_text(finding.spec),
+                               .failure = { .input = copy_text(finding.input),
+                                            .got = copy_text(finding.got),
+                                            .allowed = copy_text(finding.allowed),
+                                            .wrong = finding.wrong,
+                                            .count = finding.count } };
+    if (finding.wrong && t->definition->races)
+        outcome.failure.count = COUNT_VARIES;
+    set_text(&outcome.message, "%s: got %s, allowed %s", finding.input, finding.got, finding.allowed);
+    if (finding.wrong)
+        append_text(&outcome.message, " (%" PRIu64 " wrong)", finding.wrong);
+    test_end(t, outcome);
 }
 
 struct comparison {
@@ -56,6 +58,7 @@ static void report_difference(struct test *t, const struct comparison *c)
                                           untouched ? ", the poison that was there before" : ""),
                        .allowed = describe_value(t, c, scalar_load(c->type, expected, 0)),
                        .wrong = wrong,
+                       .count = size <= 2 ? COUNT_ROUGH : COUNT_EXACT,
                        .evidence = { .at = got, .bytes = expected, .size = size },
                    });
 }
@@ -114,5 +117,6 @@ void expect_refusal(struct test *t, const char *what, cl_int got, cl_int expecte
     trace_not_refused();
     test_report(t, (struct finding){ .input = what,
                                      .got = opencl_error_name(got),
-                                     .allowed = opencl_error_name(expected) });
+                                     .allowed = opencl_error_name(expected),
+                                     .kind = got == CL_SUCCESS ? KIND_ACCEPTED : KIND_WRONG_CODE });
 }

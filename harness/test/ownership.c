@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct worker_slot {
+struct worker_cache {
     const void *key;
     void (*release)(void *object);
     void *object;
-    struct worker_slot *next;
+    struct worker_cache *next;
 };
 
 void test_defer(struct test *t, void (*release)(void *object), void *object)
@@ -20,10 +20,19 @@ void test_defer(struct test *t, void (*release)(void *object), void *object)
     t->owned[t->owned_count++] = (struct owned){ release, object };
 }
 
+/* The first call that failed in test_unwind(). Only the test's own thread unwinds. */
+static struct call_error first_error;
+
+static void note_error(const char *call, cl_int error)
+{
+    if (error && !first_error.call)
+        first_error = (struct call_error){ call, error };
+}
+
 #define OWNER(function, type, release_call)                                                                  \
     static void release_##type(void *object)                                                                 \
     {                                                                                                        \
-        release_call(object);                                                                                \
+        note_error(#release_call, release_call(object));                                                     \
     }                                                                                                        \
     type function(struct test *t, type object)                                                               \
     {                                                                                                        \
@@ -40,7 +49,7 @@ OWNER(test_own_kernel, cl_kernel, clReleaseKernel)
 
 static void release_queue(void *queue)
 {
-    clReleaseCommandQueue(queue);
+    note_error("clReleaseCommandQueue", clReleaseCommandQueue(queue));
 }
 
 static cl_command_queue create_queue(struct test *t, cl_command_queue_properties properties)
@@ -85,52 +94,54 @@ size_t test_mark(struct test *t)
     return t->owned_count;
 }
 
-cl_int test_unwind(struct test *t, size_t mark)
+static void on_every_queue(struct test *t, const char *name, cl_int (*call)(cl_command_queue))
 {
+    if (t->queue)
+        note_error(name, call(t->queue));
+    for (size_t i = 0; i < t->owned_count; i++)
+        if (t->owned[i].release == release_queue)
+            note_error(name, call(t->owned[i].object));
+}
+
+struct call_error test_unwind(struct test *t, size_t mark)
+{
+    first_error = (struct call_error){ 0 };
     /* One queue may wait for another's commands, so all are submitted before any is waited for. */
-    cl_int (*const steps[])(cl_command_queue) = { clFlush, clFinish };
-    cl_int error = CL_SUCCESS;
-    for (size_t step = 0; step < COUNT_OF(steps); step++) {
-        cl_int result = t->queue ? steps[step](t->queue) : CL_SUCCESS;
-        for (size_t i = 0; i < t->owned_count; i++) {
-            cl_int other =
-                t->owned[i].release == release_queue ? steps[step](t->owned[i].object) : CL_SUCCESS;
-            result = result ? result : other;
-        }
-        error = error ? error : result;
-    }
+    on_every_queue(t, "clFlush", clFlush);
+    on_every_queue(t, "clFinish", clFinish);
     while (t->owned_count > mark) {
         struct owned owned = t->owned[--t->owned_count];
         owned.release(owned.object);
     }
-    return error;
+    return first_error;
 }
 
 void test_release_to(struct test *t, size_t mark)
 {
-    test_check_call(t, test_unwind(t, mark), "clFinish", __FILE__, __LINE__);
+    struct call_error failed = test_unwind(t, mark);
+    test_check_call(t, failed.error, failed.call, NULL, 0);
     test_alive(t);
 }
 
 void **test_worker_cache(struct test *t, const void *key, void (*release)(void *object))
 {
-    struct worker_slot *slot = t->session->slots;
-    while (slot && slot->key != key)
-        slot = slot->next;
-    if (!slot) {
-        slot = allocate(1, sizeof *slot);
-        *slot = (struct worker_slot){ .key = key, .release = release, .next = t->session->slots };
-        t->session->slots = slot;
+    struct worker_cache *cache = t->session->caches;
+    while (cache && cache->key != key)
+        cache = cache->next;
+    if (!cache) {
+        cache = allocate(1, sizeof *cache);
+        *cache = (struct worker_cache){ .key = key, .release = release, .next = t->session->caches };
+        t->session->caches = cache;
     }
-    return &slot->object;
+    return &cache->object;
 }
 
-void session_release_slots(struct session *session)
+void session_release_caches(struct session *session)
 {
-    for (struct worker_slot *slot; (slot = session->slots); free(slot)) {
-        session->slots = slot->next;
-        if (slot->object)
-            slot->release(slot->object);
+    for (struct worker_cache *cache; (cache = session->caches); free(cache)) {
+        session->caches = cache->next;
+        if (cache->object)
+            cache->release(cache->object);
     }
 }
 

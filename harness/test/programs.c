@@ -65,7 +65,6 @@ void session_release_programs(struct session *session)
 
 static const struct build *cached_build(struct test *t, const struct source *source)
 {
-    test_require(t, "compiler");
     const char *text = whole_source(t, source), *options = whole_options(t, source);
     struct session *session = t->session;
     struct cached_program **link = &session->programs, *entry;
@@ -101,26 +100,46 @@ static cl_program share(struct test *t, cl_program program)
     return test_own_program(t, program);
 }
 
-cl_program test_shared_program(struct test *t, struct source source)
-{
-    if (!t->session->with_group)
-        return NULL;
-    t->session->on_group_build(true);
-    const struct build *build = cached_build(t, &source);
-    t->session->on_group_build(false);
-    return build->status == BUILD_OK ? share(t, build->program) : NULL;
-}
-
-cl_program test_program(struct test *t, struct source source)
+static struct outcome outcome_of_build(const struct build *build)
 {
     static const enum status endings[] = {
         [BUILD_FAILED] = STATUS_FAIL, [BUILD_UNSUPPORTED] = STATUS_SKIP, [BUILD_ERROR] = STATUS_ERROR
     };
+    struct outcome outcome = { .status = endings[build->status], .kind = KIND_NONE };
+    set_text(&outcome.message, "%.16000s", build->message);
+    if (build->status == BUILD_FAILED) {
+        const char *error = strstr(outcome.message, "error: "), *cause = error ? error : outcome.message;
+        outcome.kind = KIND_REFUSED;
+        set_text(&outcome.cause, "%.*s", (int)MIN(strcspn(cause, "\n"), 200), cause);
+    }
+    return outcome;
+}
+
+cl_program test_shared_program(struct test *t, struct source source)
+{
+    const struct listener *listener = t->session->listener;
+    if (!t->assignment->shared_program)
+        return NULL;
+    test_require(t, "compiler");
+    listener->shared_build_begins();
+    const struct build *build = cached_build(t, &source);
+    struct outcome refusal = build->status == BUILD_FAILED ? outcome_of_build(build) : (struct outcome){ 0 };
+    listener->shared_build_ends(refusal.message ? &refusal : NULL);
+    outcome_free(&refusal);
+    if (build->status != BUILD_OK)
+        return NULL;
+    t->record->shared_program = true;
+    return share(t, build->program);
+}
+
+cl_program test_program(struct test *t, struct source source)
+{
+    test_require(t, "compiler");
     const struct build *build = cached_build(t, &source);
     if (build->status == BUILD_FAILED)
         trace_blame_call();
     if (build->status != BUILD_OK)
-        test_end(t, endings[build->status], format_text("%.16000s", build->message));
+        test_end(t, outcome_of_build(build));
     return share(t, build->program);
 }
 

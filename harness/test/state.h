@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/repro/trace.h"
-#include "harness/results/record.h"
 #include "harness/test/execute.h"
 
 #include <setjmp.h>
@@ -15,27 +14,36 @@ struct owned {
 
 struct test {
     const struct test_definition *definition;
+    const struct assignment *assignment;
     struct session *session;
-    unsigned threads;
+    atomic_uint_least64_t checked;
+    struct record *record;
+    cJSON *metrics;
+
+    /* Of the case that is running. */
+    const char *case_name; /* NULL outside the named ones */
+    jmp_buf *end;
+    enum status status;
     uint64_t seed;
     struct random random;
-    atomic_uint_least64_t checked;
-
-    jmp_buf end;
-    bool in_case, stopped;
-    char *skipped;
-    cJSON *record;
     char *doing;
+
+    cJSON *case_names; /* an object used as a set */
+    bool any_selected, cut_short;
 
     cl_command_queue queue;
     struct owned *owned;
     size_t owned_count, owned_capacity;
 };
 
-/* Takes `message` over. */
-_Noreturn void test_end(struct test *t, enum status status, char *message);
-/* The record's member of that name, an object made on first use. */
-cJSON *test_section(struct test *t, const char *name);
+/* Runs the test's function and its cases, and completes the record's outcome. */
+void test_run_cases(struct test *t);
+/* Each takes `outcome` over. The first lets the case go on. */
+void test_note_outcome(struct test *t, struct outcome outcome);
+_Noreturn void test_end(struct test *t, struct outcome outcome);
+/* Of a valid call that gave an error. `file` may be NULL. */
+struct outcome refused_call(cl_int error, const char *call, const char *file, int line);
+
 void test_alive(struct test *t);
 /*
  * Gives this thread the default rounding, with subnormals. The references need both, and merely loading a
@@ -43,13 +51,19 @@ void test_alive(struct test *t);
  */
 void restore_arithmetic(void);
 
+struct call_error {
+    const char *call; /* NULL if none failed */
+    cl_int error;
+};
 /* Waits for the test's queues, then releases what it came to own since `mark`. */
-cl_int test_unwind(struct test *t, size_t mark);
-void session_release_slots(struct session *session);
+struct call_error test_unwind(struct test *t, size_t mark);
+void session_release_caches(struct session *session);
 void session_release_programs(struct session *session);
 
 /*
- * For --repeat: keeps the faster of a benchmark's two records in `record`, with an interval that spans
- * both.
+ * For --repeat: takes two runs' metrics over, and returns the faster's with an interval that spans both.
+ * `earlier` may be NULL.
  */
-void bench_join_run(cJSON *record, const cJSON *earlier);
+cJSON *bench_join_runs(cJSON *metrics, cJSON *earlier);
+/* Puts the figure in front of the record's summary. */
+void bench_summarize(struct record *record, const cJSON *metrics);

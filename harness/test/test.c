@@ -1,7 +1,8 @@
-/* A test's life: its start, its ways to end, and its record. */
+/* What a running test may ask and tell, and the making of its record. */
 #include "harness/test/state.h"
 
 #include <fenv.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +48,7 @@ bool test_reproducing(const struct test *t)
 
 unsigned test_threads(const struct test *t)
 {
-    return t->threads;
+    return t->assignment->threads;
 }
 
 void test_checked(struct test *t, uint64_t count)
@@ -57,12 +58,12 @@ void test_checked(struct test *t, uint64_t count)
 
 void test_progress(struct test *t, double fraction)
 {
-    t->session->on_progress(fraction);
+    t->session->listener->progress(fraction);
 }
 
 void test_alive(struct test *t)
 {
-    t->session->on_progress(-1);
+    t->session->listener->progress(-1);
 }
 
 void restore_arithmetic(void)
@@ -70,89 +71,24 @@ void restore_arithmetic(void)
     fesetenv(FE_DFL_ENV);
 }
 
-cJSON *test_section(struct test *t, const char *name)
+/* Takes `message` over. */
+static _Noreturn void end_with(struct test *t, enum status status, enum failure_kind kind, char *message)
 {
-    cJSON *section = json_member(t->record, name);
-    return section ? section : cJSON_AddObjectToObject(t->record, name);
-}
-
-void test_end(struct test *t, enum status status, char *message)
-{
-    if (t->in_case && (status == STATUS_SKIP || record_status(t->record) != STATUS_PASS)) {
-        if (status == STATUS_SKIP)
-            t->skipped = message;
-        else
-            json_set_text(test_section(t, "cases"), t->doing, "%s", message);
-        longjmp(t->end, 1);
-    }
-    record_set_status(t->record, status);
-    json_set_text(t->record, "message", "%s", message);
+    struct outcome outcome = outcome_new(status, kind, message, NULL);
     free(message);
-    if (t->doing && status != STATUS_SKIP)
-        json_set_text(test_section(t, "failure"), "case", "%s", t->doing);
-    longjmp(t->end, 1);
+    test_end(t, outcome);
 }
 
 void test_fail(struct test *t, const char *format, ...)
 {
     FORMAT_ARGUMENTS(message, format);
-    test_end(t, STATUS_FAIL, message);
+    end_with(t, STATUS_FAIL, KIND_WRONG_RESULT, message);
 }
 
 void test_fail_as(struct test *t, enum failure_kind kind, const char *format, ...)
 {
-    (void)kind;
     FORMAT_ARGUMENTS(message, format);
-    test_end(t, STATUS_FAIL, message);
-}
-
-static bool run_case(struct test *t, void (*run)(struct test *, void *), void *context, char *name, bool step)
-{
-    if (t->in_case || t->definition->benchmark) {
-        run(t, context);
-        free(name);
-        return true;
-    }
-    if (json_member(test_section(t, "case_names"), name))
-        test_error(t, "two cases are named %s", name);
-    json_set_number(test_section(t, "case_names"), name, 1);
-    jmp_buf outer;
-    memcpy(outer, t->end, sizeof outer);
-    const uint64_t seed = t->seed;
-    const struct random random = t->random;
-    const size_t mark = test_mark(t);
-    t->seed = t->random.state = hash_bytes(seed, name, strlen(name));
-    test_doing(t, "%s", name);
-    free(name);
-    t->in_case = t->stopped = true;
-    if (!setjmp(t->end)) {
-        run(t, context);
-        t->stopped = false;
-    }
-    if (!step)
-        test_unwind(t, mark);
-    t->in_case = false;
-    t->seed = seed;
-    t->random = random;
-    memcpy(t->end, outer, sizeof outer);
-    return !t->stopped;
-}
-
-void test_case(struct test *t, case_function *run, const void *context, const char *format, ...)
-{
-    FORMAT_ARGUMENTS(name, format);
-    run_case(t, (void (*)(struct test *, void *))run, (void *)context, name, false);
-}
-
-bool test_step(struct test *t, void (*run)(struct test *, void *), void *context, const char *format, ...)
-{
-    FORMAT_ARGUMENTS(name, format);
-    return run_case(t, run, context, name, true);
-}
-
-bool test_case_selected(struct test *t, const char *name)
-{
-    return t && name;
+    end_with(t, STATUS_FAIL, kind, message);
 }
 
 const void *test_parameters(const struct test *t, const char *type)
@@ -166,25 +102,31 @@ const void *test_parameters(const struct test *t, const char *type)
 void test_summary(struct test *t, const char *format, ...)
 {
     FORMAT_ARGUMENTS(text, format);
-    json_set_text(t->record, "summary", "%s", text);
+    set_text(&t->record->summary, "%s", text);
     free(text);
 }
 
 void test_only_measures(struct test *t)
 {
-    json_set(t->record, "measurement", cJSON_CreateTrue());
+    t->record->measurement = true;
+}
+
+void test_capability(struct test *t, const char *name, uint64_t count)
+{
+    char **list = &t->record->capabilities;
+    append_text(list, "%s%s=%" PRIu64, *list ? " " : "", name, count);
 }
 
 void test_skip(struct test *t, const char *format, ...)
 {
     FORMAT_ARGUMENTS(message, format);
-    test_end(t, STATUS_SKIP, message);
+    end_with(t, STATUS_SKIP, KIND_NONE, message);
 }
 
 void test_error(struct test *t, const char *format, ...)
 {
     FORMAT_ARGUMENTS(message, format);
-    test_end(t, STATUS_ERROR, message);
+    end_with(t, STATUS_ERROR, KIND_NONE, message);
 }
 
 void test_require(struct test *t, const char *needs)
@@ -204,7 +146,19 @@ void test_doing(struct test *t, const char *format, ...)
     FORMAT_ARGUMENTS(text, format);
     free(t->doing);
     t->doing = text;
-    t->session->on_doing(text);
+    t->session->listener->doing(text);
+}
+
+struct outcome refused_call(cl_int error, const char *call, const char *file, int line)
+{
+    struct outcome outcome = { .status = STATUS_FAIL, .kind = KIND_REFUSED };
+    set_text(&outcome.cause, "%.*s gave %s", (int)strcspn(call, "("), call, opencl_error_name(error));
+    set_text(&outcome.message, "%s (%d)", outcome.cause, error);
+    if (file) {
+        const char *slash = strrchr(file, '/');
+        append_text(&outcome.message, ", at %s:%d", slash ? slash + 1 : file, line);
+    }
+    return outcome;
 }
 
 void test_check_call(struct test *t, cl_int error, const char *call, const char *file, int line)
@@ -212,84 +166,76 @@ void test_check_call(struct test *t, cl_int error, const char *call, const char 
     if (error == CL_SUCCESS)
         return;
     trace_blame_call();
-    const char *slash = strrchr(file, '/');
-    test_fail(t, "%.*s gave %s (%d), at %s:%d", (int)strcspn(call, "("), call, opencl_error_name(error),
-              error, slash ? slash + 1 : file, line);
+    test_end(t, refused_call(error, call, file, line));
 }
 
 void test_metric(struct test *t, const char *name, double value)
 {
-    json_set_number(test_section(t, "metrics"), name, value);
+    json_set_number(t->metrics, name, value);
 }
 
 void test_metric_text(struct test *t, const char *name, const char *format, ...)
 {
     FORMAT_ARGUMENTS(text, format);
-    json_set_text(test_section(t, "metrics"), name, "%s", text);
+    json_set_text(t->metrics, name, "%s", text);
     free(text);
 }
 
 void test_metric_json(struct test *t, const char *name, cJSON *value)
 {
-    json_set(test_section(t, "metrics"), name, value);
+    json_set(t->metrics, name, value);
 }
 
-static void run_to_end(struct test *t)
+static void run_once(struct test *t)
 {
-    if (setjmp(t->end))
-        return;
-    test_require(t, t->definition->needs);
-    t->definition->run(t);
-    test_release_to(t, 0);
-    if (!atomic_load(&t->checked) && t->skipped && record_status(t->record) == STATUS_PASS)
-        test_skip(t, "%s", t->skipped);
-    if (!atomic_load(&t->checked) && record_status(t->record) == STATUS_PASS)
-        test_error(t, "the test judged nothing");
-}
-
-static cJSON *run_once(struct session *session, const struct test_definition *definition, unsigned threads)
-{
-    struct test t = { .definition = definition, .session = session, .threads = threads };
-    t.seed = t.random.state = hash_bytes(session->settings->seed, definition->name, strlen(definition->name));
-    t.record = record_new(definition->name, STATUS_PASS, NULL);
+    const struct test_definition *definition = t->definition;
+    t->seed = t->random.state =
+        hash_bytes(t->session->settings->seed, definition->name, strlen(definition->name));
+    t->record = record_new(definition->name, STATUS_PASS, NULL);
+    t->record->races = definition->races;
+    t->record->only_cases = copy_text(t->assignment->only_cases);
+    t->metrics = cJSON_CreateObject();
     restore_arithmetic();
-    run_to_end(&t);
-    test_unwind(&t, 0);
-    if (t.queue)
-        clReleaseCommandQueue(t.queue);
-    free(t.owned);
-    free(t.doing);
-    json_set_number(t.record, "checked", (double)atomic_load(&t.checked));
-    return t.record;
+    test_run_cases(t);
+    free(t->owned);
+    free(t->doing);
 }
 
-cJSON *session_run(struct session *session, const struct test_definition *definition, unsigned threads)
+struct record *session_run(struct session *session, const struct assignment *assignment, bool *cut_short)
 {
-    double start = monotonic_seconds(), checked = 0;
-    cJSON *record = NULL;
-    unsigned runs = 0;
+    const double start = monotonic_seconds();
+    const unsigned repeat = cJSON_GetArraySize(assignment->earlier_cases) ? 1 : session->settings->repeat;
+    struct record *record = NULL;
+    cJSON *metrics = NULL;
+    uint64_t checked = 0, runs = 0;
     do {
-        cJSON *earlier = record;
-        record = run_once(session, definition, threads);
-        if (definition->benchmark)
-            bench_join_run(record, earlier);
-        cJSON_Delete(earlier);
-        checked += json_number(record, "checked");
-        session->on_progress(-1);
-    } while (++runs < session->settings->repeat && record_status(record) == STATUS_PASS);
+        struct test t = { .definition = assignment->test, .assignment = assignment, .session = session };
+        run_once(&t);
+        record_free(record);
+        record = t.record;
+        metrics = bench_join_runs(t.metrics, metrics);
+        checked += atomic_load(&t.checked);
+        *cut_short = t.cut_short;
+        test_alive(&t);
+    } while (++runs < repeat && record->outcome.status == STATUS_PASS);
 
-    if (runs > 1 && status_blames_driver(record_status(record)))
-        json_set(record, "flaky", cJSON_CreateTrue());
-    if (session->settings->repeat > 1)
-        json_set_number(record, "runs", runs);
-    json_set_number(record, "checked", checked);
-    json_set_seconds(record, monotonic_seconds() - start);
+    record->flaky = runs > 1 && status_blames_driver(record->outcome.status);
+    FOR_EACH_CASE(c, record)
+        c->flaky = record->flaky && status_blames_driver(c->outcome.status);
+    record->measurement &= record->outcome.status == STATUS_PASS;
+    record->runs = repeat > 1 ? runs : 0;
+    record->checked = checked;
+    record->seconds = monotonic_seconds() - start;
+    record->metrics = metrics->child ? cJSON_PrintUnformatted(metrics) : NULL;
+    if (assignment->test->benchmark)
+        bench_summarize(record, metrics);
+    cJSON_Delete(metrics);
     return record;
 }
 
-void session_close(struct session *session)
+cl_int session_close(struct session *session)
 {
-    session_release_slots(session);
+    session_release_caches(session);
     session_release_programs(session);
-    device_close(&session->device);
+    return device_close(&session->device);
 }

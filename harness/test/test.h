@@ -60,8 +60,7 @@ bool test_step(struct test *t, void (*run)(struct test *t, void *context), void 
 /* Whether the user's patterns select the case of that name, for work that several cases share. */
 bool test_case_selected(struct test *t, const char *name);
 
-/* Says what the case is doing, such as the offset that it has reached. A failure, crash or hang reports it.
- */
+/* Says what the case is doing, such as the offset that it has reached, for the report of a failure. */
 void test_doing(struct test *t, const char *format, ...) PRINTF_LIKE(2);
 
 /* ---- Ending a case ---- */
@@ -88,6 +87,8 @@ void test_metric_json(struct test *t, const char *name, cJSON *value); /* takes 
 void test_summary(struct test *t, const char *format, ...) PRINTF_LIKE(2);
 /* Says that no result could be wrong here. Unless it fails, the test then counts as a measurement. */
 void test_only_measures(struct test *t);
+/* How many of something the device offers, such as image formats. A baseline holds later runs to it. */
+void test_capability(struct test *t, const char *name, uint64_t count);
 
 /* ---- Host memory ---- */
 

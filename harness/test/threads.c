@@ -19,7 +19,7 @@ static struct {
     pthread_cond_t work_offered, work_done;
     unsigned started;
     struct job *job;
-    unsigned free_seats, busy; /* a helper's seat is its thread number */
+    unsigned wanted, busy; /* helpers; each takes `wanted` as its thread number */
 } pool = { .lock = PTHREAD_MUTEX_INITIALIZER,
            .work_offered = PTHREAD_COND_INITIALIZER,
            .work_done = PTHREAD_COND_INITIALIZER };
@@ -49,9 +49,9 @@ static void *help_for_ever(void *unused)
 {
     pthread_mutex_lock(&pool.lock);
     for (;;) {
-        while (!pool.free_seats)
+        while (!pool.wanted)
             pthread_cond_wait(&pool.work_offered, &pool.lock);
-        unsigned thread = pool.free_seats--;
+        unsigned thread = pool.wanted--;
         struct job *job = pool.job;
         pool.busy++;
         pthread_mutex_unlock(&pool.lock);
@@ -79,12 +79,12 @@ int test_parallel(struct test *t, size_t count, int (*task)(void *context, size_
                   void *context)
 {
     struct job job = { .test = t, .task = task, .context = context, .count = count };
-    unsigned helpers = count ? (unsigned)MIN(t->threads, count) - 1 : 0;
+    unsigned helpers = count ? (unsigned)MIN(test_threads(t), count) - 1 : 0;
     grow_pool(helpers);
 
     pthread_mutex_lock(&pool.lock);
     pool.job = &job;
-    pool.free_seats = helpers;
+    pool.wanted = helpers;
     pthread_cond_broadcast(&pool.work_offered);
     pthread_mutex_unlock(&pool.lock);
 
@@ -93,7 +93,7 @@ int test_parallel(struct test *t, size_t count, int (*task)(void *context, size_
     trace_search(false);
 
     pthread_mutex_lock(&pool.lock);
-    pool.free_seats = 0;
+    pool.wanted = 0;
     while (pool.busy)
         pthread_cond_wait(&pool.work_done, &pool.lock);
     pool.job = NULL;

@@ -4,7 +4,7 @@
 
 cl_int complete_timed_event(struct timed_event *timed)
 {
-    trace_statement(timed->event, "open_gate($);");
+    trace_statement(timed->event, "complete_event($);");
     return atomic_exchange(&timed->completed, true) ? CL_SUCCESS
                                                     : clSetUserEventStatus(timed->event, CL_COMPLETE);
 }
@@ -38,6 +38,6 @@ struct timed_event *create_timed_event(struct test *t, long timeout_ms)
     if (sem_init(&timed->stop, 0, 0) || pthread_create(&timed->watchdog, NULL, run_watchdog, timed))
         test_error(t, "cannot start a thread");
     test_defer(t, stop_watchdog, timed);
-    trace_statement(timed->event, "start_keeper(&(struct keeper){ $, %ld });", timeout_ms);
+    trace_statement(timed->event, "start_watchdog(&(struct watchdog){ $, %ld });", timeout_ms);
     return timed;
 }

@@ -39,6 +39,10 @@ class Outcome:
     def statuses(self):
         return {name: record["status"] for name, record in self.records.items()}
 
+    def cases(self, test):
+        """The kind of each case that did not pass, or its status where it has none."""
+        return {c["name"]: c.get("kind", c["status"]) for c in self.records[test].get("cases", [])}
+
 
 def load_results(path):
     results = json.loads(Path(path).read_text(encoding="utf-8"))

@@ -152,15 +152,15 @@ def test_one_library_named_twice_is_one_device(toy, vendors):
 
 
 def test_equal_cards_are_told_apart_and_their_name_stays_text(toy):
-    both = toy.run("toy/plain/00", fault="hostile_twins")
+    both = toy.run("toy/plain/00", fault="two_hostile_cards")
     first, second = (device["id"] for device in both.results["devices"])
     assert first != second and "\x1b" not in both.stdout
     assert both.results["devices"][0]["name"] == "<b>\"; $(x) ' ??[2J"
     for selector, wanted in [(first, first), (second, second), ("1", second)]:
-        chosen = toy.run("toy/plain/00", "-d", selector, fault="hostile_twins").results["devices"]
+        chosen = toy.run("toy/plain/00", "-d", selector, fault="two_hostile_cards").results["devices"]
         assert [device["id"] for device in chosen] == [wanted]
     (toy.folder / "known.csv").touch()
-    assert toy("run", "--baseline", "known.csv", fault="hostile_twins").code == 2
+    assert toy("run", "--baseline", "known.csv", fault="two_hostile_cards").code == 2
 
 
 def test_all_stacks_are_found_together(toy):

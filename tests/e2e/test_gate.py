@@ -8,6 +8,11 @@ FEW = "toy/plain/0[0-3]"
 NOTE = "# clvet: level=standard seed=1 via=source\n"
 
 
+def entries(toy):
+    lines = (toy.folder / "known.csv").read_bytes().decode().splitlines(keepends=True)
+    return "".join(line for line in lines if not line.startswith("# clvet"))
+
+
 def gated(toy, baseline, orders, *arguments):
     if baseline is not None:
         (toy.folder / "known.csv").write_bytes(baseline.encode())
@@ -63,6 +68,9 @@ def test_skips_as_people_save_them(toy):
         ("toy/plain/01,Crash", "already listed on line 1"),
         ("t\0o\0y\0", "NUL"),
         ("x" * 5000, "longer than the limit"),
+        ("toy/plain/02:,Fail", "a comma and a status"),
+        ("toy/plain/02,Fail,kind=odd", "expected kind=KIND"),
+        ("toy/plain/02,Fail,kind=crash wrong=9..3", "expected kind=KIND"),
         ("# clvet: sead=2", "a note reads"),
         ("# clvet: level=standrad", "a note reads"),
     ],
@@ -76,15 +84,17 @@ def test_bad_baseline_line_is_named(toy, line, cause):
 def test_update_keeps_comments_and_tests_that_did_not_run(toy):
     old = "# fixed\r\ntoy/plain/00,Fail\r\n# worse\r\ntoy/plain/01,Fail,bug 7\r\ntoy/plain/50,Fail\r\n"
     outcome = gated(toy, old, "01=crash 02=fail", "--update-baseline")
-    new = "# fixed\n# worse\ntoy/plain/01,Crash,bug 7\ntoy/plain/50,Fail\n\ntoy/plain/02,Fail\n"
+    new = "# fixed\n# worse\ntoy/plain/01:main,Crash,kind=crash,bug 7\ntoy/plain/50,Fail\n\n"
+    new += "toy/plain/02:main,Fail,kind=wrong_result wrong=1\n"
     assert outcome.code == 0
-    assert (toy.folder / "known.csv").read_bytes().decode() == new.replace("\n", "\r\n")
+    assert entries(toy) == new.replace("\n", "\r\n")
     assert gated(toy, None, "01=crash 02=fail").code == 0
 
 
 def test_update_creates_the_file_and_leaves_out_flakes(toy):
     assert gated(toy, None, "01=fail 02=fail-once", "--update-baseline").code == 1
-    assert (toy.folder / "known.csv").read_text() == f"{NOTE}toy/plain/01,Fail\n"
+    assert (toy.folder / "known.csv").read_text().startswith(NOTE)
+    assert entries(toy) == "toy/plain/01:main,Fail,kind=wrong_result wrong=1\n"
 
 
 def test_shards_update_one_baseline_together(toy):
@@ -113,11 +123,24 @@ def test_skips_and_flakes(toy):
 
 
 @pytest.mark.parametrize("option", ["--skips", "--flakes"])
-@pytest.mark.parametrize("line", ["(?i)sin", "\\bsin", "toy/plain/01,Fail", "*sin", "(sin", "a{99}{99}"])
-def test_unsupported_expression_is_named(toy, option, line):
+@pytest.mark.parametrize("line", ["toy/plain/01,Fail", "a:b,Fail,kind=crash", "*sin", "(sin", "sin # why"])
+def test_bad_expression_is_named(toy, option, line):
     (toy.folder / "list.txt").write_text(f"fine\n{line}\n")
     outcome = toy("run", option, "list.txt")
     assert outcome.code == 2 and "list.txt:2: " in outcome.stderr
+
+
+def test_lists_shared_with_other_suites_are_read(toy):
+    other = "spec@!opengl 1.1@copypixels-sync"
+    (toy.folder / "skips.txt").write_text(f"{other}\n(?i)\\bPLAIN/01\n^dEQP-VK\\.api\\.(?:a|b).*\n")
+    outcome = gated(toy, f"{other},Fail\n", "01=crash", "--skips", "skips.txt")
+    assert (outcome.code, outcome.statuses["toy/plain/01"]) == (0, "skip")
+
+
+def test_expression_that_backtracks_without_end_is_refused(toy):
+    (toy.folder / "skips.txt").write_text("^(.*.*.*)*(.*.*.*)*\\d{3}$\n")
+    outcome = toy("run", FEW, "--skips", "skips.txt")
+    assert outcome.code == 2 and "steps" in outcome.stderr
 
 
 def test_junit_shows_what_fails_the_run(toy):

@@ -29,6 +29,7 @@ def changed(results, section, **fields):
 def test_shards_merge_into_what_one_run_gives(toy, shards):
     whole = toy.run("toy/plain", env=ORDERS)
     merged = merge(toy, shards[::-1])
+    assert merged.results["run"].pop("merged")
     assert merged.code == 0 and comparable(merged.results) == comparable(whole.results)
     assert merge(toy, shards, "--gate").code == whole.code == 1
 
@@ -93,6 +94,7 @@ def test_text_in_a_part_stays_text(toy, shards):
     (toy.folder / "part.json").write_text(json.dumps(part))
     outcome = toy("merge", "part.json", "--partial", "-o", "all.json")
     assert outcome.code == 0 and "?[2J" in outcome.stdout and "\x1b" not in outcome.stdout + outcome.stderr
+    part["results"][0]["message"] = "?[2J"
     assert json.loads((toy.folder / "all.json").read_text())["results"] == part["results"]
 
 

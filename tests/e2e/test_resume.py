@@ -62,11 +62,12 @@ def test_full_disk_stops_the_run_and_loses_nothing(toy):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
-    (toy.folder / "r.json").write_text("the old file")
+    toy.run(FEW, output="r.json")
+    old = (toy.folder / "r.json").read_text()
     full = toy("run", "toy/plain", *RESUME, preexec_fn=small_disk)
     assert full.code == 4 and "cannot write r.json.journal" in full.stderr
     left = (toy.folder / "r.json").read_text()
-    assert left == "the old file" or not json.loads(left)["run"]["complete"]
+    assert left == old or not json.loads(left)["run"]["complete"]
     resumed = toy("run", "toy/plain", *RESUME)
     assert resumed.code == 0 and "resuming after" in resumed.stdout and "60 passed" in resumed.stdout
 

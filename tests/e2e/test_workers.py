@@ -109,14 +109,10 @@ def test_oclgrind_diagnostics_fail_a_test_whose_results_are_right(toy):
     assert "data race" in outcome.records["toy/kernel/race"]["message"]
 
 
-def test_crash_in_a_groups_program_blames_no_test(toy):
-    def with_group(outcome):
-        assert outcome.code == 0
-        return {record["metrics"]["with_group"] for record in outcome.records.values()}
-
-    assert with_group(toy.run("toy/grouped")) == {1}
-    crashed = toy.run("toy/grouped", fault="group_build_crashes")
-    assert with_group(crashed) == {0} and "whole group" in crashed.stdout
+def test_oclgrind_is_heard_after_it_has_reached_its_limit_of_diagnostics(toy):
+    outcome = toy.run("toy/kernel/noisy", "toy/kernel/stray", "-j1", "--no-rerun", stack="oclgrind")
+    assert outcome.cases("toy/kernel/noisy").keys() == {"diagnostic/invalid_read", "diagnostic/suppressed"}
+    assert outcome.cases("toy/kernel/stray").keys() == {"diagnostic/invalid_read"}
 
 
 def test_what_judged_nothing_is_no_pass(toy):
@@ -145,10 +141,15 @@ def test_death_that_does_not_repeat_is_flaky(toy, orders):
     assert (outcome.code, outcome.records["toy/plain/02"]["verdict"]) == (1, "flaky")
 
 
-def test_test_that_dies_with_a_neighbour_and_passes_alone_is_not_blamed(toy):
+def test_crash_beside_a_known_crash_is_not_excused_by_it(toy):
+    (toy.folder / "known.csv").write_text("toy/plain/01,Crash\n")
+    arguments = ("toy/plain/0[12]", "-j2", "--baseline", "known.csv")
     env = {"TOY": "toy/plain/01=crash toy/plain/02=crash-once"}
-    outcome = toy.run("toy/plain/0[12]", "-j2", env=env)
-    assert outcome.statuses == {"toy/plain/01": "crash", "toy/plain/02": "pass"}
+    outcome = toy.run(*arguments, env=env)
+    assert (outcome.code, outcome.records["toy/plain/02"]["verdict"]) == (1, "flaky")
+    (toy.folder / "02.once").unlink()
+    allowed = toy.run(*arguments, "--allow-flaky", env=env)
+    assert (allowed.code, allowed.records["toy/plain/02"]["verdict"]) == (0, "known_flake")
 
 
 def processes_in(folder):

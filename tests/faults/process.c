@@ -12,6 +12,7 @@ ON_LAUNCH(hang, stall())
 ON_LAUNCH(exit, exit(0))
 ON_LAUNCH(noise, puts("driver: launching a kernel"))
 ON_LAUNCH(nothing, if (!event) return CL_SUCCESS)
+ON_LAUNCH(refusal, if (kernel) return CL_INVALID_KERNEL)
 ON_LAUNCH(reset, if ((context_lost = true)) return CL_OUT_OF_RESOURCES)
 
 FAULT(launch_crashes, "A launch dereferences a null pointer.", .caught_by = "math/exp/f32", .status = "crash",
@@ -19,6 +20,7 @@ FAULT(launch_crashes, "A launch dereferences a null pointer.", .caught_by = "mat
 FAULT(launch_hangs, "A launch never returns.", .install = install_hang)
 FAULT(launch_exits, "A launch calls exit(0).", .caught_by = "math/exp/f32", .status = "crash",
       .arguments = "--level smoke", .install = install_exit)
+FAULT(launch_is_refused, "No kernel launches.", .install = install_refusal)
 FAULT(launch_prints, "A launch prints on stdout.", .install = install_noise)
 FAULT(launch_does_nothing, "A launch reports success and runs nothing.", .caught_by = "math/exp/f32",
       .arguments = "--level smoke", .install = install_nothing)
@@ -59,17 +61,6 @@ static void install_load_hang(cl_icd_dispatch *table)
 FAULT(load_crashes, "The driver crashes while it loads.", .install = install_load_crash)
 FAULT(load_hangs, "The driver never finishes loading.", .install = install_load_hang)
 
-static cl_program CL_API_CALL crash_on_group(cl_context context, cl_uint count, const char **strings,
-                                             const size_t *lengths, cl_int *error)
-{
-    if (strstr(strings[0], "whole group"))
-        segfault();
-    return driver->clCreateProgramWithSource(context, count, strings, lengths, error);
-}
-REPLACES(clCreateProgramWithSource, crash_on_group)
-FAULT(group_build_crashes, "The compiler crashes on the toy group's program.",
-      .install = install_crash_on_group)
-
 static cl_int CL_API_CALL list_twice(cl_platform_id platform, cl_device_type type, cl_uint room,
                                      cl_device_id *devices, cl_uint *count)
 {
@@ -94,10 +85,11 @@ static cl_int CL_API_CALL hostile_name(cl_device_id device, cl_device_info query
     return CL_SUCCESS;
 }
 
-static void install_twins(cl_icd_dispatch *table)
+static void install_two_cards(cl_icd_dispatch *table)
 {
     table->clGetDeviceIDs = list_twice;
     table->clGetDeviceInfo = hostile_name;
 }
 
-FAULT(hostile_twins, "Two equal cards, whose name is markup, shell and no UTF-8.", .install = install_twins)
+FAULT(two_hostile_cards, "Two equal cards, whose name is markup, shell and no UTF-8.",
+      .install = install_two_cards)

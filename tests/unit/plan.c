@@ -21,7 +21,7 @@ static void patterns_select_whole_parts(void **state)
 static size_t smoke_count(char *pattern, bool every_test)
 {
     static const struct test_definition cases[] = { { .name = "m/cos/f32" },
-                                                    { .name = "m/cos/f32/edge" },
+                                                    { .name = "m/cos/f32/edge", .never_smoke = true },
                                                     { .name = "m/sin/f32", .smoke = true } };
     const struct selection selection = { .patterns = &pattern, .pattern_count = 1, .every_test = every_test };
     struct plan plan;

@@ -1,0 +1,173 @@
+#include "harness/results/baseline_match.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool status_fits(const struct baseline_entry *entry, enum likeness likeness, enum status status)
+{
+    /* Other inputs may miss the crash and still find the wrong result. */
+    bool milder = status == STATUS_FAIL && entry->status > STATUS_FAIL && likeness != SAME_INPUTS;
+    return status_blames_driver(status) && (status == entry->status || milder);
+}
+
+static bool is_whole_test(const struct baseline_entry *entry)
+{
+    return !entry->cases && entry->kind == KIND_NONE;
+}
+
+static bool covers(const struct baseline_entry *entry, enum likeness likeness, const struct record *record,
+                   const struct case_result *result)
+{
+    const struct outcome *outcome = &result->outcome;
+    if (is_whole_test(entry)) { /* a line of deqp-runner's, which knows the status of the first failure */
+        const struct case_result *first = record->cases;
+        while (!status_blames_driver(first->outcome.status))
+            first++;
+        return status_fits(entry, likeness, record->outcome.status) ||
+               status_fits(entry, likeness, first->outcome.status);
+    }
+    return entry_names_case(entry, result->name) && status_fits(entry, likeness, outcome->status) &&
+           (entry->kind == KIND_NONE || entry->kind == outcome->kind || entry->status != outcome->status);
+}
+
+static void add_difference(struct match *match, const struct baseline_entry *entry, const char *format, ...)
+{
+    FORMAT_ARGUMENTS(text, format);
+    append_text(&match->difference, "%sline %zu: %s", match->difference ? "\n" : "", entry->line + 1, text);
+    free(text);
+}
+
+static void explain_uncovered(struct match *match, const struct case_result *result)
+{
+    for (const struct baseline_entry *entry = match->entries; entry < match->entries + match->count;
+         entry++) {
+        if (entry_names_case(entry, result->name)) {
+            add_difference(match, entry, "%s is listed as %s", result->name,
+                           entry->kind == KIND_NONE ? status_names[entry->status]
+                                                    : failure_kind_names[entry->kind]);
+            return;
+        }
+    }
+    add_difference(match, match->entries, "the case %s is not listed", result->name);
+}
+
+/* What became of the cases that an entry names. */
+struct tally {
+    size_t failed, absent; /* absent: this run gave no verdict on them */
+    uint64_t wrong;
+    enum agreement missing; /* of the first that should have failed and did not */
+    char *missing_name;
+};
+
+static void tally_name(struct tally *tally, const struct record *record, const char *name)
+{
+    const struct case_result *result = record_find_case(record, name);
+    const bool ended_early = record->case_count && record_find_case(record, MAIN_CASE) &&
+                             status_blames_driver(record_find_case(record, MAIN_CASE)->outcome.status);
+    if (result && result->outcome.status > STATUS_SKIP)
+        return;
+    if ((result ? result->excluded : ended_early) ||
+        (!case_is_selected(record->only_cases, name) && strcmp(name, MAIN_CASE) != 0)) {
+        tally->absent++;
+    } else if (!tally->missing) {
+        tally->missing = result || record->outcome.status == STATUS_SKIP ? ENTRY_SKIPS : ENTRY_PASSES;
+        tally->missing_name = copy_text(name);
+    }
+}
+
+static bool is_narrowed(const struct record *record)
+{
+    FOR_EACH_CASE(c, record)
+        if (c->excluded)
+            return true;
+    return record->only_cases != NULL;
+}
+
+static struct tally take_tally(const struct match *match, const struct baseline_entry *entry,
+                               const struct record *record)
+{
+    struct tally tally = { 0 };
+    for (size_t i = 0; i < record->case_count; i++) {
+        tally.failed += match->covers[i] == entry;
+        tally.wrong += match->covers[i] == entry ? record->cases[i].outcome.failure.wrong : 0;
+    }
+    char *copy = format_text("%s", entry->cases ? entry->cases : "*"), *rest = copy;
+    bool has_glob = false;
+    for (const char *name; (name = strsep(&rest, "|"));) {
+        if (strpbrk(name, "*?["))
+            has_glob = true;
+        else
+            tally_name(&tally, record, name);
+    }
+    free(copy);
+    tally.absent += has_glob && is_narrowed(record);
+    /* Which cases of a race fail is chance, so its lines hold for as long as any does. */
+    const bool none_failed = entry->cases || !record->races ? !tally.failed : !record_first_failure(record);
+    const bool some_passed = entry->cases && strcmp(entry->cases, "*") == 0 && record->cases_passed;
+    if (!tally.missing && (some_passed || (none_failed && !tally.absent)))
+        tally.missing = record->outcome.status == STATUS_SKIP ? ENTRY_SKIPS : ENTRY_PASSES;
+    return tally;
+}
+
+static bool count_fits(const struct baseline_entry *entry, enum likeness likeness, const struct tally *tally)
+{
+    if (entry->wrong != WRONG_COUNTED || likeness == OTHER_INPUTS || !tally->failed)
+        return true;
+    if (likeness == LIKE_INPUTS)
+        return tally->wrong / 2 <= entry->most + 50;
+    return tally->wrong <= entry->most && (tally->wrong >= entry->least || tally->absent || tally->missing);
+}
+
+static enum agreement agreement_of(struct match *match, const struct baseline_entry *entry,
+                                   enum likeness likeness, const struct record *record)
+{
+    struct tally tally = take_tally(match, entry, record);
+    enum agreement agreement = ENTRY_HOLDS;
+    if (!count_fits(entry, likeness, &tally)) {
+        agreement = ENTRY_DIFFERS;
+        add_difference(match, entry, "%" PRIu64 " results are wrong, where it lists %" PRIu64, tally.wrong,
+                       tally.wrong < entry->least ? entry->least : entry->most);
+    } else if (tally.missing && likeness == SAME_INPUTS && !is_driver_record(record->test)) {
+        agreement = tally.missing;
+        if (record->outcome.status > STATUS_SKIP && tally.missing_name)
+            add_difference(match, entry, "%s no longer fails", tally.missing_name);
+        else if (record->outcome.status > STATUS_SKIP && tally.failed)
+            add_difference(match, entry, "%" PRIu64 " of its cases now pass", record->cases_passed);
+    }
+    free(tally.missing_name);
+    return agreement;
+}
+
+struct match baseline_match(const struct baseline *baseline, enum likeness likeness,
+                            const struct record *record)
+{
+    struct match match = { .covers = allocate(record->case_count, sizeof *match.covers) };
+    match.entries = baseline_find(baseline, record->test, &match.count);
+    match.agreements = allocate(match.count, sizeof *match.agreements);
+    for (size_t i = 0; i < record->case_count && match.count; i++) {
+        const struct case_result *result = &record->cases[i];
+        if (!status_blames_driver(result->outcome.status))
+            continue;
+        for (size_t e = 0; e < match.count && !match.covers[i]; e++)
+            match.covers[i] = covers(&match.entries[e], likeness, record, result) ? &match.entries[e] : NULL;
+        if (!match.covers[i])
+            explain_uncovered(&match, result);
+    }
+    const bool has_no_cases = status_blames_driver(record->outcome.status) && !record->case_count;
+    for (size_t e = 0; e < match.count; e++) {
+        const struct baseline_entry *entry = &match.entries[e];
+        if (has_no_cases)
+            match.covers_record |= status_fits(entry, likeness, record->outcome.status);
+        else if (status_blames_driver(entry->status) && !record->excluded)
+            match.agreements[e] = agreement_of(&match, entry, likeness, record);
+    }
+    return match;
+}
+
+void match_free(struct match *match)
+{
+    free(match->agreements);
+    free(match->covers);
+    free(match->difference);
+}

@@ -1,0 +1,337 @@
+#include "harness/runner/tasks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { OPENINGS_BEFORE_GIVING_UP = 3, OUTAGES_BEFORE_BLAME = 2, MOST_HANGS_IN_A_ROW = 3 };
+
+struct device_health {
+    unsigned failed_openings; /* in a row */
+    char *last_problem;
+    struct record *startup; /* the failed openings, until one that works shows the device to be alive */
+};
+
+double task_cost(const struct task_table *table, const struct task *task)
+{
+    return expected_cost(task->test, table->run->selection->level);
+}
+
+/* ---- Records ---- */
+
+static void add_record(struct task_table *table, const struct task *task, struct record *record)
+{
+    const struct run *run = table->run;
+    record->device = task->device;
+    gate_judge(run->gate, record);
+    table->progress.unexpected += record_is_unexpected(record);
+    run->on_record(run->context, record, task->test, &table->progress);
+    records_add(&run->results->records, record);
+}
+
+static void finish(struct task_table *table, struct task *task, struct record *record)
+{
+    task->done = true;
+    table->progress.done++;
+    table->cost_done += task_cost(table, task);
+    record->note = copy_text(task->note);
+    add_record(table, task, record);
+    /* What was never tried stays out of the journal, so that a resumed run tries it. */
+    if (!record->excluded && !record->device_lost)
+        journal_result(table->run->journal, record);
+}
+
+/* Each worker of a driver shows the same fault again. */
+static bool is_reported(const struct records *records, size_t device, const struct record *record)
+{
+    FOR_EACH_RECORD(earlier, records)
+        if (earlier->device == device && strcmp(earlier->test, record->test) == 0 &&
+            record_has_failures_of(earlier, record))
+            return true;
+    return false;
+}
+
+void tasks_add_driver_record(struct task_table *table, const struct task *task, struct record *record)
+{
+    static const char *const rules[][2] = {
+        { DRIVER_RECORD "startup", "A driver opens its device every time." },
+        { DRIVER_RECORD "queries", "A device answers every query that its version and features define." },
+        { DRIVER_RECORD "shared_program",
+          "The compiler builds a large valid program, as it does its parts." },
+        { DRIVER_RECORD "teardown", "A driver releases its context, and lets the process exit." },
+    };
+    if (!record || is_reported(&table->run->results->records, task->device, record)) {
+        record_free(record);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (starts_with(record->test, rules[i][0]))
+            set_text(&record->why, "%s", rules[i][1]);
+    add_record(table, task, record);
+    journal_result(table->run->journal, record);
+}
+
+static struct record *take(struct record **record)
+{
+    struct record *taken = *record;
+    *record = NULL;
+    return taken;
+}
+
+static void blame_shared_program(struct task_table *table, const struct task *task, struct record *record)
+{
+    if (!record)
+        return;
+    set_text(&record->test, DRIVER_RECORD "shared_program/%s", task->test->group);
+    record->shared_program = true;
+    tasks_add_driver_record(table, task, record);
+}
+
+/* ---- Opening the device ---- */
+
+static bool lacked_room(const struct attempt *attempt)
+{
+    static const char *const errors[] = { "CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY",
+                                          "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_DEVICE_NOT_AVAILABLE" };
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (strstr(or_empty(attempt->record->outcome.cause), errors[i]))
+            return true;
+    return attempt->out_of_memory;
+}
+
+static void note_failed_opening(struct device_health *health, struct task *task, struct attempt *attempt)
+{
+    health->failed_openings += !task->beside_others;
+    task->exclusive = true;
+    set_text(&health->last_problem, "%s", or_empty(attempt->record->outcome.message));
+    if (task->beside_others && lacked_room(attempt)) /* the specification allows that answer */
+        return;
+    struct record *record = take(&attempt->record);
+    set_text(&record->test, DRIVER_RECORD "startup");
+    record->flaky = true;
+    FOR_EACH_CASE(c, record)
+        c->flaky = true;
+    if (health->startup)
+        record_join_equal(health->startup, record);
+    else
+        health->startup = record;
+}
+
+/* ---- Tries ---- */
+
+static bool is_on_cpu(const struct task_table *table, const struct task *task)
+{
+    return strcmp(json_text(table->run->inventory->targets[task->device].identity, "type"), "cpu") == 0;
+}
+
+static bool deserves_second_try(const struct task_table *table, struct record *record)
+{
+    gate_judge(table->run->gate, record);
+    const struct case_result *failure = record_first_failure(record);
+    return table->run->rerun && failure && !failure->known && !record->flaky;
+}
+
+static void end_try(struct task_table *table, struct task *task)
+{
+    struct record *record = take(&task->so_far);
+    cJSON_Delete(task->earlier_cases);
+    task->earlier_cases = NULL;
+    task->hangs_in_a_row = 0;
+    record->races = task->test->races;
+    if (!record->only_cases)
+        record->only_cases = copy_text(task->only_cases);
+    if (record->outcome.status != STATUS_PASS) {
+        record->measurement = false;
+        if (task->test->benchmark) { /* a figure counts only if its work was right */
+            free(record->metrics);
+            free(record->summary);
+            record->metrics = record->summary = NULL;
+        }
+    }
+    if (task->first_try) {
+        record_join_retry(task->first_try, record);
+        finish(table, task, take(&task->first_try));
+    } else if (deserves_second_try(table, record)) {
+        task->first_try = record;
+        /* A crash on a GPU may reset it under the other workers, and a hang may be only a busy host. */
+        task->exclusive |= record->outcome.status == STATUS_TIMEOUT ||
+                           (record->outcome.status == STATUS_CRASH && !is_on_cpu(table, task));
+    } else {
+        finish(table, task, record);
+    }
+}
+
+/* Returns false if too many cases in a row have hung to go on. */
+static bool keep_attempt(struct task *task, struct attempt *attempt)
+{
+    struct record *record = take(&attempt->record);
+    const bool hung = record->outcome.status == STATUS_TIMEOUT;
+    task->hangs_in_a_row = hung ? (record->cases_passed ? 1 : task->hangs_in_a_row + 1) : 0;
+    if (task->so_far)
+        record_join_rest(task->so_far, record);
+    else
+        task->so_far = record;
+    if (!task->earlier_cases)
+        task->earlier_cases = cJSON_CreateObject();
+    const cJSON *item;
+    cJSON_ArrayForEach(item, attempt->cases)
+        json_set(task->earlier_cases, item->string, cJSON_Duplicate(item, false));
+    if (task->hangs_in_a_row < MOST_HANGS_IN_A_ROW)
+        return true;
+    record_add_case(task->so_far, MAIN_CASE,
+                    outcome_new(STATUS_TIMEOUT, KIND_HANG,
+                                "three cases in a row hung, so the rest were not tried", "a hang"));
+    return false;
+}
+
+void task_begin(struct task_table *table, struct task *task, bool beside_others)
+{
+    task->beside_others = beside_others;
+    journal_start(table->run->journal, task->device, task->test->name);
+    table->progress.test = task->test->name;
+}
+
+void task_conclude(struct task_table *table, struct task *task, struct attempt *attempt, enum attempt_end end)
+{
+    struct device_health *health = &table->health[task->device];
+    json_raise(table->run->results->run, "worker_peak_mib", attempt->peak_mib);
+    if (end == ATTEMPT_UNUSABLE) {
+        note_failed_opening(health, task, attempt);
+        return;
+    }
+    health->failed_openings = 0;
+    tasks_add_driver_record(table, task, take(&health->startup));
+    tasks_add_driver_record(table, task, take(&attempt->failed_queries));
+    blame_shared_program(table, task, take(&attempt->shared_refusal));
+
+    if (attempt->out_of_memory && task->beside_others) {
+        set_text(&task->note, "This is its result alone. Beside other workers, the host ran out of memory.");
+        task->exclusive = true;
+    } else if (end == ATTEMPT_GROUP_BROKE) {
+        blame_shared_program(table, task, take(&attempt->record));
+    } else if (!keep_attempt(task, attempt) || end != ATTEMPT_CUT_SHORT) {
+        end_try(table, task);
+    }
+}
+
+/* ---- Tasks that are not tried ---- */
+
+static struct record *record_of_lost_device(const struct device_health *health, struct task *task)
+{
+    if (task->first_try)
+        return take(&task->first_try);
+    char *message = format_text("the device was given up after failing %d health checks: %s",
+                                OPENINGS_BEFORE_GIVING_UP, health->last_problem);
+    struct record *record = take(&task->so_far);
+    if (record) {
+        record_add_case(record, MAIN_CASE, outcome_new(STATUS_ERROR, KIND_NONE, message, NULL));
+    } else {
+        record = record_new(task->test->name, STATUS_ERROR, message);
+        record->device_lost = true;
+    }
+    free(message);
+    return record;
+}
+
+bool task_finish_untried(struct task_table *table, struct task *task)
+{
+    const char *name = task->test->name;
+    const struct device_health *health = &table->health[task->device];
+    struct record *record;
+    if (filter_matches(&table->run->gate->skips, name)) {
+        record = record_new(name, STATUS_SKIP, "listed in the skips file");
+        record->excluded = true;
+    } else if (journal_outages(table->run->journal, task->device, name) >= OUTAGES_BEFORE_BLAME) {
+        record = record_new(name, STATUS_PASS, NULL);
+        record_add_case(record, MAIN_CASE,
+                        outcome_new(STATUS_CRASH, KIND_CRASH, "the host went down twice while this test ran",
+                                    "the host went down"));
+    } else if (health->failed_openings >= OPENINGS_BEFORE_GIVING_UP) {
+        record = record_of_lost_device(health, task);
+    } else {
+        return false;
+    }
+    finish(table, task, record);
+    return true;
+}
+
+/* ---- The table ---- */
+
+/* Marks the tasks that a resumed run already has records for. */
+static void take_over_records(struct task_table *table)
+{
+    const struct plan *plan = table->run->plan;
+    size_t catalog_size, kept = 0;
+    const struct test_definition *catalog = catalog_tests(&catalog_size);
+    struct task **by_test = allocate(catalog_size, sizeof *by_test);
+    for (size_t i = 0; i < plan->count; i++)
+        by_test[plan->tests[i] - catalog] = &table->tasks[i];
+
+    struct records *records = &table->run->results->records;
+    FOR_EACH_RECORD(record, records) {
+        const struct test_definition *test = catalog_find(record->test, table->run->selection->benchmark);
+        struct task *task =
+            test && by_test[test - catalog] ? by_test[test - catalog] + record->device * plan->count : NULL;
+        if (task && !task->done && !filter_matches(&table->run->gate->skips, record->test)) {
+            task->done = true;
+            table->progress.done++;
+        } else if (!is_driver_record(record->test)) {
+            record_free(record);
+            continue;
+        }
+        gate_judge(table->run->gate, record);
+        table->progress.unexpected += record_is_unexpected(record);
+        records->items[kept++] = record;
+    }
+    records->count = kept;
+    free(by_test);
+}
+
+/* A GPU's reset would take the other workers' tests with it. */
+static bool may_reset_device(const struct task_table *table, const struct task *task)
+{
+    size_t count;
+    const struct baseline_entry *entries =
+        baseline_find(&table->run->gate->baseline, task->test->name, &count);
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].status > STATUS_FAIL)
+            return !is_on_cpu(table, task);
+    return false;
+}
+
+void tasks_open(struct task_table *table, const struct run *run)
+{
+    size_t per_device = run->plan->count, count = run->inventory->count * per_device;
+    *table = (struct task_table){ .run = run,
+                                  .tasks = allocate(count, sizeof *table->tasks),
+                                  .health = allocate(run->inventory->count, sizeof *table->health),
+                                  .progress.total = count };
+    table->end = table->tasks + count;
+    for (size_t i = 0; i < count; i++)
+        table->tasks[i] = (struct task){ .device = i / per_device, .test = run->plan->tests[i % per_device] };
+    take_over_records(table);
+    for (struct task *task = table->tasks; task < table->end; task++) {
+        task->only_cases = selected_cases(run->selection, task->test->name);
+        task->exclusive = journal_outages(run->journal, task->device, task->test->name) > 0 ||
+                          may_reset_device(table, task);
+        table->cost_total += task->done ? 0 : task_cost(table, task);
+    }
+}
+
+void tasks_close(struct task_table *table)
+{
+    /* A failure whose test was cut off is reported, but not journalled: a resumed run tries it again. */
+    for (struct task *task = table->tasks; task < table->end; task++) {
+        if (task->first_try || task->so_far)
+            add_record(table, task, take(task->first_try ? &task->first_try : &task->so_far));
+        record_free(task->so_far);
+        cJSON_Delete(task->earlier_cases);
+        free(task->only_cases);
+        free(task->note);
+    }
+    for (size_t i = 0; i < table->run->inventory->count; i++) {
+        free(table->health[i].last_problem);
+        record_free(table->health[i].startup);
+    }
+    free(table->health);
+    free(table->tasks);
+}
