@@ -1,4 +1,5 @@
 /* The tests math/BUILTIN/TYPE[/MODE]. */
+#include "reference/math/judge.h"
 #include "suites/math/checker.h"
 #include "suites/math/forms.h"
 #include "suites/math/inputs.h"
@@ -77,6 +78,19 @@ static void add_every_nan(struct test *t, const struct math_rule *rule, struct s
     parts[1] = (struct sweep_part){ .start = value_bits(rule->type, -INFINITY) + 1, .count = count };
 }
 
+/* Without infinities and NaNs, a function like rsqrt has no edge case left. */
+static bool judges_any_input(const struct math_rule *rule, const struct sweep_part *part)
+{
+    uint64_t values[SWEEP_MAX_ARGUMENTS], got = 0;
+    const struct math_results call = { 1, { &values[0], &values[1], &values[2] }, .got = &got };
+    for (uint64_t i = 0; i < part->count; i++) {
+        part->fill(part->context, i, 1, (void *[]){ &values[0], &values[1], &values[2] });
+        if (math_judge_exactly(rule, math_sample_at(rule, &call, 0).x, 0).outcome != MATH_UNJUDGED)
+            return true;
+    }
+    return false;
+}
+
 static bool has_no_limit(const struct math_rules *rules)
 {
     for (unsigned i = 0; i < rules->count; i++)
@@ -108,6 +122,8 @@ static void run(struct test *t)
     const struct math_rule *rule = &rules->of[0];
     struct math_checker *checker = math_checker_new(t, rules);
     const struct sweep_part aimed = aimed_inputs(t, c.builtin, rule);
+    if (rule->edges && rule->finite_only && !judges_any_input(rule, &aimed))
+        math_skip_without_nans(t);
 
     struct sweep sweeps[MOST_FORMS];
     const size_t count = math_forms(t, c, rules->relaxed, sweeps);

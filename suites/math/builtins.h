@@ -80,3 +80,5 @@ struct math_rules {
 struct math_rules math_rules_for(struct math_subject c, const struct device *device, const char *options);
 /* The same for a running test, which it skips if there are none. */
 struct math_rules *math_test_rules(struct test *t, struct math_subject c);
+/* Skips a test that has nothing to judge but infinities and NaNs, and says why there are none. */
+_Noreturn void math_skip_without_nans(struct test *t);

@@ -1,6 +1,5 @@
 /* The tests of the relational functions and operators, and of clamp, max, min, sign and step. */
 #include "reference/math/comparing.h"
-#include "suites/engines/fp_options.h"
 #include "suites/math/inputs.h"
 #include "suites/math/overloads.h"
 
@@ -150,9 +149,7 @@ static void run(struct test *t)
     const struct builtin *model = model_builtin(c->function->arity);
     c->rule = model_rule(t, c->function->arity, parameters->type, parameters->mode);
     if (c->rule.edges && !c->function->keeps_zeros && !comparing_judges_nans(c->function, &c->rule))
-        test_skip(t, "needs %s",
-                  fp_options_of(test_build_options(t)).finite_only ? "build options that keep NaNs"
-                                                                   : "CL_FP_INF_NAN");
+        math_skip_without_nans(t);
 
     struct sweep sweeps[MOST_OVERLOADS] = { { .judge = judge, .explain = explain, .context = c } };
     const size_t count = choose_program(t, c, &sweeps[0]);

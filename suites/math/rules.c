@@ -175,3 +175,9 @@ struct math_rules *math_test_rules(struct test *t, struct math_subject c)
         read_ilogb_macros(t, &rules->of[0]);
     return rules;
 }
+
+void math_skip_without_nans(struct test *t)
+{
+    const bool by_option = fp_options_of(test_build_options(t)).finite_only;
+    test_skip(t, "needs %s", by_option ? "build options that keep infinities and NaNs" : "CL_FP_INF_NAN");
+}

@@ -54,9 +54,10 @@ def test_comparisons_of_nans_are_judged_where_they_are_claimed(clvet, fault, sta
 
 def test_a_half_configuration_of_zero_fails_only_the_test_of_the_claim(clvet):
     others = ("math/add/f16", "math/add/f16/edge", "math/fma/f16", "convert/f16/f32", "convert/cast_f16/i32")
-    claim = "program/claims/float_config"
-    outcome = clvet.run(claim, *others, "--exact", *SMALL, stack="intel", fault="half_config_is_zero")
-    assert outcome.statuses == dict.fromkeys(others, "pass") | {claim: "fail"}
+    claim, only_infinities = "program/claims/float_config", "math/rsqrt/f16/edge"
+    tests = (claim, only_infinities, *others)
+    outcome = clvet.run(*tests, "--exact", *SMALL, stack="intel", fault="half_config_is_zero")
+    assert outcome.statuses == dict.fromkeys(others, "pass") | {claim: "fail", only_infinities: "skip"}
 
 
 def test_the_least_memories_and_work_groups_fail_nothing(clvet):
