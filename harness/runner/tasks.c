@@ -123,11 +123,20 @@ static bool is_on_cpu(const struct task_table *table, const struct task *task)
     return strcmp(json_text(table->run->inventory->targets[task->device].identity, "type"), "cpu") == 0;
 }
 
+/* An update pins a count only if a second try gives the same. */
+static bool is_to_be_pinned(const struct gate *gate, const char *test)
+{
+    size_t count;
+    const struct baseline_entry *entries = baseline_find(&gate->baseline, test, &count);
+    return gate->update_baseline && count && !entries[count - 1].pinned;
+}
+
 static bool deserves_second_try(const struct task_table *table, struct record *record)
 {
     gate_judge(table->run->gate, record);
     const struct case_result *failure = record_first_failure(record);
-    return table->run->rerun && failure && !failure->known && !record->flaky;
+    return table->run->rerun && failure && !record->flaky &&
+           (!failure->known || is_to_be_pinned(table->run->gate, record->test));
 }
 
 static void end_try(struct task_table *table, struct task *task)

@@ -221,9 +221,12 @@ static void add_direction(const struct operation *operation, const char *verb, e
         catalog_add(with_program(ordinary, verb, kind), "image/%s/%s/%s", verb, name,
                     family_name(family).text);
     }
-    for (int family = 0; kind == IMAGE_2D && next_family(&family, kind, false);)
-        catalog_add(with_program(define_conversion(operation, kind, family, SIZES_SMALL, EDGES), verb, kind),
-                    "image/%s/%s/%s/edge", verb, name, family_name(family).text);
+    for (int family = 0; kind == IMAGE_2D && next_family(&family, kind, false);) {
+        struct test_definition edges = define_conversion(operation, kind, family, SIZES_SMALL, EDGES);
+        edges.never_smoke = true;
+        catalog_add(with_program(edges, verb, kind), "image/%s/%s/%s/edge", verb, name,
+                    family_name(family).text);
+    }
     catalog_add(
         with_program(define_conversion(operation, kind, FAMILY_RGBA, SIZES_LIMITS, ORDINARY), verb, kind),
         "image/limits/%s/%s", name, verb);

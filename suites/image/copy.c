@@ -230,7 +230,10 @@ TESTS(image_copies)
     }
     static const int with_edges[] = { FAMILY(GROUP_RGBA, CLASS_SNORM), FAMILY(GROUP_RGBA, CLASS_HALF),
                                       FAMILY(GROUP_RGBA, CLASS_FLOAT) };
-    for (size_t i = 0; i < COUNT_OF(with_edges); i++)
-        catalog_add(operation_test(&edges, IMAGE_2D, with_edges[i], SIZES_SMALL, NO_DETAILS),
-                    "image/copy/2d/%s/edge", family_name(with_edges[i]).text);
+    for (size_t i = 0; i < COUNT_OF(with_edges); i++) {
+        struct test_definition test =
+            operation_test(&edges, IMAGE_2D, with_edges[i], SIZES_SMALL, NO_DETAILS);
+        test.never_smoke = true;
+        catalog_add(test, "image/copy/2d/%s/edge", family_name(with_edges[i]).text);
+    }
 }

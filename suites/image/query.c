@@ -4,6 +4,8 @@
  */
 #include "suites/image/probe.h"
 
+#include <string.h>
+
 /* The wrong answers to one query, over all formats. */
 struct tally {
     const char *query;
@@ -299,6 +301,12 @@ static void formats_of_kind(struct test *t, const void *context)
     test_queue(t); /* a reproducer needs one call before its check */
     if (kind == IMAGE_2D)
         test_metric(t, "formats_not_judged", unknown_formats(t, kind, access));
+
+    unsigned listed = 0;
+    for (unsigned i = 0; i < FORMAT_COUNT; i++)
+        listed += format_defined(format_at(i)) && listed_access(t, kind, format_at(i), access);
+    const char *use = strrchr(test_definition(t)->name, '/') + 1;
+    test_capability(t, test_format(t, "formats_%s_%s", image_kinds[kind].name, use), listed);
 
     struct finding finding = { .got = "absent", .allowed = "listed" };
     for (unsigned i = 0; i < FORMAT_COUNT; i++) {

@@ -2,6 +2,7 @@
 #include "suites/image/probe.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Where samples are taken. Only the first two have no defined precision, and keep clear of decisions. */
 enum aim {
@@ -213,10 +214,12 @@ static void add_modes(enum image_kind kind, bool declared)
     static const char *const aims[AIM_COUNT] = { "normalized", "unnormalized", "integer", "edge", "layer" };
     for (unsigned i = 0; i < 2 * ADDRESSING_COUNT * AIM_COUNT; i++) {
         const struct mode mode = { i / 2 % ADDRESSING_COUNT, i % 2, i / 2 / ADDRESSING_COUNT, declared };
-        if (mode_defined(mode, kind))
-            catalog_add(define_sampling(kind, FAMILY_RGBA, mode), "image/sample/%s/%s/%s/%s",
-                        declared ? "declared" : image_kinds[kind].name, mode.linear ? "linear" : "nearest",
-                        addressings[mode.addressing].name, aims[mode.aim]);
+        if (!mode_defined(mode, kind))
+            continue;
+        struct test_definition test = define_sampling(kind, FAMILY_RGBA, mode);
+        test.never_smoke = strcmp(aims[mode.aim], "edge") == 0;
+        catalog_add(test, "image/sample/%s/%s/%s/%s", declared ? "declared" : image_kinds[kind].name,
+                    mode.linear ? "linear" : "nearest", addressings[mode.addressing].name, aims[mode.aim]);
     }
 }
 

@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-static cJSON *record_of(const char *unit, double value)
+static cJSON *metrics_of(const char *unit, double value)
 {
-    char *text = format_text("{ \"metrics\": { \"unit\": \"%s\", \"value\": %g, \"low\": %g, \"high\": %g, "
-                             "\"samples\": 10, \"noisy\": false, \"width\": %g } }",
+    char *text = format_text("{ \"unit\": \"%s\", \"value\": %g, \"low\": %g, \"high\": %g, "
+                             "\"samples\": 10, \"noisy\": false, \"width\": %g }",
                              unit, value, value - 1, value + 1, value);
-    cJSON *record = cJSON_Parse(text);
+    cJSON *metrics = cJSON_Parse(text);
     free(text);
-    return record;
+    return metrics;
 }
 
 static void the_faster_run_gives_the_value_and_both_the_interval(void **state)
@@ -25,28 +25,23 @@ static void the_faster_run_gives_the_value_and_both_the_interval(void **state)
         { "B/s", 100, 200, 200 }, { "B/s", 200, 100, 200 }, { "s", 100, 200, 100 }, { "s", 200, 100, 100 }
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        cJSON *earlier = record_of(rows[i].unit, rows[i].earlier),
-              *record = record_of(rows[i].unit, rows[i].later);
-        bench_join_run(record, earlier);
-        const cJSON *metrics = json_member(record, "metrics");
+        cJSON *metrics = bench_join_runs(metrics_of(rows[i].unit, rows[i].later),
+                                         metrics_of(rows[i].unit, rows[i].earlier));
         assert_int_equal(json_number(metrics, "value"), rows[i].faster);
         assert_int_equal(json_number(metrics, "width"), rows[i].faster);
         assert_int_equal(json_number(metrics, "low"), 99);
         assert_int_equal(json_number(metrics, "high"), 201);
         assert_int_equal(json_number(metrics, "samples"), 20);
         assert_true(json_flag(metrics, "noisy"));
-        cJSON_Delete(earlier);
-        cJSON_Delete(record);
+        cJSON_Delete(metrics);
     }
 }
 
 static void a_failed_run_takes_no_figure_from_an_earlier_one(void **state)
 {
     (void)state;
-    cJSON *earlier = record_of("B/s", 100), *failed = cJSON_CreateObject();
-    bench_join_run(failed, earlier);
-    assert_null(json_member(failed, "metrics"));
-    cJSON_Delete(earlier);
+    cJSON *failed = bench_join_runs(cJSON_CreateObject(), metrics_of("B/s", 100));
+    assert_null(failed->child);
     cJSON_Delete(failed);
 }
 
