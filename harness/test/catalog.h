@@ -22,8 +22,6 @@ struct test_definition {
     const char *needs; /* capabilities (see device_has) with ", " between; a missing one is a skip */
 
     const void *row; /* for `run`: the table row that this test comes from */
-    int variant[4];  /* for `run`: which type, mode or format of that row */
-
     struct parameters parameters;
 
     /* What fails, and how often, depends on the order in which work-items or commands happen to run. */

@@ -183,6 +183,7 @@ static void add_test(struct math_subject c)
     char *group = math_group(c);
     catalog_add(
         (struct test_definition){ .run = run,
+                                  .never_smoke = c.mode == MODE_EDGE,
                                   .why = modes[c.mode].why,
                                   .spec = modes[c.mode].spec,
                                   .needs = scalars[c.type].needs,

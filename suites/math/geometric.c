@@ -157,6 +157,7 @@ static void add_test(const struct geometric *function, enum scalar type, enum fo
     const bool large = type == F32 && region == FORMULA_ORDINARY;
     char *group = format_text("math/%s/geometric", scalars[type].name);
     catalog_add((struct test_definition){ .run = run,
+                                          .never_smoke = region == FORMULA_EDGE,
                                           .why = regions[region].why,
                                           .spec = regions[region].spec,
                                           .needs = scalars[type].needs,

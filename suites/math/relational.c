@@ -181,6 +181,7 @@ static void add_test(const struct comparing_function *function, enum scalar type
                                   .exhaustive_cost = edge          ? 0.1F
                                                      : type == F64 ? 1
                                                                    : 150,
+                                  .never_smoke = edge,
                                   .group = group },
         "math/%s/%s%s", function->name, scalars[type].name, edge ? "/edge" : "");
     free(group);
