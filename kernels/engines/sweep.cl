@@ -1,12 +1,11 @@
 /*
- * The parts from which the sweep engine writes a kernel for each form. One launch covers every width: the
- * work-groups along dimension 1 are dealt out to the widths in turn. All data is in `memory`, at these
- * offsets:
+ * The parts from which the sweep engine writes a kernel for each form. One launch covers every width. All
+ * data is in `memory`, at these offsets:
  *
  *   at.s0, at.s1, at.s2   the arguments
  *   at.s3                 room for 3-vectors that are stored through a global pointer
  *   at.s4                 the second result, from the first
- *   outs.sK               the first result of the K-th width, whose groups end at ends.sK
+ *   outs.sK               the first result of the K-th width, which has counts.sK vectors
  *
  * at.s5 is the number of inputs.
  */
@@ -37,12 +36,13 @@
     static void name(global uchar *memory, global uchar *out, local ROOM *room, uint8 at, uint i)
 
 #define FORM_KERNEL(name, ROOM)                                                                              \
-    kernel void name(global uchar *memory, local ROOM *room, uint8 at, uint8 outs, uint8 ends)
+    kernel void name(global uchar *memory, local ROOM *room, uint8 at, uint8 outs, uint8 counts)
 
-#define RUN_WIDTH(function, width, K, first_group)                                                           \
-    if (get_group_id(1) < ends.s##K) {                                                                       \
-        uint i = (get_group_id(1) - first_group) * get_local_size(0) + get_local_id(0);                      \
-        if (i < at.s5 / width)                                                                               \
-            function(memory, memory + outs.s##K, room, at, i);                                               \
-        return;                                                                                              \
-    }
+/*
+ * Every work-item takes part in every width. Dealing whole groups out to the widths is 13 times the work on a
+ * device that runs both sides of each branch, as llvmpipe does.
+ */
+#define RUN_WIDTH(function, K)                                                                               \
+    for (uint i = get_group_id(1) * get_local_size(0) + get_local_id(0); i < counts.s##K;                    \
+         i += get_num_groups(1) * get_local_size(0))                                                         \
+        function(memory, memory + outs.s##K, room, at, i);

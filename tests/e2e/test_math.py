@@ -55,3 +55,8 @@ def test_only_a_test_without_any_limit_is_a_measurement(clvet):
     judged = ("math/exp/f32", "math/lgamma/f32/edge", "math/lgamma_r/f32", "math/mix/f32")
     records = clvet.run(*measured, *judged, "--exact", "--level", "smoke", "--every-test").records
     assert {name for name, record in records.items() if record.get("measurement")} == set(measured)
+
+
+def test_a_range_without_any_input_of_the_function_is_a_skip(clvet):
+    record = clvet.run("math/half_sin/f32", "--exact", "--range", "1e9:1.0001e9").records["math/half_sin/f32"]
+    assert (record["status"], record["message"]) == ("skip", "needs a --range that holds one of its inputs")

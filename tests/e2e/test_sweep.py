@@ -63,6 +63,13 @@ def test_each_width_is_a_case_with_its_own_count(clvet):
     assert wrong_counts(record)["v8"] > wrong_counts(record)["v2"] > 0
 
 
+def test_a_width_that_is_named_alone_has_the_same_count(clvet):
+    def counts(pattern):
+        return wrong_counts(record_of(clvet.run(pattern, "--no-rerun", fault="sweep_two_widths")))
+
+    assert counts("integer/clz/u8:v8") == {"v8": counts("integer/clz/u8")["v8"]}
+
+
 def test_counts_do_not_depend_on_threads_or_on_a_shared_program(clvet):
     test, options = "math/tan/f32", ("--exact", "--no-rerun")
     shared = clvet.run(test, "math/tanh/f32", *options, fault="tan_is_zero").records[test]
@@ -83,7 +90,11 @@ def test_a_broken_fill_fails_no_sweep(clvet):
 
 def test_a_width_that_does_not_compile_fails_alone(clvet):
     outcome = clvet.run("convert/vstore_half_rt[ez]/f32", "--no-rerun", fault="sweep_missing_builtin")
-    assert outcome.statuses == {"convert/vstore_half_rte/f32": "pass", "convert/vstore_half_rtz/f32": "fail"}
+    assert outcome.statuses == {
+        "convert/vstore_half_rte/f32": "pass",
+        "convert/vstore_half_rtz/f32": "fail",
+        "driver/shared_program/convert/half": "fail",
+    }
     cases = outcome.records["convert/vstore_half_rtz/f32"]["cases"]
     assert {case["name"]: case["kind"] for case in cases} == {"all_widths": "refused", "v8": "refused"}
 

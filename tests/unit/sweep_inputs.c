@@ -44,7 +44,8 @@ static struct fate *follow_part(size_t count, bool every_lane, bool stays_scalar
                                             .widths = { 1, 2, 3, 4, 8, 16 },
                                             .width_count = WIDTH_COUNT };
     const struct sweep_part part = { .count = count, .fill = fill_with_numbers, .every_lane = every_lane };
-    const struct partition partition = partition_part(NULL, &part, &compiled, count % 2 ? &cpu : &gpu, count);
+    const struct partition partition =
+        partition_part(NULL, &part, &compiled, count % 2 ? &cpu : &gpu, LEVEL_EXHAUSTIVE, count);
 
     struct fate *fates = allocate(count, sizeof *fates);
     for (uint64_t number = 0; number < partition.block_count; number++) {
@@ -98,7 +99,7 @@ static void counting_reaches_the_last_of_2_to_the_32_inputs(void **state)
     const struct sweep_form form = { .argument_count = 2, .arguments = { U16, I16 }, .results = { U16 } };
     const struct compiled_form compiled = { .form = &form, .widths = { 1, 16 }, .width_count = 2 };
     const struct sweep_part part = { .count = UINT64_C(1) << 32 };
-    const struct partition partition = partition_part(NULL, &part, &compiled, &gpu, 1);
+    const struct partition partition = partition_part(NULL, &part, &compiled, &gpu, LEVEL_STANDARD, 1);
     const struct block last = partition_block(&partition, partition.block_count - 1);
     assert_int_equal(last.first + last.count, part.count);
 
@@ -118,7 +119,8 @@ static void blocks_fit_the_largest_allocation(void **state)
     const struct sweep_part part = { .count = 1 << 30, .fill = fill_with_numbers };
     for (cl_ulong limit = 1 << 20; limit <= 64 << 20; limit *= 2) {
         const struct device small = { .type = CL_DEVICE_TYPE_GPU, .max_allocation = limit };
-        assert_in_range(partition_part(NULL, &part, &compiled, &small, 1).largest.size, limit / 4, limit);
+        assert_in_range(partition_part(NULL, &part, &compiled, &small, LEVEL_STANDARD, 1).largest.size,
+                        limit / 4, limit);
     }
 }
 

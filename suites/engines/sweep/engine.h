@@ -25,6 +25,7 @@ struct compiled_form {
         helpers; /* the second has the kernels of engines/sweep_stream.cl, if they were asked for */
     const char *kernel_name;
     size_t group_size;
+    bool on_cpu;
     unsigned widths[WIDTH_COUNT], width_count; /* those to run, narrowest first */
 };
 
@@ -94,7 +95,7 @@ enum { MIXED_COPIES = MAX_LANES, MAX_ORIGINS = MIXED_COPIES * SWEEP_BATCH };
 
 struct partition partition_part(const struct sweep *sweep, const struct sweep_part *part,
                                 const struct compiled_form *compiled, const struct device *device,
-                                uint64_t seed);
+                                enum level level, uint64_t seed);
 struct block partition_block(const struct partition *partition, uint64_t number);
 void block_make_inputs(const struct partition *partition, struct block *block);
 /* Inputs `first` to `first + count - 1` of a block of a part without `fill`. */

@@ -18,11 +18,13 @@ enum {
 
 struct partition partition_part(const struct sweep *sweep, const struct sweep_part *part,
                                 const struct compiled_form *compiled, const struct device *device,
-                                uint64_t seed)
+                                enum level level, uint64_t seed)
 {
     const bool on_cpu = device->type & CL_DEVICE_TYPE_CPU;
     struct partition partition = { .sweep = sweep, .part = part, .compiled = compiled, .seed = seed };
-    partition.compared_on_device = part->count >= LARGE_PART && !part->every_lane &&
+    /* A CPU has no bus to spare, and an emulated GPU runs the comparison far more slowly than the host. */
+    const bool spares_bus = !on_cpu || level == LEVEL_EXHAUSTIVE;
+    partition.compared_on_device = spares_bus && part->count >= LARGE_PART && !part->every_lane &&
                                    compiled->width_count > 1 && compiled->form->shape == SWEEP_LANEWISE;
     partition.counted_on_device = partition.compared_on_device && !part->fill;
 

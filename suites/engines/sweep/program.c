@@ -116,8 +116,7 @@ static void write_form(struct test *t, struct text *text, const struct sweep_for
         test_append(t, text, "\nWIDTH_FUNCTION(form%zu_width%u, %s)\n{\n", number, width, room);
         write_body(t, text, form, width);
         test_append(t, text, "}\n");
-        test_append(t, &calls, "    RUN_WIDTH(form%zu_width%u, %u, %u, %s)\n", number, width, width, k,
-                    k ? test_format(t, "ends.s%u", k - 1) : "0");
+        test_append(t, &calls, "    RUN_WIDTH(form%zu_width%u, %u)\n", number, width, k);
     }
     test_append(t, text, "\nFORM_KERNEL(sweep_form%zu, %s)\n{\n%s}\n", number, room, calls.data);
 }
@@ -174,6 +173,7 @@ struct compiled_form form_choose(struct test *t, const struct sweep *sweep)
         test_skip(t, "needs %s", missing);
 
     struct compiled_form compiled = { .form = form,
+                                      .on_cpu = test_device(t)->type & CL_DEVICE_TYPE_CPU,
                                       .kernel_name = test_format(t, "sweep_form%zu", sweep->form) };
     for (unsigned k = 0; k < WIDTH_COUNT; k++)
         if (holds_width(form->widths, vector_widths[k]) && holds_width(sweep->widths, vector_widths[k]))
@@ -217,16 +217,11 @@ struct layout form_layout(const struct compiled_form *compiled, size_t inputs, b
     return layout;
 }
 
-static size_t groups_for(const struct compiled_form *compiled, size_t inputs, unsigned width)
-{
-    return DIVIDE_UP(inputs / width, compiled->group_size);
-}
-
 struct grid form_grid(const struct compiled_form *compiled, size_t inputs)
 {
-    size_t groups = 0;
-    for (unsigned k = 0; k < compiled->width_count; k++)
-        groups += groups_for(compiled, inputs, compiled->widths[k]);
+    /* A GPU needs many work-items. A CPU does best with few, which are then busy in every width. */
+    const unsigned width = compiled->widths[compiled->on_cpu ? compiled->width_count - 1 : 0];
+    const size_t groups = DIVIDE_UP(inputs / width, compiled->group_size);
     /* Two dimensions keep both short: PoCL compiles a kernel anew for a dimension past 65535. */
     return (struct grid){ .global = { compiled->group_size, groups }, .local = { compiled->group_size, 1 } };
 }
@@ -237,20 +232,18 @@ cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem 
     const struct sweep_form *form = compiled->form;
     cl_uint8 at = { { layout->arguments[0], layout->arguments[1], layout->arguments[2], layout->room,
                       layout->results[1], layout->inputs } };
-    cl_uint8 outs = { { 0 } }, ends = { { 0 } };
-    size_t groups = 0;
+    cl_uint8 outs = { { 0 } }, counts = { { 0 } };
     for (unsigned k = 0, run = 0; k < WIDTH_COUNT; k++) {
         if (run < compiled->width_count && compiled->widths[run] == vector_widths[k]) {
             outs.s[k] = layout->first_width + run++ * layout->stride;
-            groups += groups_for(compiled, layout->inputs, vector_widths[k]);
+            counts.s[k] = layout->inputs / vector_widths[k];
         }
-        ends.s[k] = groups;
     }
 
     size_t room = form->pointer == SWEEP_LOCAL
                       ? compiled->group_size * MAX_LANES * scalars[form->results[1]].size
                       : sizeof(cl_uint);
-    const struct argument arguments[] = { ARG(memory), ARG_LOCAL(room), ARG(at), ARG(outs), ARG(ends) };
+    const struct argument arguments[] = { ARG(memory), ARG_LOCAL(room), ARG(at), ARG(outs), ARG(counts) };
     return set_kernel_arguments(kernel, arguments, COUNT_OF(arguments));
 }
 

@@ -177,7 +177,7 @@ static void prepare(struct test *t, struct form_run *run)
         if (!part->fill)
             require_countable(t, run->compiled.form, part);
         struct partition *partition = &run->partitions[run->partition_count++];
-        *partition = partition_part(sweep, part, &run->compiled, test_device(t), run->seed);
+        *partition = partition_part(sweep, part, &run->compiled, test_device(t), test_level(t), run->seed);
         test_require_buffer(t, partition->largest.size);
         if (partition->compared_on_device)
             run->large_streams = MAX(run->large_streams, useful_threads(t, partition) * STREAMS_PER_THREAD);
