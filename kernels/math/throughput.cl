@@ -1,7 +1,7 @@
 /*
  * Calls a builtin `turns` times, on operands that change each time, and adds up the bits of its results.
  * The prelude defines CALL over a, b, c and p; the types A, B, C, RESULT and STORED, each with an unsigned
- * twin like A_BITS; and for each argument, like A_CHANGE(turn), the bits that each turn flips.
+ * type like A_BITS; and for each argument, like A_CHANGE(turn), the bits that each turn flips.
  */
 #define JOINED(x, y) x##y
 #define AS(type, value) JOINED(as_, type)(value)
