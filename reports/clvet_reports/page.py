@@ -56,7 +56,7 @@ def details(result: Result) -> dict[str, str]:
         "Passed cases": result.cases_passed and f"{result.cases_passed:,}",
         "Selected cases": result.only_cases,
         "Races": result.races and "which cases fail depends on scheduling",
-        "Program": result.shared_program and "shared with the other tests of its group",
+        "Program": result.shared_program and "it failed in the program of its whole group",
         "Measurement": result.measurement and "no result could have been wrong",
         "Demand": result.why,
         "Clause": result.spec,

@@ -78,9 +78,6 @@ class Fields:
         return name in self.data and self.get(name, bool)
 
     def words(self, name: str) -> frozenset[str] | None:
-        """From a list, or from a text with spaces between them."""
-        if isinstance(self.data.get(name), str):
-            return frozenset(self.text(name).split())
         return frozenset(map(str, self.get(name, list))) if name in self.data else None
 
     def choice(self, name: str, choices: Sequence[str]) -> str:
@@ -225,7 +222,6 @@ def read_device(fields: Fields) -> Device:
         facts=tuple((name, fields.text(name)) for name in DEVICE_FACTS if fields.text(name)),
         extensions=fields.words("extensions"),
         capabilities=fields.words("capabilities"),
-        failed_queries=fields.words("failed_queries"),
     )
 
 
@@ -268,7 +264,7 @@ class Records:
         self.by_device: dict[int, MutableMapping[str, Result]] = defaultdict(
             PackedResults if compact else dict
         )
-        self.capabilities: dict[int, dict[str, frozenset[str]]] = defaultdict(dict)
+        self.capabilities: dict[int, dict[str, str]] = defaultdict(dict)
         self.first_of_device: dict[int, Fields] = {}
         # Raised last, since "newer" or "truncated" would be the better message.
         self.problem: InputError | None = None
@@ -282,8 +278,9 @@ class Records:
         if result.test in self.by_device[index]:
             raise InputError(f"{fields.place}test: a second result for {result.test} on device {index}")
         self.by_device[index][result.test] = result
-        if capabilities := fields.words("capabilities"):
-            self.capabilities[index][result.test] = capabilities
+        for word in fields.text("capabilities").split():
+            name, _, count = word.partition("=")
+            self.capabilities[index][name] = count
 
     def read(self, stream: JsonStream) -> None:
         for index, item in enumerate(stream.items()):

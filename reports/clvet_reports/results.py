@@ -97,7 +97,7 @@ class Result(NamedTuple):
     cases_passed: int | None = None
     only_cases: str = ""
     races: bool = False
-    shared_program: bool = False
+    shared_program: bool = False  # it failed in the program of its whole group
     why: str = ""
     spec: str = ""
     rerun: str = ""
@@ -203,7 +203,6 @@ class Device:
     facts: tuple[tuple[str, str], ...] = ()  # the other fields that a bug report needs
     extensions: frozenset[str] | None = None
     capabilities: frozenset[str] | None = None
-    failed_queries: frozenset[str] | None = None
 
     @property
     def build(self) -> tuple[str, str]:
@@ -249,7 +248,7 @@ class DeviceRun:
     run: Run
     device: Device
     results: Mapping[str, Result]
-    found_capabilities: Mapping[str, frozenset[str]]  # by the test that found them
+    found_capabilities: Mapping[str, str]  # counts that its tests found, such as of image formats, by name
 
     @property
     def has_cases(self) -> bool:
@@ -257,10 +256,10 @@ class DeviceRun:
         return self.device.capabilities is not None
 
     def capabilities(self, other: "DeviceRun") -> frozenset[str]:
-        """The device's, and those found by tests that both runs have."""
+        """The device's, and the counts that both runs' tests found."""
         found = self.found_capabilities
-        in_both = (words for test, words in found.items() if test in other.found_capabilities)
-        return (self.device.capabilities or frozenset()).difference(*found.values()).union(*in_both)
+        counts = {f"{name}={count}" for name, count in found.items() if name in other.found_capabilities}
+        return (self.device.capabilities or frozenset()) | counts
 
     def clears(self, test: str, failed_in: "DeviceRun") -> bool:
         """Whether this run did the work of a driver/ record without that failure."""

@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from conftest import ROOT
 from results_samples import (
     HOSTILE_NAMES,
     accuracy,
@@ -186,6 +187,20 @@ def test_a_failure_without_cases_is_compared_by_what_it_recorded(compare):
     assert changes(compare(old, [with_cases("a/b", case("x", "crash"))], new_run=CURRENT)) == {"a/b": WORSE}
 
 
+def test_one_wrong_zero_and_then_no_launch(clvet):
+    """PoCL 3.1 gives sinpi a zero of the wrong sign. The sample is from clvet 0.1.0."""
+    arguments = ["math/sinpi/f32/edge", "--exact"]
+    assert clvet.run(*arguments, output="zero.json").code == 1
+    assert clvet.run(*arguments, output="nothing.json", fault="launch_is_refused").code == 1
+    sample = ROOT / "tests/samples/0.1.0/sinpi.json"
+    assert (
+        clvet("compare", sample, "zero.json", "--allow", "skips").code == 0
+    )  # another CPU has other extensions
+    for old in (sample, "zero.json"):
+        done = clvet("compare", old, "nothing.json", "--allow", "skips,vanished")
+        assert done.code == 1 and "refused" in done.stdout
+
+
 def test_a_lost_capability_is_a_regression(compare):
     def offered(**lists):
         return {"devices": [device(**lists)]}
@@ -205,10 +220,9 @@ def test_a_lost_capability_is_a_regression(compare):
 
 def test_a_capability_that_a_test_finds_is_compared_where_both_ran_it(compare_current):
     old = [result("a/b"), result("a/formats", capabilities="image_formats=42")]
-    old_run = {"devices": [device(capabilities=["images", "image_formats=42"])]}
     new = [result("a/b"), result("a/formats", capabilities="image_formats=41")]
-    assert list(changes(compare_current(old, new, old_run=old_run))) == ["image_formats=42"]
-    assert list(changes(compare_current(old, new[:1], old_run=old_run))) == ["a/formats"]
+    assert list(changes(compare_current(old, new))) == ["image_formats=42"]
+    assert list(changes(compare_current(old, new[:1]))) == ["a/formats"]
 
 
 @pytest.mark.parametrize("name", ["startup", "teardown", "queries", "capabilities", "shared_program/math"])
