@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c device/*.c libclc/*.c repro/*.c results/*.c runner/*.c test/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c device/*.c repro/*.c results/*.c runner/*.c test/*.c)
 add_library(clvet_harness STATIC ${sources})
 target_link_libraries(clvet_harness PUBLIC clvet_reference PkgConfig::OPENCL PkgConfig::CJSON PkgConfig::PCRE2
                                            Threads::Threads ${CMAKE_DL_LIBS})

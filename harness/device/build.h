@@ -31,8 +31,3 @@ char *build_log(cl_program program, cl_device_id device);
 
 /* NULL, or the tool or file that the route lacks on this host, which the caller frees. Calls no OpenCL. */
 char *route_problem(const struct route *route);
-
-/* The folder in which a distribution or `make install` has put libclc, or NULL. */
-const char *libclc_installed(void);
-#define LIBCLC_NOT_INSTALLED                                                                                 \
-    "libclc is not in /usr/lib/clc or the like: install it (Debian: libclc-VERSION), or name its folder"

@@ -1,21 +1,34 @@
 /* --via libclc: clang links libclc's builtins into PTX, which NVIDIA's driver takes as a binary. */
 #include "harness/device/build_module.h"
 #include "harness/device/build_route.h"
+#include "harness/device/libclc_folders.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { OLDEST_CLANG = 13, NEWEST_ARCHITECTURE = 7 }; /* the driver recompiles PTX for later GPUs */
 
-const char *libclc_installed(void)
+/* The first that exists. Failing that, the name that it would have had; or NULL if nothing is installed. */
+static char *library_path(const char *root, const char *architecture)
 {
-    static const char *const folders[] = { "/usr/local/share/clc", "/usr/local/lib/clc", "/usr/lib/clc",
-                                           "/usr/lib64/clc", "/usr/share/clc" };
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (is_folder(folders[i]))
-            return folders[i];
-    return NULL;
+    static const char *const endings[] = { "--nvidiacl.bc", "-unknown-nvidiacl/libclc.bc",
+                                           "-nvidia-cuda/libclc.bc" };
+    struct words folders = libclc_folders(root);
+    char *path = NULL;
+    for (size_t i = 0; i < folders.count * COUNT_OF(endings) && !path; i++) {
+        path = format_text("%s/%s%s", folders.items[i / COUNT_OF(endings)], architecture,
+                           endings[i % COUNT_OF(endings)]);
+        if (access(path, F_OK) != 0) {
+            free(path);
+            path = NULL;
+        }
+    }
+    if (!path && (root || folders.count))
+        path = format_text("%s/%s%s", folders.count ? folders.items[0] : root, architecture, endings[0]);
+    words_free(&folders);
+    return path;
 }
 
 struct libclc_tools {
@@ -33,11 +46,10 @@ static void free_tools(struct libclc_tools *tools)
 
 static struct libclc_tools find_tools(const struct route *route, const char *architecture)
 {
-    const char *folder = route->libclc ? route->libclc : libclc_installed();
-    if (!folder)
+    struct libclc_tools tools = { .library = library_path(route->libclc, architecture) };
+    if (!tools.library)
         return (struct libclc_tools){ .problem = format_text("%s", LIBCLC_NOT_INSTALLED " with --libclc") };
 
-    struct libclc_tools tools = { .library = format_text("%s/%s--nvidiacl.bc", folder, architecture) };
     size_t size;
     char *bitcode = read_file(tools.library, MODULE_SIZE_LIMIT, &size);
     unsigned version = 0;

@@ -52,6 +52,7 @@ def test_builtins_are_defined_lacking_or_optional(clvet, tmp_path):
     }
     for status, names in expected.items():
         assert {outcome.statuses[f"libclc/{name}"] for name in names.split()} == {status}
+    assert outcome.records["libclc/subnormals/f32"]["measurement"]
     assert outcome.records["libclc/cos/f32"]["metrics"] == {
         "overloads": 6,
         "defined": 3,
@@ -184,3 +185,91 @@ def test_installed_package_is_sound(clvet):
         "pass"
     }
     assert (outcome.statuses["libclc/file/links"], outcome.statuses["libclc/sin/f32"]) == ("pass", "pass")
+
+
+def failures(outcome, device):
+    index = [entry["name"] for entry in outcome.results["devices"]].index(device)
+    records = (record for record in outcome.results["results"] if record["device"] == index)
+    return {record["test"]: record for record in records if record["status"] not in ("pass", "skip")}
+
+
+def test_nvptx_alone_may_leave_functions_to_libdevice(clvet, tmp_path):
+    source = "float __nv_sinf(float);\n" + SIN.replace("return x;", "return __nv_sinf(1);")
+    compile_library(tmp_path / "clc", source)
+    compile_library(tmp_path / "clc", source, "amdgcn--", "amdgcn--")
+    outcome, tests = audit(clvet, "clc"), {"libclc/file/undefined", "libclc/sin/f32"}
+    assert not tests & set(failures(outcome, TARGET))
+    assert tests <= set(failures(outcome, "amdgcn--"))
+
+
+def test_a_builtin_that_reaches_an_undefined_symbol_fails(clvet, tmp_path):
+    helpers = "float absent(void); static __attribute__((noinline)) float helper(void) { return absent(); }\n"
+    optional = ATOMIC.replace("return *p;", "return helper();")
+    source = helpers + optional + SIN.replace("(float3 x) { return x;", "(float3 x) { return helper();")
+    compile_library(tmp_path / "clc", source)
+    failed = failures(audit(clvet, "clc"), TARGET)
+    assert failed["libclc/sin/f32"]["metrics"] == {"overloads": 6, "defined": 5, "lacking": ["sin(float3)"]}
+    assert failed["libclc/atom_inc/i64"]["failure"]["wrong"] == 2
+    assert failed["libclc/file/undefined"]["failure"]["wrong"] == 1
+
+
+def test_a_spirv_builtin_that_reaches_an_undefined_symbol_fails(clvet):
+    """In libclc 15, the scalar ldexp of a half calls a helper that is not there."""
+    failed = failures(audit(clvet, INSTALLED, "-d", "spirv64"), "spirv64-mesa3d-")
+    assert "__clc_ldexp" in failed["libclc/file/undefined"]["message"]
+    assert "ldexp(half, int)" in failed["libclc/ldexp/f16"]["metrics"]["lacking"]
+    assert "libclc/ldexp/f32" not in failed
+
+
+def test_a_subfolder_for_each_target_as_in_libclc_23(clvet, tmp_path):
+    folder, cuda = tmp_path / "stage[1]/usr/lib/llvm-23/lib/clang/23/lib", "nvptx64-nvidia-cuda"
+    library = compile_library(folder / cuda, name="libclc", triple=cuda)
+    (folder / "x86_64-pc-linux-gnu").mkdir()
+    (folder / "spirv32-unknown-unknown").mkdir()
+    shutil.copy(INSTALLED / "spirv64-mesa3d-.spv", folder / "spirv32-unknown-unknown/libclc.spv")
+    outcome = audit(clvet, "stage[1]")
+    assert [device["name"] for device in outcome.results["devices"]] == [cuda, "spirv32-unknown-unknown"]
+    assert not [test for test in failures(outcome, cuda) if "/file/" in test or "/sin/" in test]
+    assert list(failures(outcome, "spirv32-unknown-unknown")) == ["libclc/file/triple"]
+
+    assert audit(clvet, folder.parent, "-d", cuda, "--baseline", "known/", "--update-baseline").code == 0
+    library.unlink()
+    outcome = audit(clvet, folder, "-d", cuda, "--baseline", "known/")
+    assert (outcome.code, outcome.statuses) == (1, {"libclc/file/valid": "fail"})
+
+
+def test_a_second_libclc_is_named(clvet, tmp_path):
+    for path in ("usr/lib/clc/nvptx64--.bc", "usr/lib/clang/23/lib/nvptx64-nvidia-cuda/libclc.bc"):
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).touch()
+    (tmp_path / "lib").symlink_to("usr/lib")
+    note = "clvet: auditing ./lib/clc; to audit the libclc in ./lib/clang/23/lib, name that folder\n"
+    assert audit(clvet, ".").stderr == note
+
+
+def test_vulkan_leaves_plain_conversions_and_half_stores_to_clspv(clvet, tmp_path):
+    def conversions(*modes):
+        return "".join(
+            f"{OVERLOAD} float{n} convert_float{n}_{mode}(int{n} x) {{ return vstore_half_4(); }}\n"
+            for n in WIDTHS
+            for mode in modes
+        )
+
+    vulkan = "spirv64-unknown-vulkan"
+    for modes, expected in [(("rtz", "rtp", "rtn"), []), (("rtz", "rtp"), ["libclc/convert_float/i32"])]:
+        source = "float vstore_half_4(void);\n" + conversions(*modes)
+        compile_library(tmp_path / "lib" / vulkan, source, "libclc", vulkan)
+        assert list(failures(audit(clvet, "lib"), vulkan)) == expected
+
+
+def test_only_the_clang_that_made_a_file_judges_its_data_layout(clvet, tmp_path):
+    path = compile_library(tmp_path / "clc")
+    assembly = subprocess.check_output(["opt-15", "-S", path], text=True)
+    subprocess.run(["opt-15", "-o", path], input=assembly.replace("-v16:16", ""), text=True, check=True)
+    assert audit(clvet, "clc", "--clang", CLANG).statuses["libclc/file/data_layout"] == "fail"
+    for name, tool in (("clang", CLANG), ("opt-55", "opt-15"), ("llvm-nm-55", "llvm-nm-15")):
+        script = f'#!/bin/sh\n[ "$1" = --version ] && echo clang version 55 && exit\nexec {tool} "$@"\n'
+        (tmp_path / name).write_text(script)
+        (tmp_path / name).chmod(0o755)
+    record = audit(clvet, "clc", "--clang", tmp_path / "clang").records["libclc/file/data_layout"]
+    assert record["status"] == "skip" and record["message"].startswith("needs clang 15")

@@ -62,6 +62,13 @@ def test_missing_libclc_is_named(clvet, tmp_path):
     assert "nvptx64--nvidiacl.bc cannot be read" in outcome.stderr
 
 
+def test_libclc_23_is_found_under_a_prefix(clvet, tmp_path):
+    library = tmp_path / "usr/lib/llvm-23/lib/clang/23/lib/nvptx64-nvidia-cuda/libclc.bc"
+    library.parent.mkdir(parents=True)
+    library.touch()
+    assert f"{library} is empty" in clvet("run", TEST, "--via", "libclc", "--libclc", tmp_path).stderr
+
+
 @needs_libclc
 def test_device_without_a_libclc_route_says_so(clvet):
     outcome = clvet.run(TEST, "--via", "libclc")

@@ -1,13 +1,13 @@
 /* clvet libclc: each target of a libclc package becomes a device in an ordinary results file. */
+#include "harness/cli/command.h"
 #include "harness/base/text.h"
 #include "harness/cli/arguments.h"
-#include "harness/cli/command.h"
 #include "harness/cli/conclude.h"
 #include "harness/device/build.h"
-#include "harness/libclc/audit.h"
 #include "harness/results/host.h"
 #include "harness/results/results.h"
 #include "harness/runner/process.h"
+#include "libclc/audit.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -202,14 +202,11 @@ static int libclc_command(int argc, char **argv)
     struct options options = parse(argc, argv);
     size_t threads =
         options.jobs ? parse_whole_number("--jobs", options.jobs, 1, MAX_JOBS) : MIN(host_cores(), MAX_JOBS);
-    const char *folder = options.folders.count ? options.folders.items[0] : libclc_installed();
-    if (!folder)
-        die(EXIT_USAGE, "%s", LIBCLC_NOT_INSTALLED);
 
     struct results results = results_new("libclc", level_names[LEVEL_STANDARD], via_names[VIA_LIBCLC], 0);
     cJSON *run = results.run;
     struct work work = { 0 };
-    libclc_package_open(&work.package, folder);
+    libclc_package_open(&work.package, options.folders.count ? options.folders.items[0] : NULL);
     if (names_folder(options.baseline))
         expect_baselined_targets(&work.package, options.baseline);
     choose_targets(&work, &options.devices);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/device/build_tool.h"
-#include "harness/libclc/package.h"
 #include "harness/results/record.h"
+#include "libclc/package.h"
 
 struct audit_tools {
     struct llvm_tool clang, opt, nm;

@@ -1,8 +1,9 @@
-#include "harness/libclc/audit.h"
+#include "libclc/audit.h"
 
 #include "harness/base/text.h"
 #include "harness/device/build_module.h"
-#include "harness/libclc/builtins.h"
+#include "libclc/builtins.h"
+#include "libclc/uses.h"
 #include "reference/random.h"
 
 #include <errno.h>
@@ -24,7 +25,8 @@ struct subject {
     char *data;
     size_t size;
     unsigned llvm_version;
-    struct words defined, undefined;
+    struct libclc_symbols symbols;
+    struct words undefined;
 };
 
 /* NULL, or what keeps the file from being read. */
@@ -97,12 +99,13 @@ static struct tool_output run_on_file(const struct subject *s, const char *tool,
 /* ---- Records ---- */
 
 /* A pass if `problem` is NULL, or else `status`. Frees `problem`, and returns whether it was a pass. */
-static bool add_record(struct subject *s, const char *test, enum status status, char *problem)
+static bool add_counted(struct subject *s, const char *test, enum status status, char *problem,
+                        uint64_t wrong)
 {
     char *message = status == STATUS_FAIL && problem ? format_text("%s %s", s->target->path, problem)
                                                      : copy_text(problem);
     struct record *record =
-        records_add(&s->records, libclc_record(test, problem ? status : STATUS_PASS, message, 0));
+        records_add(&s->records, libclc_record(test, problem ? status : STATUS_PASS, message, wrong));
     free(message);
     record->checked = !problem || status == STATUS_FAIL;
     double now = monotonic_seconds();
@@ -111,6 +114,16 @@ static bool add_record(struct subject *s, const char *test, enum status status, 
     bool passed = !problem;
     free(problem);
     return passed;
+}
+
+static bool add_record(struct subject *s, const char *test, enum status status, char *problem)
+{
+    return add_counted(s, test, status, problem, 0);
+}
+
+static struct record *last_record(const struct subject *s)
+{
+    return s->records.items[s->records.count - 1];
 }
 
 /* A tool that refuses the file blames the file; one that does not run blames nobody. */
@@ -156,19 +169,24 @@ static char *target_property(const char *assembly, const char *property)
     return format_text("%.*s", (int)strcspn(value, "\""), value);
 }
 
-static bool check_property(struct subject *s, const char *test, const char *property, const char *library,
-                           const struct tool_output *compiler)
+/* `same_everywhere` is false for a property that LLVM changes between releases. */
+static bool check_property(struct subject *s, const char *test, const char *property, bool same_everywhere,
+                           const char *library, const struct tool_output *compiler)
 {
     if (compiler->problem)
         return add_record(s, test, STATUS_ERROR, format_text("%s", compiler->problem));
     char *got = target_property(library, property), *wanted = target_property(compiler->data, property);
-    char *problem = strcmp(got, wanted) == 0
-                        ? NULL
-                        : format_text("has the %s \"%s\", but clang %u has \"%s\" for %s", property, got,
-                                      s->tools->clang.version, wanted, s->target->triple);
+    const unsigned clang = s->tools->clang.version;
+    const bool comparable = same_everywhere || !s->llvm_version || s->llvm_version == clang;
+    char *problem = NULL;
+    if (strcmp(got, wanted) != 0)
+        problem = comparable ? format_text("has the %s \"%s\", but clang %u has \"%s\" for %s", property, got,
+                                           clang, wanted, s->target->triple)
+                             : format_text("needs clang %u, which made the file; clang %u has another %s",
+                                           s->llvm_version, clang, property);
     free(got);
     free(wanted);
-    return add_record(s, test, STATUS_FAIL, problem);
+    return add_record(s, test, comparable ? STATUS_FAIL : STATUS_SKIP, problem);
 }
 
 static bool read_symbols(struct subject *s)
@@ -178,7 +196,7 @@ static bool read_symbols(struct subject *s)
     for (char *line = strtok_r(table.data, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         int length = (int)strcspn(line, " "); /* NAME KIND VALUE SIZE */
         bool undefined = line[length] && strchr("Uwv", line[length + 1]);
-        words_add(undefined ? &s->undefined : &s->defined, "%.*s", length, line);
+        words_add(undefined ? &s->undefined : &s->symbols.defined, "%.*s", length, line);
     }
     bool read = !table.problem ||
                 add_record(s, "libclc/file/undefined", STATUS_ERROR, format_text("%s", table.problem));
@@ -200,8 +218,8 @@ static bool check_bitcode(struct subject *s)
         struct words command = libclc_clang_command(s->tools->clang.path, s->target);
         words_split(&command, "-S -emit-llvm -o -");
         struct tool_output compiler = tool_run(&command, NULL, 0);
-        sound = check_property(s, "libclc/file/triple", "triple", header.data, &compiler);
-        check_property(s, "libclc/file/data_layout", "datalayout", header.data, &compiler);
+        sound = check_property(s, "libclc/file/triple", "triple", true, header.data, &compiler);
+        check_property(s, "libclc/file/data_layout", "datalayout", false, header.data, &compiler);
         tool_output_free(&compiler);
     }
     tool_output_free(&header);
@@ -214,7 +232,7 @@ static bool check_spirv(struct subject *s)
 {
     struct spirv_module module;
     char *damage = spirv_inspect(s->data, s->size, &module);
-    s->defined = module.exports;
+    s->symbols.defined = module.exports;
     s->undefined = module.imports;
     if (damage)
         return add_record(s, "libclc/file/valid", STATUS_FAIL, damage);
@@ -235,6 +253,19 @@ static bool check_spirv(struct subject *s)
 
 /* ---- Symbols ---- */
 
+/* Returns NULL, or why it could not. */
+static char *find_broken(struct subject *s, const struct words *unsupplied)
+{
+    struct tool_output assembly =
+        s->target->spirv ? (struct tool_output){ 0 } : run_on_file(s, s->tools->opt.path, "-S -");
+    struct uses uses = s->target->spirv ? uses_in_spirv(s->data, s->size) : uses_in_assembly(assembly.data);
+    s->symbols.broken = uses_reaching(&uses, unsupplied);
+    char *problem = copy_text(assembly.problem);
+    uses_free(&uses);
+    tool_output_free(&assembly);
+    return problem;
+}
+
 static void check_undefined(struct subject *s)
 {
     struct words unsupplied = { 0 };
@@ -246,8 +277,14 @@ static void check_undefined(struct subject *s)
             words_add(&unsupplied, "%s", symbol);
     }
     char *names = symbols_describe(&unsupplied);
-    add_record(s, "libclc/file/undefined", STATUS_FAIL,
-               unsupplied.count ? format_text("uses what neither it nor its users define: %s", names) : NULL);
+    char *tool_problem = unsupplied.count ? find_broken(s, &unsupplied) : NULL;
+    if (tool_problem)
+        add_record(s, "libclc/file/undefined", STATUS_ERROR, tool_problem);
+    else
+        add_counted(s, "libclc/file/undefined", STATUS_FAIL,
+                    unsupplied.count ? format_text("uses what neither it nor its users define: %s", names)
+                                     : NULL,
+                    unsupplied.count);
     free(names);
     words_free(&unsupplied);
 }
@@ -261,11 +298,14 @@ static void check_subnormal_helpers(struct subject *s)
         { "libclc/subnormals/f64", "__clc_fp64_subnormals_supported" },
         { "libclc/subnormals/disabled", "__clc_subnormals_disabled" },
     };
-    for (size_t i = 0; i < COUNT_OF(helpers); i++)
-        add_record(s, helpers[i][0], STATUS_SKIP,
-                   words_contain(&s->defined, helpers[i][1])
-                       ? NULL
-                       : format_text("needs %s, which the library does not define", helpers[i][1]));
+    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
+        bool defined =
+            add_record(s, helpers[i][0], STATUS_SKIP,
+                       words_contain(&s->symbols.defined, helpers[i][1])
+                           ? NULL
+                           : format_text("needs %s, which the library does not define", helpers[i][1]));
+        last_record(s)->measurement = defined;
+    }
 }
 
 cJSON *libclc_device(const struct libclc_target *target)
@@ -299,13 +339,14 @@ struct libclc_audit libclc_audit(const struct libclc_package *package, const str
     if (problem) {
         add_record(&s, "libclc/file/valid", STATUS_FAIL, problem);
     } else if (target->spirv ? check_spirv(&s) : check_bitcode(&s)) {
-        words_sort(&s.defined);
+        words_sort(&s.symbols.defined);
         check_undefined(&s);
         check_subnormal_helpers(&s);
-        libclc_audit_builtins(&s.records, target, tools->clang.path, &s.defined);
+        libclc_audit_builtins(&s.records, target, tools->clang.path, &s.symbols);
     }
     struct libclc_audit audit = { describe(&s), s.records };
-    words_free(&s.defined);
+    words_free(&s.symbols.defined);
+    words_free(&s.symbols.broken);
     words_free(&s.undefined);
     free(s.data);
     return audit;

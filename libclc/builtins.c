@@ -1,4 +1,4 @@
-#include "harness/libclc/builtins.h"
+#include "libclc/builtins.h"
 
 #include "harness/base/text.h"
 #include "harness/device/build_tool.h"
@@ -118,14 +118,31 @@ static struct overload *read_overloads(struct tool_output *tree, size_t *count)
 
 /* ---- Verdicts ---- */
 
+/* Globs of triples, and of the functions that their users supply, each with '|' between. */
+static const struct {
+    const char *triples, *functions;
+} supplied[] = {
+    /* A generic target has no runtime of its own. */
+    { "nvptx*--|nvptx*-unknown-unknown", "get_*|barrier|*mem_fence" },
+    /* NVIDIA's libdevice, from libclc 22 on. */
+    { "nvptx*", "__nv_*" },
+    /* clspv turns these into SPIR-V instructions. */
+    { "spirv*-vulkan*", "__clc_mul_hi|vstore_half_[0-9]*|vstorea_half_[0-9]*" },
+    /* Likewise the conversions that have the default rounding and no saturation. */
+    { "spirv*-vulkan*",
+      "convert_*[0-9]|convert_*char|convert_*short|convert_*int|convert_*long|convert_half|"
+      "convert_float|convert_double|convert_half*_rte|convert_float*_rte|convert_double*_rte" },
+};
+
 bool libclc_user_supplies(const struct libclc_target *target, const char *symbol)
 {
-    if (strcmp(target->triple, "nvptx--") != 0 && strcmp(target->triple, "nvptx64--") != 0)
-        return false;
     char *name = function_name(symbol);
-    bool supplied = starts_with(name, "get_") || strcmp(name, "barrier") == 0 || strstr(name, "mem_fence");
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(supplied); i++)
+        found |= case_is_selected(supplied[i].triples, target->triple) &&
+                 case_is_selected(supplied[i].functions, name);
     free(name);
-    return supplied;
+    return found;
 }
 
 /* Why a library may lack the builtin altogether, or NULL. */
@@ -141,7 +158,8 @@ static const char *excuse(const struct libclc_target *target, const struct overl
         return "cl_khr_fp64";
     if (starts_with(o->name, "atom_") && strstr(o->signature, "long"))
         return "64-bit atomics";
-    if (target->spirv || strcmp(o->name, "printf") == 0 || libclc_user_supplies(target, o->symbol))
+    const bool partial = starts_with(target->triple, "spirv"); /* it holds only what Mesa or clspv lacks */
+    if (partial || strcmp(o->name, "printf") == 0 || libclc_user_supplies(target, o->symbol))
         return "the driver's own implementation";
     return NULL;
 }
@@ -182,32 +200,48 @@ static void add_counts(struct record *record, size_t overloads, size_t defined, 
     cJSON_Delete(metrics);
 }
 
+static bool is_usable(const struct libclc_symbols *symbols, const struct overload *overload)
+{
+    return words_contain(&symbols->defined, overload->symbol) &&
+           !words_contain(&symbols->broken, overload->symbol);
+}
+
 static struct record *judge_family(const struct libclc_target *target, const struct overload *family,
-                                   size_t count, const struct words *defined)
+                                   size_t count, const struct libclc_symbols *symbols)
 {
     cJSON *lacking = cJSON_CreateArray();
+    size_t usable = 0, broken = 0;
     for (const struct overload *overload = family; overload < family + count; overload++) {
-        if (words_contain(defined, overload->symbol))
+        if (is_usable(symbols, overload)) {
+            usable++;
+            continue;
+        }
+        if (words_contain(&symbols->defined, overload->symbol))
+            broken++;
+        else if (libclc_user_supplies(target, overload->symbol))
             continue;
         char *text = declaration(overload);
         cJSON_AddItemToArray(lacking, json_clean_string(text));
         free(text);
     }
     size_t missing = (size_t)cJSON_GetArraySize(lacking);
-    const char *need = missing == count ? excuse(target, family, defined) : NULL;
+    const char *need = usable + broken == 0 ? excuse(target, family, &symbols->defined) : NULL;
 
-    char *message = need ? format_text("needs %s: the library defines none of %zu overloads", need, count)
-                    : missing ? format_text("lacks %zu of %zu overloads, such as %s", missing, count,
-                                            lacking->child->valuestring)
-                              : NULL;
-    struct record *record = libclc_record(family->test,
-                                          need      ? STATUS_SKIP
-                                          : missing ? STATUS_FAIL
-                                                    : STATUS_PASS,
-                                          message, missing);
+    char *message = NULL;
+    if (need)
+        append_text(&message, "needs %s: the library defines none of %zu overloads", need, count);
+    else if (missing)
+        append_text(&message, "lacks %zu of %zu overloads, such as %s", missing, count,
+                    lacking->child->valuestring);
+    if (broken)
+        append_text(&message,
+                    "; it defines %zu of those, but they can reach a symbol that libclc/file/undefined names",
+                    broken);
+    const enum status status = need ? STATUS_SKIP : missing ? STATUS_FAIL : STATUS_PASS;
+    struct record *record = libclc_record(family->test, status, message, missing);
     free(message);
     record->checked = need ? 0 : count;
-    add_counts(record, count, count - missing, missing && !need ? cJSON_Duplicate(lacking, true) : NULL);
+    add_counts(record, count, usable, missing && !need ? cJSON_Duplicate(lacking, true) : NULL);
     cJSON_Delete(lacking);
     return record;
 }
@@ -228,7 +262,7 @@ static struct record *judge_whole(const struct libclc_target *target, size_t cou
 }
 
 void libclc_audit_builtins(struct records *records, const struct libclc_target *target, const char *clang,
-                           const struct words *defined)
+                           const struct libclc_symbols *symbols)
 {
     static const char source[] = "#include <opencl-c.h>\n";
     struct words command = libclc_clang_command(clang, target);
@@ -239,8 +273,8 @@ void libclc_audit_builtins(struct records *records, const struct libclc_target *
 
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && strcmp(overloads[end].test, overloads[first].test) == 0; end++)
-            found += words_contain(defined, overloads[end].symbol);
-        records_add(records, judge_family(target, overloads + first, end - first, defined));
+            found += is_usable(symbols, &overloads[end]);
+        records_add(records, judge_family(target, overloads + first, end - first, symbols));
     }
 
     records_add(records, judge_whole(target, count, found, tree.problem));

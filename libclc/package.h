@@ -7,20 +7,21 @@ struct libclc_target {
     char *name;         /* "tahiti-amdgcn-mesa-mesa3d" */
     char *path;         /* of its file, which may be missing */
     const char *triple; /* the end of `name`: "amdgcn-mesa-mesa3d" */
-    bool spirv;
+    bool spirv;         /* the file is SPIR-V, not bitcode */
     struct words links; /* the names of the files that are links to this one */
 };
 
 struct libclc_package {
     char *folder;
+    bool subfolders;               /* a target's file is NAME/libclc.bc, not NAME.bc */
     struct libclc_target *targets; /* by name */
     size_t count;
     bool switchable_subnormals; /* it has the small files by which a user defines __clc_subnormals_disabled */
 };
 
 /*
- * `root` is the folder with the files, or a prefix or staging folder above it. Ends the program with
- * EXIT_USAGE if there is no target.
+ * `root` is the folder with the files, or a prefix or staging folder above it, or NULL for the installed
+ * package. Ends the program with EXIT_USAGE if there is no target.
  */
 void libclc_package_open(struct libclc_package *package, const char *root);
 void libclc_package_free(struct libclc_package *package);

@@ -1,20 +1,23 @@
-#include "harness/libclc/package.h"
+#include "libclc/package.h"
 
 #include "harness/base/text.h"
+#include "harness/device/libclc_folders.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LINK_DEPTH_LIMIT = 16 };
 
 const char *libclc_triple(const char *name)
 {
-    static const char *const architectures[] = { "amdgcn-",  "r600-",  "nvptx-",
-                                                 "nvptx64-", "spirv-", "spirv64-" };
+    static const char *const architectures[] = { "amdgcn-", "r600-",    "nvptx-",  "nvptx64-",
+                                                 "spirv-",  "spirv32-", "spirv64-" };
     const char *dash = strchr(name, '-');
     const char *starts[] = { name, dash ? dash + 1 : name }; /* without and with a processor */
     for (size_t s = 0; s < COUNT_OF(starts); s++)
@@ -38,9 +41,10 @@ struct words folder_entries(const char *folder)
     return names;
 }
 
+/* Vulkan's library is for clspv, which takes bitcode. */
 static bool is_spirv(const char *triple)
 {
-    return starts_with(triple, "spirv");
+    return starts_with(triple, "spirv") && !strstr(triple, "vulkan");
 }
 
 static const char *extension_of(const char *triple)
@@ -52,6 +56,16 @@ static bool is_target_file(const char *file)
 {
     const char *triple = libclc_triple(file), *dot = strrchr(file, '.');
     return triple && dot && !strchr(file, '/') && strcmp(dot, extension_of(triple)) == 0;
+}
+
+/* A link that leads nowhere counts. */
+static bool subfolder_has(const struct libclc_package *package, const char *name, const char *file)
+{
+    char *path = format_text("%s/%s/%s", package->folder, name, file);
+    struct stat status;
+    bool exists = lstat(path, &status) == 0;
+    free(path);
+    return exists;
 }
 
 static struct libclc_target *find_or_add(struct libclc_package *package, const char *name)
@@ -66,9 +80,13 @@ static struct libclc_target *find_or_add(struct libclc_package *package, const c
     struct libclc_target *target = &package->targets[place];
     memmove(target + 1, target, (package->count++ - place) * sizeof *target);
     *target = (struct libclc_target){ .name = format_text("%s", name) };
-    target->triple = libclc_triple(target->name);
+    target->triple = package->subfolders ? target->name : libclc_triple(target->name);
     target->spirv = is_spirv(target->triple);
-    target->path = format_text("%s/%s%s", package->folder, name, extension_of(target->triple));
+    if (package->subfolders)
+        target->spirv = subfolder_has(package, name, "libclc.spv") ||
+                        (target->spirv && !subfolder_has(package, name, "libclc.bc"));
+    target->path = format_text("%s/%s%s%s", package->folder, name, package->subfolders ? "/libclc" : "",
+                               target->spirv ? ".spv" : ".bc");
     return target;
 }
 
@@ -117,26 +135,43 @@ static void add_files(struct libclc_package *package)
     words_free(&files);
 }
 
+/* Other runtimes of clang's have subfolders there too. */
+static void add_subfolders(struct libclc_package *package)
+{
+    struct words names = folder_entries(package->folder);
+    package->subfolders = true;
+    for (size_t i = 0; i < names.count; i++)
+        if (subfolder_has(package, names.items[i], "libclc.bc") ||
+            subfolder_has(package, names.items[i], "libclc.spv"))
+            find_or_add(package, names.items[i]);
+    words_free(&names);
+}
+
 void libclc_package_open(struct libclc_package *package, const char *root)
 {
-    static const char *const places[] = { "",
-                                          "/share/clc",
-                                          "/lib/clc",
-                                          "/lib64/clc",
-                                          "/usr/share/clc",
-                                          "/usr/lib/clc",
-                                          "/usr/lib64/clc",
-                                          "/usr/local/share/clc" };
-    if (access(root, R_OK) != 0)
+    if (root && access(root, R_OK) != 0)
         die(EXIT_USAGE, "cannot read %s: %s", root, strerror(errno));
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        *package = (struct libclc_package){ .folder = format_text("%s%s", root, places[i]) };
-        add_files(package);
-        if (package->count)
-            return;
+    struct words folders = libclc_folders(root);
+    *package = (struct libclc_package){ 0 };
+    size_t next = 0;
+    while (next < folders.count && !package->count) {
         free(package->folder);
+        *package = (struct libclc_package){ .folder = format_text("%s", folders.items[next++]) };
+        add_files(package);
+        if (!package->count)
+            add_subfolders(package);
     }
-    die(EXIT_USAGE, "%s is not a folder with libclc's files, such as nvptx64--nvidiacl.bc", root);
+    if (!package->count && !root)
+        die(EXIT_USAGE, "%s", LIBCLC_NOT_INSTALLED);
+    if (!package->count)
+        die(EXIT_USAGE,
+            "%s is not a folder with libclc's files, such as nvptx64--nvidiacl.bc or "
+            "nvptx64-nvidia-cuda/libclc.bc",
+            root);
+    for (; next < folders.count; next++)
+        fprintf(stderr, "clvet: auditing %s; to audit the libclc in %s, name that folder\n", package->folder,
+                folders.items[next]);
+    words_free(&folders);
 }
 
 void libclc_package_free(struct libclc_package *package)
