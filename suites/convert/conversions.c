@@ -42,8 +42,9 @@ static void add_conversion(const char *group, enum scalar from, enum scalar to, 
         .spec = "OpenCL C, Explicit Conversions",
         .parameters =
             PARAMETERS(struct convert_parameters, from, to, suffix, saturate ? ALL_BUT_NANS : ALL_INPUTS),
+        /* Two of one group, so that the smoke level builds a large program too. */
         .smoke = (from == F32 && to == U8 && saturate && suffix == ROUND_NEAREST_EVEN) ||
-                 (from == I32 && to == F32 && suffix == DEFAULT_ROUNDING),
+                 ((from == I32 || from == U32) && to == F32 && suffix == DEFAULT_ROUNDING),
         .cost = 0.25f,
         .exhaustive_cost = convert_exhaustive_cost(from),
         .group = group,

@@ -71,6 +71,13 @@ def vendors_of(stack):
     return pytest.skip(f"needs the {stack} stack; see scripts/install-stacks")
 
 
+def gate_of(stack):
+    """The options that put a stack's baseline in force."""
+    known = ROOT / "ci/baselines" / stack
+    flakes = Path(f"{known}-flakes.txt")
+    return ("--baseline", f"{known}.csv", *(("--flakes", flakes) if flakes.exists() else ()))
+
+
 class Clvet:
     """clvet("list", "math") runs any command; clvet.run("math/sin") also reads its results file."""
 

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import shlex
+import subprocess
 
 import pytest
 from conftest import STACKS, vendors_of
@@ -136,6 +137,21 @@ def test_broken_driver_is_reported_and_stops_no_other(toy, vendors, content, rea
     assert toy.run("toy/plain/00", "-d", "portable", env=env).code == 0
     assert toy.run("toy/plain/00", "-d", "0", env=env).code == 1
     assert toy.run("toy/plain/00", "-d", "broken", env=env).code == 3
+
+
+def test_driver_without_its_hardware_is_a_note_unless_asked_for(toy, vendors):
+    source = """
+        int clIcdGetPlatformIDsKHR(unsigned room, void *ids, unsigned *count) { *count = 0; return -1001; }
+        void *clGetExtensionFunctionAddress(const char *name) { return clIcdGetPlatformIDsKHR; }
+    """
+    library = toy.folder / "libunplugged.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", library], input=source, text=True, check=True)
+    (vendors / "unplugged.icd").write_text(f"{library}\n")
+    env = {"OCL_ICD_VENDORS": vendors}
+    outcome = toy.run("toy/plain/00", env=env)
+    assert outcome.code == toy("devices", env=env).code == 0 and "offers no platform" in outcome.stdout
+    asked = toy.run("toy/plain/00", "-d", "unplugged", env=env)
+    assert asked.code == 3 and asked.results["driver_problems"][0]["failed"]
 
 
 @pytest.mark.parametrize(("fault", "reason"), [("load_crashes", "signal 6"), ("load_hangs", "within 2 s")])

@@ -66,3 +66,10 @@ def test_device_below_opencl_1_2_is_declined_in_a_note(toy):
     outcome = run(toy, "device_is_1_1", "toy/plain/00")
     (problem,) = outcome.results["driver_problems"]
     assert outcome.code == 3 and not problem["failed"] and "needs OpenCL 1.2" in outcome.stdout
+
+
+@pytest.mark.parametrize("fault", [row[0] for row in FAULTS] + ["large_program_is_miscompiled"])
+def test_fault_fails_the_smoke_level(clvet, fault):
+    # In bytes: more than any one test's program at that level, and less than the largest that a group shares.
+    outcome = clvet.run("--level", "smoke", fault=fault, env={"CLVET_FAULT_BYTES": 30000})
+    assert outcome.code == 1

@@ -2,13 +2,14 @@
 
 import csv
 import os
+import re
 import shlex
 import subprocess
 from types import SimpleNamespace
 
 import pytest
 import test_libclc as libclc
-from conftest import BUILD
+from conftest import BUILD, ROOT, STACKS, gate_of
 
 LISTING = subprocess.check_output(BUILD / "tests/list_faults", text=True).splitlines()
 FAULTS = [
@@ -47,7 +48,8 @@ def expect_caught(clvet, fault, arguments):
         passes_without_fault[key] = clvet.run(*arguments, **options).code == 0
     assert passes_without_fault[key]
 
-    faulty = clvet.run(*arguments, *patience(fault), fault=fault.name, **options)
+    gate = gate_of(fault.stack) if fault.command == "run" else ()
+    faulty = clvet.run(*arguments, *gate, *patience(fault), fault=fault.name, **options)
     record = faulty.records[fault.test]
     assert (faulty.code, record["status"]) == (1, fault.status), faulty.stdout
     assert "value" not in record.get("metrics", {})
@@ -77,6 +79,30 @@ def test_fault_is_caught(clvet, fault):
         reproducer = clvet.reproducer(fault.test, *more, fault=fault.name, stack=fault.stack)
         shown, clean = reproducer(fault=fault.name, stack=fault.stack), reproducer(stack=fault.stack)
         assert (shown.code, clean.code) == (1, 0), shown.stderr + clean.stderr
+
+
+def tests_listed_in(path):
+    return {re.split("[:,]", line)[0] for line in path.read_text().splitlines()}
+
+
+LISTED = {path.stem: tests_listed_in(path) for path in (ROOT / "ci/baselines").glob("*.csv")}
+
+
+# Where a baseline does not list a fault's test, it excuses nothing, and the test above holds for it too.
+@pytest.mark.parametrize(
+    ("fault", "stack"),
+    [
+        pytest.param(fault, stack, id=f"{fault.name}-{stack}")
+        for fault in DRIVER_FAULTS
+        for stack in sorted(LISTED)
+        if fault.test in LISTED[stack] and fault.command == "run" and (LONG or not fault.costly)
+    ],
+)
+def test_fault_is_caught_where_a_baseline_lists_its_test(clvet, fault, stack):
+    arguments = (fault.test, "--exact", "--no-rerun", *shlex.split(fault.arguments), *patience(fault))
+    here = stack if (STACKS / stack).is_dir() else fault.stack  # a GPU's baseline is tried on a CPU
+    outcome = clvet.run(*arguments, *gate_of(stack), stack=here, fault=fault.name)
+    assert (outcome.code, outcome.records[fault.test]["verdict"]) == (1, "changed_failure"), outcome.stdout
 
 
 @pytest.mark.skipif(not LONG, reason="takes minutes; set CLVET_LONG_TESTS=1")

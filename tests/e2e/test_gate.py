@@ -155,3 +155,19 @@ def test_junit_shows_what_fails_the_run(toy):
 def test_junit_is_not_green_without_a_device(toy):
     toy("run", "--junit", "junit.xml", "-d", "absent")
     assert ElementTree.parse(toy.folder / "junit.xml").find(".//error") is not None
+
+
+@pytest.mark.parametrize(
+    ("test", "fault"),
+    [
+        ("math/exp/f64", "exp_second_error"),
+        ("math/sinpi/f32/edge", "launch_is_refused"),
+        ("math/tan/f32", "tan_is_zero"),
+        ("image/formats/read_only", "images_are_gone"),
+    ],
+)
+def test_known_failure_hides_no_second_one(clvet, test, fault):
+    arguments = (test, "--exact", "--baseline", "known.csv", "--no-rerun")
+    assert clvet.run(*arguments, "--update-baseline", output="before.json").code == 0
+    assert clvet.run(*arguments, fault=fault).code == 1
+    assert clvet("compare", "before.json", "results.json").code == 1

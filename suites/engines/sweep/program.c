@@ -147,13 +147,8 @@ static void build(struct test *t, const struct sweep *sweep, bool with_helpers,
                   struct compiled_form *compiled)
 {
     const struct sweep_program *program = &sweep->program;
-    /*
-     * Sharing pays only where most of the other forms will run too, and compiling is much of a test's
-     * time.
-     */
-    const bool pays =
-        test_level(t) == LEVEL_STANDARD || (test_level(t) == LEVEL_SMOKE && !test_definition(t)->smoke);
-    if (pays && !test_reproducing(t) && program->form_count > 1)
+    if (test_level(t) != LEVEL_EXHAUSTIVE &&
+        program->form_count > 1) /* else compiling is not what takes the time */
         compiled->program = test_shared_program(t, write_program(t, program, 0, program->form_count));
 
     if (!compiled->program) {
