@@ -128,16 +128,22 @@ static const struct {
     { "nvptx*", "__nv_*" },
     /* clspv turns these into SPIR-V instructions. */
     { "spirv*-vulkan*", "__clc_mul_hi|vstore_half_[0-9]*|vstorea_half_[0-9]*" },
-    /* Likewise the conversions that have the default rounding and no saturation. */
-    { "spirv*-vulkan*",
-      "convert_*[0-9]|convert_*char|convert_*short|convert_*int|convert_*long|convert_half|"
-      "convert_float|convert_double|convert_half*_rte|convert_float*_rte|convert_double*_rte" },
 };
+
+/* Whether it is a conversion that gives what a cast does, which clspv also makes by itself. */
+static bool is_cast(const char *name, const char *symbol)
+{
+    if (!starts_with(name, "convert_") || strstr(name, "_sat"))
+        return false;
+    const bool from_float = case_is_selected("*f|*d|*Dh", symbol);
+    const bool to_float = case_is_selected("convert_half*|convert_float*|convert_double*", name);
+    return !strstr(name, "_rt") || (strstr(name, "_rte") && (to_float || !from_float));
+}
 
 bool libclc_user_supplies(const struct libclc_target *target, const char *symbol)
 {
     char *name = function_name(symbol);
-    bool found = false;
+    bool found = strstr(target->triple, "vulkan") && is_cast(name, symbol);
     for (size_t i = 0; i < COUNT_OF(supplied); i++)
         found |= case_is_selected(supplied[i].triples, target->triple) &&
                  case_is_selected(supplied[i].functions, name);

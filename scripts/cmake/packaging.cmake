@@ -1,7 +1,7 @@
 # Install rules, and CPack's Debian package and source archive.
 
 # Failure messages name source files, so without this the binary would depend on where it was built.
-foreach(target clvet clvet_cli clvet_harness clvet_kernels clvet_reference clvet_suites)
+foreach(target clvet clvet_cli clvet_harness clvet_kernels clvet_libclc clvet_reference clvet_suites)
     target_compile_options(${target} PRIVATE "SHELL:\"-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=\""
                                              "SHELL:\"-ffile-prefix-map=${PROJECT_BINARY_DIR}=build\"")
 endforeach()
