@@ -1,4 +1,4 @@
-"""When two figures of a benchmark differ by more than two runs on one stack do. See docs/compare.md."""
+"""When two figures of a benchmark differ by more than two runs on one stack do. See docs/commands.md."""
 
 import math
 from dataclasses import dataclass

@@ -18,7 +18,7 @@ install(FILES scripts/completion.bash RENAME clvet
 # The manual links to the templates and baselines in ci/, so the two keep their places side by side.
 install(DIRECTORY docs ci DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN clvet.1 EXCLUDE
         REGEX "/(slurm\\.sh|smoke)$" PERMISSIONS ${mode_755})
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -1,4 +1,4 @@
-"""Every builtin that clang's OpenCL header declares has tests, or a line in docs/builtins.md."""
+"""Every builtin that clang's OpenCL header declares has tests, or a line in builtin_tables.py."""
 
 import re
 import shutil
@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
+from builtin_tables import LEFT_OUT, TESTED_ELSEWHERE
 from conftest import ROOT
 
 TYPES = {
@@ -46,17 +47,9 @@ def declared():
     return builtins
 
 
-def documented(heading):
-    """The rows of a table in docs/builtins.md: the patterns in each one's first and second cells."""
-    section = (ROOT / "docs/builtins.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
-    rows = [line.split("|")[1:3] for line in section.splitlines() if line.startswith("| `")]
-    assert all(explanation.strip() for _, explanation in rows)
-    return [[re.findall(r"`([^`]+)`", cell) for cell in row] for row in rows]
-
-
 def matching(gaps, pattern):
     found = {gap for gap in gaps if fnmatchcase(gap, pattern)}
-    assert found, f"docs/builtins.md names {pattern}, which matches no builtin that needs a line there"
+    assert found, f"builtin_tables.py names {pattern}, which matches no builtin that needs a line there"
     return found
 
 
@@ -84,13 +77,13 @@ def suite_source(suite):
 def test_no_builtin_is_forgotten(clvet, declared):
     tests = clvet("list").stdout.split()
     gaps = find_gaps(declared, tests)
-    for patterns, _ in documented("Left out"):
-        for pattern in patterns:
-            gaps -= matching(gaps, pattern)
-    for patterns, covering in documented("Tested under another name"):
+    for pattern in " ".join(LEFT_OUT).split():
+        gaps -= matching(gaps, pattern)
+    for starts, patterns in TESTED_ELSEWHERE.items():
+        covering = starts.split()
         assert all(any(test.startswith(start) for test in tests) for start in covering), covering
         source = "".join(suite_source(start.split("/")[0]) for start in covering)
-        for pattern in patterns:
+        for pattern in patterns.split():
             name, rest = re.fullmatch(r"(\w+)(.*)", pattern).groups()
             called = re.search(rf"\b{name}" + ("" if rest else r"\b"), source)
             assert called or rest.startswith("("), f"no kernel of {covering} calls {pattern}"

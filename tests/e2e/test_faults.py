@@ -1,4 +1,4 @@
-"""Every fault is caught by the test that it names, which passes without it. See docs/faults.md."""
+"""Every fault is caught by the test that it names, which passes without it. See docs/developing.md."""
 
 import csv
 import os

@@ -23,7 +23,7 @@ def test_installed_manual_has_no_broken_link_and_no_lost_page(tmp_path):
     install = ["cmake", "--install", BUILD, "--prefix", "/usr"]
     subprocess.run(install, env=os.environ | {"DESTDIR": str(tmp_path)}, check=True)
     (readme,) = tmp_path.resolve().rglob("README.md")
-    pages, linked = {readme, *readme.parent.glob("docs/*.md")}, {readme}
+    pages, linked = set(readme.parent.rglob("*.md")), {readme}
     for page in pages:
         for file, anchor in re.findall(
             r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub(r"`.*?`", "", prose(page))

@@ -112,7 +112,7 @@ def write_program(path, text):
 
 
 def measure(*arguments):
-    command = [sys.executable, ROOT / "scripts/measure-exhaustive", *arguments]
+    command = [sys.executable, ROOT / "scripts/measure/exhaustive", *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 

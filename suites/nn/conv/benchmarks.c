@@ -84,7 +84,7 @@ struct shape_row {
     int size, inputs, outputs, kernel, stride;
 };
 
-/* From ResNet-50, MobileNet and EfficientNet. scripts/versus-cudnn reads these shapes from the names. */
+/* From ResNet-50, MobileNet and EfficientNet. scripts/measure/versus-cudnn parses their names. */
 static const struct shape_row shapes[] = {
     { DENSE, 224, 3, 64, 7, 2 },       { DENSE, 56, 64, 64, 3, 1 },       { DENSE, 56, 64, 256, 1, 1 },
     { DENSE, 28, 128, 128, 3, 1 },     { DENSE, 14, 256, 256, 3, 1 },     { DENSE, 14, 1024, 256, 1, 1 },
