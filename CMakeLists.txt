@@ -19,12 +19,14 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr>=4.2)
 pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 CL_TARGET_OPENCL_VERSION=300
-                        CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+                        CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS
+                        CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS)
 # A fused multiply-add in a reference would make the verdict depend on the host.
 add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${CLVET_WERROR}>:-Werror>)
 if(CLVET_SANITIZE)

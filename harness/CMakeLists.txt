@@ -1,18 +1,11 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c device/*.c repro/*.c results/*.c runner/*.c test/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c calls/*.c device/*.c repro/*.c results/*.c runner/*.c test/*.c)
 add_library(clvet_harness STATIC ${sources})
 target_link_libraries(clvet_harness PUBLIC clvet_reference PkgConfig::OPENCL PkgConfig::CJSON PkgConfig::PCRE2
-                                           Threads::Threads ${CMAKE_DL_LIBS})
+                                           PkgConfig::DW Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(clvet_harness PUBLIC CLVET_VERSION="${PROJECT_VERSION}")
-
-# OpenCL calls pass through repro/wrap_*.c, which can write them down for `clvet repro`.
-file(GLOB wrappers CONFIGURE_DEPENDS repro/wrap_*.c)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${wrappers})
-foreach(file IN LISTS wrappers)
-    file(READ ${file} text)
-    string(REGEX MATCHALL "\nWRAP[A-Z_]*\\([ \n]*cl[A-Za-z]+" options "${text}")
-    list(TRANSFORM options REPLACE ".*\\([ \n]*" "LINKER:--wrap=")
-    target_link_options(clvet_harness INTERFACE ${options})
-endforeach()
+# The loader's functions are looked up at run time, so nothing else would keep it among the libraries.
+target_link_options(clvet_harness INTERFACE LINKER:--no-as-needed)
+set_source_files_properties(calls/calls.c repro/special.c PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
 
 # An object library, because each command registers itself.
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)

@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # Debian's packages, by what they are for.
 build_packages=(gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libcjson-dev libmpfr-dev libsleef-dev
-    libpcre2-dev)
+    libpcre2-dev libdw-dev)
 report_packages=(python3 python3-jinja2)
 command -v gnuplot >/dev/null || report_packages+=(gnuplot-nox) # it conflicts with Debian's other gnuplots
 deb_packages=(git dpkg-dev file)

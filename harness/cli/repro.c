@@ -221,5 +221,5 @@ static int repro_command(int argc, char **argv)
     return code;
 }
 
-COMMAND(repro, "FILE TEST[:CASE] -o DIR", "a stand-alone C program that shows one failure", .order = 60,
+COMMAND(repro, "FILE TEST -o DIR", "a stand-alone C program that shows one failure", .order = 60,
         .run = repro_command)

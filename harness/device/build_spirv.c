@@ -109,16 +109,8 @@ static struct tool_output translate(const struct llvm_tool *translator, const st
 
 static struct build load(const struct device *device, const struct tool_output *spirv, const char *options)
 {
-    cl_program(CL_API_CALL * create)(cl_context, const void *, size_t, cl_int *) = clCreateProgramWithIL;
-    if (device->version < 210) {
-        void *address =
-            clGetExtensionFunctionAddressForPlatform(device->platform, "clCreateProgramWithILKHR");
-        if (!address)
-            return build_refusal(BUILD_FAILED, "the device lists SPIR-V but has no clCreateProgramWithILKHR");
-        memcpy(&create, &address, sizeof create);
-    }
     cl_int error;
-    cl_program program = create(device->context, spirv->data, spirv->size, &error);
+    cl_program program = (device->version < 210 ? clCreateProgramWithILKHR : clCreateProgramWithIL)(device->context, spirv->data, spirv->size, &error);
     return build_created(device, program, error, "clCreateProgramWithIL", options);
 }
 

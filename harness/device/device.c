@@ -176,6 +176,7 @@ static void CL_CALLBACK log_driver_message(const char *message, const void *data
 
 cl_int device_open(struct device *device, cl_platform_id platform, cl_device_id id)
 {
+    calls_use_platform(platform);
     device_read(device, platform, id);
     const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0 };
     cl_int error = CL_SUCCESS;

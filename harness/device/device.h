@@ -1,9 +1,7 @@
 /* One OpenCL device: its limits, what it can do, and its context. */
 #pragma once
 
-#include <CL/cl.h>
-#include <CL/cl_ext.h>
-#include <stdbool.h>
+#include "harness/calls/calls.h"
 
 struct failed_query {
     const char *name;

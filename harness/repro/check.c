@@ -5,11 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct traced *last_answer;
+/* Of numbers alone, the latest first. A query may give both a value and its size. */
+static struct answer {
+    const struct traced *region;
+    const void *pointer;
+    size_t size;
+    int64_t value;
+} answers[2];
 
-void trace_query(struct traced *answer)
+void trace_answer(struct traced *region, const void *pointer, size_t size)
 {
-    host_settle_region(last_answer = answer);
+    host_settle_region(region);
+    if (!size || size > sizeof answers->value)
+        return;
+    answers[1] = answers[0];
+    answers[0] = (struct answer){ region, pointer, size, 0 };
+    memcpy(&answers[0].value, pointer, size);
 }
 
 bool judges_printing(const char *code)
@@ -139,9 +150,11 @@ void trace_number(int64_t got, int64_t expected)
 {
     if (!tracing())
         return;
-    const struct traced *answer = last_answer;
-    if (answer && answer->known && answer->size <= sizeof got &&
-        memcmp(answer->known, &got, answer->size) == 0)
-        check_value(answer,
-                    &(struct evidence){ .at = answer->handle, .bytes = &expected, .size = answer->size });
+    for (const struct answer *answer = answers; answer < answers + COUNT_OF(answers); answer++) {
+        if (answer->region && memcmp(&answer->value, &got, answer->size) == 0) {
+            check_value(answer->region,
+                        &(struct evidence){ .at = answer->pointer, .bytes = &expected, .size = answer->size });
+            return;
+        }
+    }
 }

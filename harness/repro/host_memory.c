@@ -69,7 +69,8 @@ static struct traced *region_of(struct span *span)
     return region;
 }
 
-struct traced *host_declare(const void *pointer, size_t size)
+/* Host memory for one call alone, wherever it lies. */
+static struct traced *host_declare(const void *pointer, size_t size)
 {
     return region_of(add_span(pointer, size, false));
 }
@@ -87,6 +88,14 @@ struct traced *host_region(const void *pointer, size_t size)
 {
     struct span *span = find_lasting(pointer);
     return span ? region_of(span) : host_declare(pointer, size);
+}
+
+struct traced *host_answer(const void *pointer, size_t size)
+{
+    struct traced *region = host_region(pointer, size);
+    if (find_lasting(pointer))
+        host_update(region, false);
+    return region;
 }
 
 struct traced *host_under_mappings(const void *pointer)

@@ -3,10 +3,12 @@
 
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
-#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#endif
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 
 #include <math.h>
 #include <pthread.h>
@@ -22,9 +24,10 @@
 #include <unistd.h>
 
 enum { RIGHT, WRONG, CANNOT_RUN };
-enum { MOST_KEPT = 1 << 16 };
+enum { MOST_HELD = 1 << 16 };
 enum { OWN_EXIT = 90 }; /* added to those by the child, so that no exit of the driver's looks like one */
 
+static cl_platform_id platform;
 static cl_device_id device;
 static cl_context context;
 static cl_int error;
@@ -37,37 +40,56 @@ static pid_t child;
 #define CHECK(call) succeed(call, #call)
 #define MADE(function, object) ((void)(object), succeed(error, #function))
 
-static cl_command_queue queues[MOST_KEPT];
-static cl_event user_events[MOST_KEPT];
-static size_t queue_count, user_event_count;
+/* The queues and user events that the program holds, with one entry for each reference. */
+struct held {
+    void *objects[MOST_HELD];
+    size_t count;
+};
+static struct held queues, user_events;
 
-static inline cl_command_queue keep_queue(cl_command_queue queue)
+static inline void *hold(struct held *held, void *object)
 {
-    if (queue && queue_count < MOST_KEPT && clRetainCommandQueue(queue) == CL_SUCCESS)
-        queues[queue_count++] = queue;
-    return queue;
+    if (object && held->count < MOST_HELD)
+        held->objects[held->count++] = object;
+    return object;
 }
 
-static inline cl_event keep_user_event(cl_event event)
+static inline void *drop(struct held *held, void *object)
 {
-    if (event && user_event_count < MOST_KEPT && clRetainEvent(event) == CL_SUCCESS)
-        user_events[user_event_count++] = event;
-    return event;
+    for (size_t i = 0; i < held->count; i++) {
+        if (held->objects[i] == object) {
+            held->objects[i] = held->objects[--held->count];
+            break;
+        }
+    }
+    return object;
 }
 
-#define clCreateCommandQueue(...) keep_queue(clCreateCommandQueue(__VA_ARGS__))
-#define clCreateUserEvent(...) keep_user_event(clCreateUserEvent(__VA_ARGS__))
+#define clCreateCommandQueue(...) hold(&queues, clCreateCommandQueue(__VA_ARGS__))
+#define clCreateCommandQueueWithProperties(...) hold(&queues, clCreateCommandQueueWithProperties(__VA_ARGS__))
+#define clRetainCommandQueue(queue) clRetainCommandQueue(hold(&queues, queue))
+#define clReleaseCommandQueue(queue) clReleaseCommandQueue(drop(&queues, queue))
+#define clCreateUserEvent(...) hold(&user_events, clCreateUserEvent(__VA_ARGS__))
+#define clReleaseEvent(event) clReleaseEvent(drop(&user_events, event))
+
+static inline bool is_on_device(cl_command_queue queue)
+{
+    cl_command_queue_properties properties = 0;
+    clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    return properties & CL_QUEUE_ON_DEVICE;
+}
 
 /* A command may run, and crash, long after the call that enqueued it. */
 static inline bool queues_finish(void)
 {
-    for (size_t i = 0; i < user_event_count; i++)
-        clSetUserEventStatus(user_events[i], CL_COMPLETE); /* refused if it has a status already */
-    for (size_t i = 0; i < queue_count; i++)
-        clFlush(queues[i]);
-    for (size_t i = 0; i < queue_count; i++) {
-        cl_int code = clFinish(queues[i]);
-        if (code != CL_SUCCESS && !user_event_count) { /* a user event may have been failed on purpose */
+    for (size_t i = 0; i < user_events.count; i++)
+        clSetUserEventStatus(user_events.objects[i], CL_COMPLETE); /* refused if it has a status already */
+    for (size_t i = 0; i < queues.count; i++)
+        clFlush(queues.objects[i]);
+    for (size_t i = 0; i < queues.count; i++) {
+        cl_int code = clFinish(queues.objects[i]);
+        /* A user event may have been failed on purpose, and a queue on the device cannot be finished. */
+        if (code != CL_SUCCESS && !user_events.count && !is_on_device(queues.objects[i])) {
             fprintf(stderr, "clFinish\ngot:      error %d\nexpected: CL_SUCCESS\n", code);
             return false;
         }
@@ -106,6 +128,35 @@ static inline void give_up(const char *problem, const char *subject)
     fprintf(stderr, "%s %s\n", problem, subject);
     _exit(OWN_EXIT + CANNOT_RUN);
 }
+
+static inline void *extension(const char *function)
+{
+    void *address = clGetExtensionFunctionAddressForPlatform(platform, function);
+    if (!address)
+        give_up("the platform lacks", function);
+    return address;
+}
+
+/* Room for the one binary of a program. */
+static inline unsigned char **binary_places(cl_program program)
+{
+    static unsigned char *place;
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    place = malloc(size + 1);
+    return &place;
+}
+
+#define IGNORING(name, ...) \
+    static inline void CL_CALLBACK ignore_##name(__VA_ARGS__) \
+    { \
+    }
+IGNORING(context_notice, const char *message, const void *data, size_t size, void *user)
+IGNORING(context_callback, cl_context object, void *user)
+IGNORING(memory_callback, cl_mem object, void *user)
+IGNORING(program_callback, cl_program object, void *user)
+IGNORING(event_callback, cl_event object, cl_int status, void *user)
+IGNORING(free_callback, cl_command_queue queue, cl_uint count, void *pointers[], void *user)
 
 static inline void end_child(int signal_number)
 {
@@ -232,13 +283,13 @@ static inline bool find_device(const char *part)
     for (cl_uint p = 0; p < platform_count && p < 32; p++) {
         cl_device_id devices[32];
         cl_uint count = 0;
-        char platform[256] = "", name[256] = "";
-        clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+        char platform_name[256] = "", name[256] = "";
+        clGetPlatformInfo(platform = platforms[p], CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
         clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 32, devices, &count);
         for (cl_uint d = 0; d < count && d < 32; d++) {
             clGetDeviceInfo(device = devices[d], CL_DEVICE_NAME, sizeof name - 1, name, NULL);
-            if (strstr(name, part) || strstr(platform, part))
-                return fprintf(stderr, "device:   %s (%s)\n", name, platform) > 0;
+            if (strstr(name, part) || strstr(platform_name, part))
+                return fprintf(stderr, "device:   %s (%s)\n", name, platform_name) > 0;
         }
     }
     return false;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct ending {
-    bool in_gap, blames_call;
+    bool in_gap, blames_call, other_thread;
     size_t last_failed; /* the number of steps up to and with it */
 };
 
@@ -35,8 +35,9 @@ static struct ending read_steps(struct slice *slice, FILE *file)
             ending.in_gap = json_flag(json, "gap");
         if (json_flag(json, "forget")) {
             slice->check = NULL;
-            slice->must_refuse = ending.blames_call = false;
+            slice->must_refuse = ending.blames_call = ending.other_thread = false;
         }
+        ending.other_thread |= json_member(json, "other_thread") != NULL;
         ending.blames_call |= json_flag(json, "blame_call");
         slice->must_refuse |= json_flag(json, "not_refused");
         cJSON_Delete(json);
@@ -94,6 +95,7 @@ static bool keep_order(struct slice *slice, size_t end)
 {
     void *declared = NULL;
     tsearch("context", &declared, compare_names);
+    tsearch("platform", &declared, compare_names);
     tsearch("device", &declared, compare_names);
     bool whole = true;
     for (struct step *step = slice->steps; step < slice->steps + end; step++) {
@@ -124,6 +126,8 @@ const char *slice_read(struct slice *slice, const char *path, bool died, bool al
                                               : 0;
     if (!slice->check && died && ending.in_gap)
         return "it comes too late in a search through many inputs; narrow that with --range or --level smoke";
+    if (ending.other_thread)
+        return "another thread makes OpenCL calls in it, which clvet cannot write down";
     if (!end)
         return "it is not one wrong value, failed call, crash or hang";
     /* A call may only be where an earlier command's fault shows, so all since the last wait stay. */

@@ -6,7 +6,7 @@
 
 /* An OpenCL object or a stretch of host memory, which is a variable of the reproducer. */
 struct traced {
-    char name[24];
+    char name[32];
     const void *handle;     /* for host memory, its first byte */
     struct traced *backing; /* what shares its bytes: a parent buffer, or host memory */
     struct traced *older;
@@ -46,8 +46,8 @@ char *c_bytes(const void *bytes, size_t size);
 
 /* The host memory that holds these bytes, declared now if it is new. */
 struct traced *host_region(const void *pointer, size_t size);
-/* Host memory for one call alone, wherever it lies. */
-struct traced *host_declare(const void *pointer, size_t size);
+/* The same, for a call to fill. What an allocation held before is written down. */
+struct traced *host_answer(const void *pointer, size_t size);
 /* Makes `region` stand for memory that a call has handed to the host. It is pending. */
 void host_adopt(struct traced *region, const void *pointer, size_t size);
 /* Takes the region's bytes as the device's results. */
@@ -70,5 +70,5 @@ char *host_text(cJSON *step, const char *text);
 
 /* Whether the C of a check reads what kernels printed. */
 bool judges_printing(const char *code);
-/* The most recent query's answer, for trace_number(). */
-void trace_query(struct traced *answer);
+/* A call has filled these bytes of the region. trace_number() looks among the latest answers. */
+void trace_answer(struct traced *region, const void *pointer, size_t size);

@@ -1,15 +1,17 @@
 /* Writes the steps, and names the objects. */
-#include "harness/repro/step.h"
+#include "harness/repro/call.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { SEARCH_BYTES = 64 << 20, SEARCH_STEPS = 5000 };
 
-static _Thread_local bool started;
+static _Thread_local bool is_traced_thread, started, by_hand;
+static atomic_bool traced_elsewhere;
 
 static struct {
     bool searching, in_gap;
@@ -37,13 +39,14 @@ static void write_flag(const char *name, bool value)
 void trace_start(const char *folder, const struct device *device)
 {
     char *steps = format_text("%s/" TRACE_STEPS, folder), *data = format_text("%s/" TRACE_DATA, folder);
-    trace.steps = open(steps, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    trace.steps = open(steps, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
     trace.data = fopen(data, "wbe");
     if (trace.steps < 0 || !trace.data)
         die(EXIT_INCOMPLETE, "cannot write in %s: %s", folder, strerror(errno));
     free(steps);
     free(data);
-    started = true;
+    is_traced_thread = started = traced_elsewhere = true;
+    strcpy(traced_new("", device->platform)->name, "platform");
     strcpy(traced_new("", device->context)->name, "context");
     strcpy(traced_new("", device->id)->name, "device");
 }
@@ -59,6 +62,24 @@ bool tracing(void)
         write_flag("gap", true);
     }
     return !trace.in_gap;
+}
+
+void trace_by_hand(bool begins)
+{
+    by_hand = begins;
+}
+
+bool tracing_call(const char *name)
+{
+    if (by_hand)
+        return false;
+    if (traced_elsewhere && !is_traced_thread) {
+        cJSON *line = cJSON_CreateObject();
+        cJSON_AddStringToObject(line, "other_thread", name);
+        json_write_line(trace.steps, line);
+        cJSON_Delete(line);
+    }
+    return tracing();
 }
 
 void trace_search(bool begins)
@@ -88,7 +109,7 @@ void trace_not_refused(void)
 
 void trace_forget_failure(void)
 {
-    started = trace.data != NULL;
+    started = is_traced_thread;
     if (started)
         write_flag("forget", true);
 }

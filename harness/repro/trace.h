@@ -10,7 +10,7 @@
  *   "orders"   it only orders or awaits commands
  *   "check"    it judges the failure, right after the step of that number
  * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
- * search outran its budget, { "blame_call": true }, { "not_refused": true } and { "forget": true }.
+ * search outran its budget, { "blame_call": true }, { "not_refused": true } { "forget": true } and { "other_thread": CALL }.
  */
 #pragma once
 
@@ -61,6 +61,8 @@ void trace_search(bool begins);
 
 /* C for what the host does between calls. It is kept if the OpenCL object `$`, which may be NULL, is. */
 void trace_statement(const void *object, const char *format, ...) PRINTF_LIKE(2);
+/* Around calls that such statements stand for, on any thread: they are not written down. */
+void trace_by_hand(bool begins);
 /* What the test needs of a device: one entry of test_definition.needs. */
 void trace_need(const char *need);
 /* Before a call that a right driver refuses with that error, or with `other` unless it is 0. */

@@ -39,6 +39,7 @@ struct failure {
     char *input, *got, *allowed;
     uint64_t wrong; /* 0 if they were not counted */
     enum steadiness count;
+    char *call, *backtrace; /* of a crash or hang */
 };
 
 /* How a test or a case ended. */

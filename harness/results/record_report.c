@@ -31,6 +31,7 @@ static void add_outcome(char **report, const char *name, const struct outcome *o
         add_field(report, "kind:", failure_kind_names[outcome->kind]);
     if (!failure->got) {
         add_field(report, "problem:", outcome->message);
+        add_field(report, "stack:", failure->backtrace);
         return;
     }
     add_field(report, "input:", failure->input);

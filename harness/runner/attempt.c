@@ -113,27 +113,56 @@ static enum attempt_end take_message(struct attempt *attempt, const cJSON *messa
     return ATTEMPT_RUNNING;
 }
 
-struct outcome outcome_of_death(struct process *worker, double timeout, struct ending *ending)
+/* What a driver says as it gives up names the defect better than its stack does. */
+static char *last_words(const char *log)
 {
-    *ending = (struct ending){ 0 };
-    if (!worker->ended) {
-        struct outcome hang = outcome_new(STATUS_TIMEOUT, KIND_HANG, NULL, "a hang");
-        set_text(&hang.message, "no progress for %g s", timeout);
-        return hang;
+    static const char *const marks[] = { "Assertion ", "panicked at ", "LLVM ERROR", "UNREACHABLE executed" };
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const char *at = strstr(log, marks[i]);
+        if (at)
+            return format_text("%.*s", (int)MIN(strcspn(at, "\n"), 160), at);
     }
-    *ending = process_ending(worker);
-    struct outcome crash = { .status = STATUS_CRASH, .kind = KIND_CRASH };
-    set_text(&crash.message, "the worker %s", ending->how);
-    crash.cause = copy_text(crash.message);
+    return NULL;
+}
+
+static struct outcome outcome_of_hang(struct process *worker, double timeout)
+{
+    struct backtrace backtrace = backtrace_take(worker->pid, 0);
+    const char *call = flight_call(worker->flight, 0);
+    struct outcome hang = { STATUS_TIMEOUT, KIND_HANG,
+                            .failure = { .call = copy_text(call), .backtrace = copy_text(backtrace.text) } };
+    set_text(&hang.message, "no progress for %g s%s%s", timeout, call ? ", in " : "", or_empty(call));
+    set_text(&hang.cause, "a hang%s%s", call ? " in " : "", or_empty(call));
+    backtrace_free(&backtrace);
+    return hang;
+}
+
+struct outcome outcome_of_death(struct process *worker, double timeout, struct ending *ending, char **log)
+{
+    *ending = worker->ended ? process_ending(worker) : (struct ending){ 0 };
+    *log = process_take_log(worker);
+    if (!worker->ended)
+        return outcome_of_hang(worker, timeout);
+    const char *call = worker->backtrace.text ? worker->dying_call : flight_call(worker->flight, 0);
+    struct outcome crash = { STATUS_CRASH, KIND_CRASH,
+                             .failure = { .call = copy_text(call), .backtrace = copy_text(worker->backtrace.text) } };
+    set_text(&crash.message, "the worker %s%s%s", ending->how, call ? " in " : "", or_empty(call));
+    char *words = last_words(or_empty(*log));
+    const char *place = worker->backtrace.place ? worker->backtrace.place : call;
+    if (words)
+        crash.cause = copy_text(words);
+    else
+        set_text(&crash.cause, "the worker %s%s%s", ending->how, place ? " in " : "", or_empty(place));
+    free(words);
     free(ending->how);
     ending->how = NULL;
     return crash;
 }
 
-static enum attempt_end record_death(struct attempt *attempt, struct process *worker, double timeout)
+static enum attempt_end record_death(struct attempt *attempt, struct process *worker, double timeout, char **log)
 {
     struct ending ending;
-    struct outcome outcome = outcome_of_death(worker, timeout, &ending);
+    struct outcome outcome = outcome_of_death(worker, timeout, &ending, log);
     attempt->out_of_memory = ending.by_sigkill && host_oom_kills() > attempt->oom_kills;
     if (attempt->out_of_memory)
         append_text(&outcome.message, ", as the host ran out of memory");
@@ -174,11 +203,13 @@ enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker,
     enum attempt_end end = ATTEMPT_RUNNING;
     for (cJSON *message; end == ATTEMPT_RUNNING && (message = process_receive(worker)); cJSON_Delete(message))
         end = take_message(attempt, message);
-    if (end == ATTEMPT_RUNNING && (worker->ended || worker->silence > timeout))
-        end = record_death(attempt, worker, timeout);
-    if (end == ATTEMPT_RUNNING)
+    char *log;
+    if (end != ATTEMPT_RUNNING)
+        log = process_take_log(worker);
+    else if (worker->ended || worker->silence > timeout)
+        end = record_death(attempt, worker, timeout, &log);
+    else
         return end;
-    char *log = process_take_log(worker);
     attempt->record->log = log ? make_printable(log) : NULL;
     /* A fresh worker starts the simulator's count anew, before it can reach the limit. */
     if (add_diagnostics(attempt->record, &worker->diagnostics) && end == ATTEMPT_ANSWERED)

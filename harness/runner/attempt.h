@@ -41,5 +41,5 @@ void attempt_start(struct attempt *attempt, struct process *worker, const struct
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout);
 void attempt_free(struct attempt *attempt);
 
-/* Of a worker that has ended, or has been silent for `timeout` seconds. */
-struct outcome outcome_of_death(struct process *worker, double timeout, struct ending *ending);
+/* Of a worker that has ended, or has been silent for `timeout` seconds. The caller frees *log. */
+struct outcome outcome_of_death(struct process *worker, double timeout, struct ending *ending, char **log);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -88,18 +89,20 @@ static void remove_vendors_folder(struct process *process)
 }
 
 static _Noreturn void become_worker(const struct driver *driver, char *const *arguments, const char *vendors,
-                                    int channel, int output, pid_t supervisor)
+                                    int channel, int output, int flight, pid_t supervisor)
 {
     setpgid(0, 0); /* out of reach of the terminal's Ctrl-C, and killable together with its children */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor)
         _exit(EXIT_INCOMPLETE);
     signal(SIGPIPE, SIG_DFL);
-    channel = fcntl(channel, F_DUPFD_CLOEXEC, WORKER_CHANNEL + 1);
+    channel = fcntl(channel, F_DUPFD_CLOEXEC, WORKER_FLIGHT + 1);
+    flight = fcntl(flight, F_DUPFD_CLOEXEC, WORKER_FLIGHT + 1);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(channel, WORKER_CHANNEL);
+    dup2(flight, WORKER_FLIGHT);
     if (vendors) {
         setenv("OCL_ICD_VENDORS", format_text("%s/", vendors), 1); /* CUDA's loader needs the slash */
         unsetenv("OCL_ICD_FILENAMES");
@@ -134,13 +137,15 @@ struct process *process_start(const struct driver *driver, char *const *argument
 {
     struct process *process = allocate(1, sizeof *process);
     process->vendors = driver->library ? make_vendors_folder(driver->library) : NULL;
-    int channel[2], output[2];
+    int channel[2], output[2], flight = memfd_create("clvet", MFD_CLOEXEC);
     pid_t supervisor = getpid();
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
+    if (flight < 0 || ftruncate(flight, sizeof *process->flight) != 0 ||
+ (process->flight = mmap(NULL, sizeof *process->flight, PROT_READ | PROT_WRITE, MAP_SHARED, flight, 0)) == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
         (process->pid = fork()) < 0)
         die(EXIT_INCOMPLETE, "cannot start a worker: %s", strerror(errno));
     if (process->pid == 0)
-        become_worker(driver, arguments, process->vendors, channel[1], output[1], supervisor);
+        become_worker(driver, arguments, process->vendors, channel[1], output[1], flight, supervisor);
+    close(flight);
     close(channel[1]);
     close(output[1]);
     process->channel = channel[0];
@@ -154,6 +159,8 @@ struct process *process_start(const struct driver *driver, char *const *argument
 
 void process_send(struct process *process, const cJSON *message)
 {
+    backtrace_free(&process->backtrace); /* the driver has handled that signal */
+    process->dying_call = NULL;
     json_write_line(process->channel, message); /* a dead worker shows when its channel is read */
     restart_silence(process);
 }
@@ -235,6 +242,18 @@ static void reap_killed(void)
             killed[i] = killed[--killed_count];
 }
 
+static void see_to_dying_thread(struct process *process)
+{
+    const pid_t thread = process->flight->dying_thread;
+    if (!thread)
+        return;
+    if (!process->backtrace.text) { /* later ones are of handlers that pass the signal on */
+        process->dying_call = flight_call(process->flight, thread);
+        process->backtrace = backtrace_take(process->pid, thread);
+    }
+    process->flight->dying_thread = 0;
+}
+
 void processes_wait(struct process *const *processes, size_t count)
 {
     struct pollfd *watched = allocate(2 * count, sizeof *watched);
@@ -253,6 +272,7 @@ void processes_wait(struct process *const *processes, size_t count)
         if (processes[i] && !processes[i]->ended) {
             read_channel(processes[i]);
             read_output(processes[i]);
+            see_to_dying_thread(processes[i]);
             count_silence(processes[i]);
         }
     }
@@ -315,6 +335,8 @@ void process_kill(struct process *process)
     if (process->output >= 0)
         close(process->output);
     remove_vendors_folder(process);
+    munmap(process->flight, sizeof *process->flight);
+    backtrace_free(&process->backtrace);
     free(process->inbox);
     free(process);
 }

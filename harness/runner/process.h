@@ -2,7 +2,9 @@
 #pragma once
 
 #include "harness/base/json.h"
+#include "harness/calls/flight.h"
 #include "harness/device/diagnostics.h"
+#include "harness/runner/backtrace.h"
 #include "harness/runner/drivers.h"
 
 #include <sys/types.h>
@@ -20,6 +22,10 @@ struct process {
     char *inbox;
     size_t inbox_size;
     struct log log;
+    struct flight *flight;
+    /* Of a thread that met a fatal signal or called exit(), since the last test began. */
+    struct backtrace backtrace;
+    const char *dying_call;
     struct diagnostics diagnostics; /* in all of that; the caller may clear them */
     double silence; /* the seconds for which it has been listened to since the last message, either way */
     double listened_at;

@@ -3,6 +3,8 @@
 #include "harness/device/device.h"
 #include "harness/runner/attempt.h"
 
+#include <stdlib.h>
+
 static void add_failure(struct teardown *teardown, struct outcome outcome)
 {
     if (!teardown->record)
@@ -30,12 +32,14 @@ bool teardown_follow(struct teardown *teardown, double timeout)
     if (!worker->ended && worker->silence <= timeout)
         return false;
     struct ending ending;
-    struct outcome death = outcome_of_death(worker, timeout, &ending);
+    char *log;
+    struct outcome death = outcome_of_death(worker, timeout, &ending, &log);
     if (ending.clean && teardown->released)
         outcome_free(&death);
     else
         add_failure(teardown, death);
     if (teardown->record)
-        teardown->record->log = process_take_log(worker);
+        teardown->record->log = copy_text(log);
+    free(log);
     return true;
 }

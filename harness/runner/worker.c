@@ -1,5 +1,6 @@
 #include "harness/runner/worker.h"
 
+#include "harness/calls/flight.h"
 #include "harness/device/identity.h"
 #include "harness/repro/trace.h"
 #include "harness/results/record_json.h"
@@ -241,6 +242,7 @@ void worker_main(const struct settings *settings, const char *library)
     if (!requests)
         die(EXIT_USAGE, "a worker is started by clvet itself");
     is_worker = true;
+    flight_start(WORKER_FLIGHT, WORKER_CHANNEL);
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IOLBF, 0); /* so that a crash loses no line */
 
@@ -256,5 +258,6 @@ void worker_main(const struct settings *settings, const char *library)
         cJSON_Delete(request);
     }
     send_member("released", cJSON_CreateNumber(session_close(&session)));
+    flight_expect_exit();
     exit(EXIT_OK); /* through the driver's exit handlers, as any program ends */
 }

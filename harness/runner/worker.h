@@ -16,7 +16,7 @@
 
 #include "harness/test/execute.h"
 
-enum { WORKER_CHANNEL = 3 };
+enum { WORKER_CHANNEL = 3, WORKER_FLIGHT /* see calls/flight.h */ };
 
 /* Serves until the channel closes. `library` is the one driver that the loader was given, or NULL. */
 _Noreturn void worker_main(const struct settings *settings, const char *library);

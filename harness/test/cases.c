@@ -1,4 +1,5 @@
 /* A test's cases: which of them run, how each ends, and what they add up to. */
+#include "harness/calls/flight.h"
 #include "harness/test/state.h"
 
 #include <stdlib.h>
@@ -61,6 +62,7 @@ static enum status run_case(struct test *t, step_function *run, void *context, c
     t->case_name = name;
     t->seed = t->random.state = hash_bytes(seed, name, strlen(name));
     listener->case_begins(name);
+    flight_watch_signals();
 
     run_to_end(t, run, context);
     unwind_case(t, is_step ? test_mark(t) : mark);
@@ -187,10 +189,20 @@ static void decide_pass_or_skip(struct test *t)
     }
 }
 
+static void end_for_missing_call(void *test, const char *name)
+{
+    if (is_extension_call(name)) /* a test asks for the extension first */
+        test_fail_as(test, KIND_REFUSED, "the platform gives no address for %.*s", (int)strcspn(name, "_"), name);
+    test_skip(test, "needs %s, which this OpenCL loader lacks", name);
+}
+
 void test_run_cases(struct test *t)
 {
+    calls_on_missing(end_for_missing_call, t);
+    flight_watch_signals();
     t->case_names = cJSON_CreateObject();
     run_to_end(t, run_main, NULL);
+    calls_on_missing(NULL, NULL);
     if (t->cut_short) /* the dead context is that case's failure, and no other's */
         t->status = STATUS_FAIL;
     unwind_case(t, 0);

@@ -1,5 +1,6 @@
 /* From embedded source to a launched kernel. */
 #include "harness/base/embedded.h"
+#include "harness/calls/flight.h"
 #include "harness/test/state.h"
 
 #include <stdlib.h>
@@ -86,6 +87,7 @@ static const struct build *cached_build(struct test *t, const struct source *sou
         test_alive(t);
         entry->build = build_program(&session->device, &session->settings->route, text, options);
         restore_arithmetic(); /* a driver may load its compiler only now */
+        flight_watch_signals();
         test_alive(t);
     }
     entry->next = session->programs;

@@ -5,8 +5,12 @@
 cl_int complete_timed_event(struct timed_event *timed)
 {
     trace_statement(timed->event, "complete_event($);");
-    return atomic_exchange(&timed->completed, true) ? CL_SUCCESS
-                                                    : clSetUserEventStatus(timed->event, CL_COMPLETE);
+    if (atomic_exchange(&timed->completed, true))
+        return CL_SUCCESS;
+    trace_by_hand(true);
+    cl_int error = clSetUserEventStatus(timed->event, CL_COMPLETE);
+    trace_by_hand(false);
+    return error;
 }
 
 static void *run_watchdog(void *argument)

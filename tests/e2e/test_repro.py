@@ -28,7 +28,7 @@ def test_reproducer_tells_the_faulty_driver_from_the_good_one(toy, fault, shown)
 
 def test_device_name_stays_text_in_the_program(toy):
     toy.run("toy/kernel/idle", "--no-rerun", fault="two_hostile_cards")
-    assert toy.reproducer("toy/kernel/idle", fault="two_hostile_cards")(fault="hostile_twins").code == 1
+    assert toy.reproducer("toy/kernel/idle", fault="two_hostile_cards")(fault="two_hostile_cards").code == 1
 
 
 def test_what_cannot_be_reproduced_is_said(toy):

@@ -1,0 +1,136 @@
+#include "harness/runner/backtrace.h"
+
+#include "harness/base/text.h"
+
+#include <elfutils/libdwfl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FRAMES = 32, MOST_THREADS = 64, FRAMES_IN_A_CAUSE = 2 };
+
+struct frame {
+    const char *path; /* NULL for code that no file holds */
+    const char *symbol, *source;
+    uint64_t offset; /* in the file */
+    int line;
+};
+
+struct stack {
+    Dwfl *dwfl;
+    struct frame frames[MOST_FRAMES];
+    size_t count;
+};
+
+static int add_frame(Dwfl_Frame *state, void *context)
+{
+    struct stack *stack = context;
+    Dwarf_Addr address, start = 0;
+    bool interrupted;
+    if (!dwfl_frame_pc(state, &address, &interrupted))
+        return DWARF_CB_ABORT;
+    if (interrupted && stack->count && stack->count < MOST_FRAMES / 2) /* what came before is our signal handler */
+        stack->count = 0;
+    address -= !interrupted; /* into the call instruction */
+    Dwfl_Module *module = dwfl_addrmodule(stack->dwfl, address);
+    struct frame *frame = &stack->frames[stack->count++];
+    *frame = (struct frame){ 0 };
+    if (module) {
+        frame->path = dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
+        frame->symbol = dwfl_module_addrname(module, address);
+        Dwfl_Line *line = dwfl_module_getsrc(module, address);
+        frame->source = line ? dwfl_lineinfo(line, NULL, &frame->line, NULL, NULL, NULL) : NULL;
+    }
+    frame->offset = address - start;
+    return stack->count < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
+}
+
+static const char *file_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static void append_frames(char **text, const struct stack *stack)
+{
+    for (const struct frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        if (frame->path)
+            append_text(text, "%s+%#" PRIx64, file_name(frame->path), frame->offset);
+        else
+            append_text(text, "generated code");
+        if (frame->symbol)
+            append_text(text, " %.200s", frame->symbol);
+        if (frame->source)
+            append_text(text, " %s:%d", file_name(frame->source), frame->line);
+        append_text(text, "\n");
+    }
+}
+
+/* A kernel's own file and name differ from test to test, though the defect may not. */
+static char *place_of(const struct stack *stack)
+{
+    static const char *const runtimes[] = { "libc.so", "libc-", "libpthread", "libstdc++", "libgcc_s", "ld-", "[vdso" };
+    char *place = NULL;
+    size_t taken = 0;
+    for (const struct frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        const char *name = frame->path ? file_name(frame->path) : "";
+        bool is_runtime = false;
+        for (size_t i = 0; i < COUNT_OF(runtimes); i++)
+            is_runtime |= starts_with(name, runtimes[i]);
+        if (is_runtime || (frame->symbol && strstr(frame->symbol, "show_stack")) ||
+            (frame->symbol && strstr(frame->symbol, "on_exit_call")))
+            continue;
+        if (!starts_with(name, "lib"))
+            return place ? place : format_text("%s", strstr(name, ".so") || !*name ? "a kernel" : name);
+        if (frame->symbol)
+            append_text(&place, "%s%.80s", taken ? " < " : "", frame->symbol);
+        else
+            append_text(&place, "%s%s+%#" PRIx64, taken ? " < " : "", name, frame->offset);
+        if (++taken == FRAMES_IN_A_CAUSE)
+            break;
+    }
+    return place;
+}
+
+struct walk {
+    struct backtrace *backtrace;
+    size_t threads;
+};
+
+static int add_thread(Dwfl_Thread *thread, void *context)
+{
+    struct walk *walk = context;
+    struct stack stack = { .dwfl = dwfl_thread_dwfl(thread) };
+    dwfl_thread_getframes(thread, add_frame, &stack);
+    append_text(&walk->backtrace->text, "thread %zu:\n", ++walk->threads);
+    append_frames(&walk->backtrace->text, &stack);
+    return walk->threads < MOST_THREADS ? DWARF_CB_OK : DWARF_CB_ABORT;
+}
+
+struct backtrace backtrace_take(pid_t process, pid_t thread_id)
+{
+    /* Debug information is looked for on this machine only. */
+    static const Dwfl_Callbacks callbacks = { .find_elf = dwfl_linux_proc_find_elf,
+                                              .find_debuginfo = dwfl_build_id_find_debuginfo };
+    struct backtrace backtrace = { 0 };
+    struct stack stack = { .dwfl = dwfl_begin(&callbacks) };
+    if (stack.dwfl && dwfl_linux_proc_report(stack.dwfl, process) == 0 &&
+        dwfl_report_end(stack.dwfl, NULL, NULL) == 0 && dwfl_linux_proc_attach(stack.dwfl, process, false) == 0) {
+        if (thread_id)
+            dwfl_getthread_frames(stack.dwfl, thread_id, add_frame, &stack);
+        else
+            dwfl_getthreads(stack.dwfl, add_thread, &(struct walk){ .backtrace = &backtrace });
+    }
+    append_frames(&backtrace.text, &stack);
+    backtrace.place = place_of(&stack);
+    if (!backtrace.text)
+        backtrace.text = format_text("none, as the worker could not be traced: %s", dwfl_errmsg(-1));
+    dwfl_end(stack.dwfl);
+    return backtrace;
+}
+
+void backtrace_free(struct backtrace *backtrace)
+{
+    free(backtrace->text);
+    free(backtrace->place);
+    *backtrace = (struct backtrace){ 0 };
+}

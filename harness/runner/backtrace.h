@@ -1,0 +1,13 @@
+/* The stacks of a worker that is dying or hangs, read from outside it. */
+#pragma once
+
+#include <sys/types.h>
+
+struct backtrace {
+    char *text; /* a line for each frame, the innermost first; or why there are none */
+    char *place; /* the first frames outside the C library, for a failure's cause; may be NULL */
+};
+
+/* Of that thread, or of every thread if `thread_id` is 0. */
+struct backtrace backtrace_take(pid_t process, pid_t thread_id);
+void backtrace_free(struct backtrace *backtrace);
