@@ -31,7 +31,8 @@ bool is_extension_call(const char *name)
     static const char *const endings[] = { "KHR", "EXT", "INTEL" };
     const size_t length = strcspn(name, "_");
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (length > strlen(endings[i]) && strncmp(name + length - strlen(endings[i]), endings[i], strlen(endings[i])) == 0)
+        if (length > strlen(endings[i]) &&
+            strncmp(name + length - strlen(endings[i]), endings[i], strlen(endings[i])) == 0)
             return true;
     return false;
 }

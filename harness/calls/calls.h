@@ -46,7 +46,7 @@ void calls_use_platform(cl_platform_id platform);
 /* Whether the loader, or for an extension the platform, has the function. */
 bool call_is_available(enum call_id call);
 /*
- * What this thread does about a call that does not exist; it must not return. With NULL, the process ends with
- * a message.
+ * What this thread does about a call that does not exist; it must not return. With NULL, the process ends
+ * with a message.
  */
 void calls_on_missing(void (*handle)(void *context, const char *name), void *context);

@@ -58,7 +58,8 @@ static void show_stack(void)
     enum { MOST_MILLISECONDS = 10000 };
     if (getpid() != worker) /* a child of the driver's */
         return;
-    if (atomic_compare_exchange_strong(&flight->dying_thread, &(int){ 0 }, gettid()) && write(wake_channel, "\n", 1) < 0)
+    if (atomic_compare_exchange_strong(&flight->dying_thread, &(int){ 0 }, gettid()) &&
+        write(wake_channel, "\n", 1) < 0)
         return;
     for (int waited = 0; flight->dying_thread && waited < MOST_MILLISECONDS; waited++)
         nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
@@ -71,8 +72,9 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     const int error = errno;
     show_stack();
     sigaction(number, &displaced[number], NULL);
-    displaced[number] = (struct sigaction){ .sa_handler = SIG_DFL }; /* in case that handler puts this one back */
-    if (info->si_code <= 0 || number == SIGTRAP) /* a faulting instruction raises it again by itself */
+    displaced[number] =
+        (struct sigaction){ .sa_handler = SIG_DFL }; /* in case that handler puts this one back */
+    if (info->si_code <= 0 || number == SIGTRAP)     /* a faulting instruction raises it again by itself */
         raise(number);
     errno = error;
 }

@@ -1,6 +1,6 @@
 /*
- * What each thread of a worker is doing in OpenCL, in a page that the supervisor shares. It can read that after
- * any death, and during a hang.
+ * What each thread of a worker is doing in OpenCL, in a page that the supervisor shares. It can read that
+ * after any death, and during a hang.
  */
 #pragma once
 
@@ -16,7 +16,8 @@ struct flight {
         atomic_int call; /* enum call_id */
     } threads[FLIGHT_THREADS];
     atomic_uint thread_count;
-    /* A thread that is about to end the process waits until the supervisor has read its stack and reset this. */
+    /* A thread that is about to end the process waits until the supervisor has read its stack and reset this.
+     */
     atomic_int dying_thread;
 };
 

@@ -1,6 +1,6 @@
 /*
- * The parameters in the rows of table.h. Each is (type, name, how a reproducer writes it down), the last being
- * the fields of a struct parameter. Only calls.c and the tracer include this: its names are short.
+ * The parameters in the rows of table.h. Each is (type, name, how a reproducer writes it down), the last
+ * being the fields of a struct parameter. Only calls.c and the tracer include this: its names are short.
  */
 #pragma once
 

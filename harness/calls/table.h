@@ -3,9 +3,9 @@
  * meanings for the four kinds of row:
  *
  *   CALL(name, (traits), parameters...)                returns an error code
- *   MAKE(name, type, prefix, (traits), parameters...)  returns an object, with the error in one more parameter
- *   SPECIAL(name, type, parameters...)                 is written down by trace_NAME(), in repro/special.c
- *   NULLARY(name)                                      has no parameter
+ *   MAKE(name, type, prefix, (traits), parameters...)  returns an object, with the error in one more
+ * parameter SPECIAL(name, type, parameters...)                 is written down by trace_NAME(), in
+ * repro/special.c NULLARY(name)                                      has no parameter
  *
  * Traits are fields of struct call. parameters.h has the parameters. A name that ends in KHR, EXT or INTEL is
  * looked up on the platform. What follows an underscore is not part of the symbol: it tells apart the

@@ -79,13 +79,20 @@ static struct words parse_with_suite_options(struct run_options *options, int ar
         memcpy(allocate(own_count + count, sizeof *specs), own, own_count * sizeof *specs);
     for (size_t i = 0; i < count; i++)
         specs[own_count + i] = (struct option_spec){ extra[i]->name, 0, extra[i]->argument, extra[i]->help,
-                                                     .value = &options->suite_values[i] };
+                                                     .list = &options->suite_values[i] };
     struct words operands = parse_arguments(argc, argv, specs, own_count + count);
     free(specs);
+    const bool has_patterns = operands.count > 0;
     for (size_t i = 0; i < count; i++) {
-        const char *problem = options->suite_values[i] ? extra[i]->parse(options->suite_values[i]) : NULL;
-        if (problem)
-            die(EXIT_USAGE, "%s", problem);
+        const struct words *values = &options->suite_values[i];
+        /* Otherwise the last one holds. */
+        for (size_t v = extra[i]->adds || !values->count ? 0 : values->count - 1; v < values->count; v++) {
+            const char *problem = extra[i]->parse(values->items[v]);
+            if (problem)
+                die(EXIT_USAGE, "%s", problem);
+        }
+        if (values->count && extra[i]->adds && !has_patterns)
+            words_add(&operands, "%s", extra[i]->adds);
     }
     return operands;
 }
@@ -139,6 +146,10 @@ void run_options_free(struct run_options *options)
                               &options->flakes };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         words_free(lists[i]);
+    size_t count;
+    suite_options(&count);
+    for (size_t i = 0; i < count; i++)
+        words_free(&options->suite_values[i]);
     free(options->suite_values);
 }
 
@@ -165,8 +176,9 @@ struct words run_options_inputs(const struct run_options *options)
     size_t count;
     const struct suite_option *const *extra = suite_options(&count);
     for (size_t i = 0; i < count; i++)
-        if (options->suite_values[i] && extra[i]->names_file)
-            words_add(&inputs, "%s", options->suite_values[i]);
+        for (size_t v = 0; v < options->suite_values[i].count && (extra[i]->names_file || extra[i]->adds);
+             v++)
+            words_add(&inputs, "%s", options->suite_values[i].items[v]);
     return inputs;
 }
 
@@ -186,14 +198,19 @@ static uint64_t hash_file(const char *path)
 }
 
 /* Workers get their options from the results, so a value must stand there exactly as it was typed. */
-static void record_option(cJSON *object, const char *field, const char *option, const char *value)
+static cJSON *option_value(const char *option, const char *value)
 {
-    if (!value)
-        return;
-    json_set_text(object, field, "%s", value);
-    if (strcmp(json_text(object, field), value) != 0)
+    cJSON *text = json_clean_string(value);
+    if (strcmp(text->valuestring, value) != 0)
         die(EXIT_USAGE, "--%s holds a control character, such as a carriage return, or is not UTF-8: \"%s\"",
             option, value);
+    return text;
+}
+
+static void record_option(cJSON *object, const char *field, const char *option, const char *value)
+{
+    if (value)
+        json_set(object, field, option_value(option, value));
 }
 
 static void add_named_options(cJSON *run, const struct run_options *options)
@@ -205,10 +222,16 @@ static void add_named_options(cJSON *run, const struct run_options *options)
     size_t count;
     const struct suite_option *const *extra = suite_options(&count);
     for (size_t i = 0; i < count; i++) {
-        const char *value = options->suite_values[i];
-        record_option(named, extra[i]->name, extra[i]->name, value);
-        if (value && extra[i]->names_file)
-            json_set_text(hashes, extra[i]->name, "%016" PRIx64, hash_file(value));
+        const struct words *values = &options->suite_values[i];
+        const char *name = extra[i]->name;
+        if (!values->count)
+            continue;
+        const char *last = values->items[values->count - 1];
+        json_set(named, name, extra[i]->adds ? cJSON_CreateArray() : option_value(name, last));
+        for (size_t v = 0; extra[i]->adds && v < values->count; v++)
+            cJSON_AddItemToArray(json_member(named, name), option_value(name, values->items[v]));
+        if (extra[i]->hash || extra[i]->names_file)
+            json_set_text(hashes, name, "%016" PRIx64, extra[i]->hash ? extra[i]->hash() : hash_file(last));
     }
 }
 
@@ -262,8 +285,12 @@ void run_arguments(const cJSON *run, struct words *arguments)
         add_option(arguments, "timeout", "%g", json_number(run, "timeout"));
     if (*json_text(run, "build_options"))
         add_option(arguments, "build-options", "%s", json_text(run, "build_options"));
-    const cJSON *option;
-    cJSON_ArrayForEach(option, json_member(run, "options"))
+    const cJSON *option, *value;
+    cJSON_ArrayForEach(option, json_member(run, "options")) {
         if (option->string && cJSON_IsString(option))
             add_option(arguments, option->string, "%s", option->valuestring);
+        cJSON_ArrayForEach(value, option)
+            if (option->string && cJSON_IsString(value))
+                add_option(arguments, option->string, "%s", value->valuestring);
+    }
 }

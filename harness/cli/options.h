@@ -16,7 +16,7 @@ struct run_options {
     unsigned jobs;
     double timeout;
     bool resume, no_rerun, update_baseline, strict_skips, allow_flaky, shared_programs;
-    const char **suite_values; /* for each of suite_options(), or NULL */
+    struct words *suite_values; /* for each of suite_options() */
 };
 
 /* argv[0] is "run", "bench" or "list". Ends the program on a mistake. */

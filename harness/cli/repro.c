@@ -140,8 +140,8 @@ static void keep_input_options(cJSON *run)
     const struct suite_option *const *known = suite_options(&count);
     for (size_t i = 0; i <= count; i++) {
         const char *name = i < count ? known[i]->name : "libclc";
-        if (*json_text(recorded, name))
-            json_set_text(kept, name, "%s", json_text(recorded, name));
+        if (json_member(recorded, name))
+            json_set(kept, name, cJSON_Duplicate(json_member(recorded, name), true));
     }
     json_set(run, "options", kept);
 }

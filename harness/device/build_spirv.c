@@ -110,7 +110,8 @@ static struct tool_output translate(const struct llvm_tool *translator, const st
 static struct build load(const struct device *device, const struct tool_output *spirv, const char *options)
 {
     cl_int error;
-    cl_program program = (device->version < 210 ? clCreateProgramWithILKHR : clCreateProgramWithIL)(device->context, spirv->data, spirv->size, &error);
+    cl_program program = (device->version < 210 ? clCreateProgramWithILKHR : clCreateProgramWithIL)(
+        device->context, spirv->data, spirv->size, &error);
     return build_created(device, program, error, "clCreateProgramWithIL", options);
 }
 

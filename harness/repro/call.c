@@ -78,7 +78,8 @@ static char *element_text(cJSON *step, const struct parameter *p, size_t index)
         return format_text("NULL");
     if (p->kind == PARAMETER_ADDRESSES)
         return host_place(step, pointer, p->sizes ? p->sizes[index] : 1, false);
-    return p->kind == PARAMETER_TEXTS ? c_string(pointer) : format_text("%s", object_name(step, pointer, false));
+    return p->kind == PARAMETER_TEXTS ? c_string(pointer)
+                                      : format_text("%s", object_name(step, pointer, false));
 }
 
 /* C has no empty array. A list of counts among properties ends in two zeros. */
@@ -126,7 +127,8 @@ static char *output_text(struct call *call, size_t index)
     if (is_event)
         append_text(&call->declarations, "cl_event %s;\n", variable->name);
     else
-        append_text(&call->declarations, "%s %s[%" PRIu64 "] = { 0 };\n", p->type, variable->name, MAX(p->number, 1));
+        append_text(&call->declarations, "%s %s[%" PRIu64 "] = { 0 };\n", p->type, variable->name,
+                    MAX(p->number, 1));
     return format_text("%s%s", is_event ? "&" : "", variable->name);
 }
 
@@ -156,14 +158,18 @@ static char *argument_text(struct call *call, size_t index)
                            format->image_channel_data_type);
     }
     case PARAMETER_OBJECT:
-    case PARAMETER_CHANGED: return format_text("%s", object_name(step, p->pointer, p->kind == PARAMETER_CHANGED));
+    case PARAMETER_CHANGED:
+        return format_text("%s", object_name(step, p->pointer, p->kind == PARAMETER_CHANGED));
     case PARAMETER_COUNTED: return format_text("%s", counted_name(step, p->pointer));
     case PARAMETER_CONFIGURED:
-    case PARAMETER_LAUNCHED: return format_text("%s", kernel_name(step, p->pointer, p->kind == PARAMETER_LAUNCHED));
+    case PARAMETER_LAUNCHED:
+        return format_text("%s", kernel_name(step, p->pointer, p->kind == PARAMETER_LAUNCHED));
     case PARAMETER_HOST_IN:
-    case PARAMETER_HOST_OUT: return host_place(step, p->pointer, (size_t)p->number, p->kind == PARAMETER_HOST_OUT);
+    case PARAMETER_HOST_OUT:
+        return host_place(step, p->pointer, (size_t)p->number, p->kind == PARAMETER_HOST_OUT);
     case PARAMETER_ANSWER: return answer_text(call, index);
-    case PARAMETER_BINARY_PLACES: return format_text("binary_places(%s)", object_name(step, p->object, false));
+    case PARAMETER_BINARY_PLACES:
+        return format_text("binary_places(%s)", object_name(step, p->object, false));
     case PARAMETER_EVENT:
     case PARAMETER_OUT_OBJECTS: return output_text(call, index);
     default: return array_text(step, p);
@@ -221,7 +227,8 @@ static void name_objects(const struct parameter *p, struct traced *array)
     for (size_t i = 0; i < p->number; i++) {
         const void *handle = (const void *)(uintptr_t)element(p, i);
         const struct traced *known = traced_find(handle);
-        if (!handle || (known && (strcmp(known->name, "device") == 0 || strcmp(known->name, "platform") == 0)))
+        if (!handle ||
+            (known && (strcmp(known->name, "device") == 0 || strcmp(known->name, "platform") == 0)))
             continue;
         struct traced *object = traced_new("", handle);
         snprintf(object->name, sizeof object->name, "%.16s[%u]", array->name, (unsigned)i);

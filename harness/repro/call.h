@@ -63,7 +63,7 @@ struct call {
     const char *type;
     struct traced *made;
 
-    char *declarations;                        /* that the call needs */
+    char *declarations;                      /* that the call needs */
     struct traced *outputs[MOST_PARAMETERS]; /* for each parameter that the call fills */
 };
 

@@ -152,8 +152,9 @@ void trace_number(int64_t got, int64_t expected)
         return;
     for (const struct answer *answer = answers; answer < answers + COUNT_OF(answers); answer++) {
         if (answer->region && memcmp(&answer->value, &got, answer->size) == 0) {
-            check_value(answer->region,
-                        &(struct evidence){ .at = answer->pointer, .bytes = &expected, .size = answer->size });
+            check_value(
+                answer->region,
+                &(struct evidence){ .at = answer->pointer, .bytes = &expected, .size = answer->size });
             return;
         }
     }

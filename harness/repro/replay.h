@@ -147,9 +147,9 @@ static inline unsigned char **binary_places(cl_program program)
     return &place;
 }
 
-#define IGNORING(name, ...) \
-    static inline void CL_CALLBACK ignore_##name(__VA_ARGS__) \
-    { \
+#define IGNORING(name, ...)                                                                                  \
+    static inline void CL_CALLBACK ignore_##name(__VA_ARGS__)                                                \
+    {                                                                                                        \
     }
 IGNORING(context_notice, const char *message, const void *data, size_t size, void *user)
 IGNORING(context_callback, cl_context object, void *user)
@@ -284,7 +284,8 @@ static inline bool find_device(const char *part)
         cl_device_id devices[32];
         cl_uint count = 0;
         char platform_name[256] = "", name[256] = "";
-        clGetPlatformInfo(platform = platforms[p], CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+        clGetPlatformInfo(platform = platforms[p], CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name,
+                          NULL);
         clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 32, devices, &count);
         for (cl_uint d = 0; d < count && d < 32; d++) {
             clGetDeviceInfo(device = devices[d], CL_DEVICE_NAME, sizeof name - 1, name, NULL);

@@ -26,8 +26,10 @@ size_t box_end(const size_t *origin, const size_t *region, size_t unit, size_t r
 /* A 1D array's layers are counted in region[1], but lie a slice pitch apart. */
 size_t image_end(cl_mem image, const size_t *region, size_t row, size_t slice)
 {
-    const bool is_1d_array = image_number(image, CL_IMAGE_ARRAY_SIZE) && !image_number(image, CL_IMAGE_HEIGHT);
-    return box_end(NULL, region, image_number(image, CL_IMAGE_ELEMENT_SIZE), is_1d_array && slice ? slice : row, slice);
+    const bool is_1d_array =
+        image_number(image, CL_IMAGE_ARRAY_SIZE) && !image_number(image, CL_IMAGE_HEIGHT);
+    return box_end(NULL, region, image_number(image, CL_IMAGE_ELEMENT_SIZE),
+                   is_1d_array && slice ? slice : row, slice);
 }
 
 struct traced *used_host_memory(cl_mem_flags flags, const void *host, size_t size)
@@ -75,7 +77,8 @@ cJSON *setting_step(cl_kernel handle, cl_uint index, struct traced *memory)
 {
     enum { MOST_ARGUMENTS = 1 << 16 }; /* past that, an index that is to be refused */
     cJSON *step = step_new();
-    struct traced *kernel = index < MOST_ARGUMENTS ? traced_find(handle) : NULL, *setting = traced_new("setting", NULL);
+    struct traced *kernel = index < MOST_ARGUMENTS ? traced_find(handle) : NULL,
+                  *setting = traced_new("setting", NULL);
     step_mention(step, setting, true);
     step_mention(step, setting->backing = memory, false);
     while (kernel && kernel->setting_count <= index) {
@@ -109,13 +112,16 @@ void *trace_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, co
 
 void *trace_clGetExtensionFunctionAddress(const char *name)
 {
-    return write_address_query("clGetExtensionFunctionAddress(", name, driver_clGetExtensionFunctionAddress(name));
+    return write_address_query("clGetExtensionFunctionAddress(", name,
+                               driver_clGetExtensionFunctionAddress(name));
 }
 
-/* Coarse-grained memory is read here while unmapped too, which only drivers that keep it on the host allow. */
+/* Coarse-grained memory is read here while unmapped too, which only drivers that keep it on the host allow.
+ */
 void *trace_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    struct call call = { DESCRIBE(clSVMAlloc, CONTEXT, BITS(cl_svm_mem_flags, flags), SIZE(size), NUMBER(cl_uint, alignment)),
+    struct call call = { DESCRIBE(clSVMAlloc, CONTEXT, BITS(cl_svm_mem_flags, flags), SIZE(size),
+                                  NUMBER(cl_uint, alignment)),
                          .type = "unsigned char *", .made = traced_new("shared", NULL) };
     call_begin(&call);
     void *memory = driver_clSVMAlloc(context, flags, size, alignment);
@@ -129,13 +135,15 @@ void *trace_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, 
 
 void trace_clSVMFree(cl_context context, void *memory)
 {
-    struct call call = { DESCRIBE(clSVMFree, CONTEXT, HOST_OUT(void *, memory, 1)), .type = "void", .releases = memory };
+    struct call call = { DESCRIBE(clSVMFree, CONTEXT, HOST_OUT(void *, memory, 1)), .type = "void",
+                         .releases = memory };
     call_begin(&call);
     driver_clSVMFree(context, memory);
     call_end(&call, CL_SUCCESS);
 }
 
-static void *mapped(struct call *call, void *host, size_t size, cl_map_flags flags, cl_int error, cl_int *error_place)
+static void *mapped(struct call *call, void *host, size_t size, cl_map_flags flags, cl_int error,
+                    cl_int *error_place)
 {
     if (!error && host)
         host_adopt(call->made, host, size);
@@ -154,7 +162,9 @@ void *trace_clEnqueueMapBuffer(DECLARATIONS(MAP_BUFFER_PARAMETERS, ERROR_PLACE))
 }
 
 /* Another driver's pitches may differ, so they are variables of the reproducer. */
-#define PITCHED MAP_IMAGE_PARAMETERS(CODE(size_t *, row, row ? row_code : NULL), CODE(size_t *, slice, slice ? slice_code : NULL))
+#define PITCHED                                                                                              \
+    MAP_IMAGE_PARAMETERS(CODE(size_t *, row, row ? row_code : NULL),                                         \
+                         CODE(size_t *, slice, slice ? slice_code : NULL))
 
 void *trace_clEnqueueMapImage(DECLARATIONS(PITCHED, ERROR_PLACE))
 {
@@ -162,8 +172,9 @@ void *trace_clEnqueueMapImage(DECLARATIONS(PITCHED, ERROR_PLACE))
     char *row_code = format_text("&%s_row", made->name), *slice_code = format_text("&%s_slice", made->name);
     struct call call = { DESCRIBE(clEnqueueMapImage, PITCHED, ERROR_PLACE), .settles = blocks,
                          .type = "unsigned char *", .made = made,
-                         .declarations = format_text("size_t %s = 0, %s = 0;\n(void)%s, (void)%s;\n", row_code + 1,
-                                                     slice_code + 1, row_code + 1, slice_code + 1) };
+                         .declarations =
+                             format_text("size_t %s = 0, %s = 0;\n(void)%s, (void)%s;\n", row_code + 1,
+                                         slice_code + 1, row_code + 1, slice_code + 1) };
     call_begin(&call);
     free(row_code);
     free(slice_code);

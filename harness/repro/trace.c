@@ -15,6 +15,7 @@ static atomic_bool traced_elsewhere;
 
 static struct {
     bool searching, in_gap;
+    const char *folder;
     int steps;
     FILE *data;
     size_t step_count, data_size, search_steps, search_bytes;
@@ -43,6 +44,7 @@ void trace_start(const char *folder, const struct device *device)
     trace.data = fopen(data, "wbe");
     if (trace.steps < 0 || !trace.data)
         die(EXIT_INCOMPLETE, "cannot write in %s: %s", folder, strerror(errno));
+    trace.folder = folder;
     free(steps);
     free(data);
     is_traced_thread = started = traced_elsewhere = true;
@@ -107,8 +109,20 @@ void trace_not_refused(void)
     started = false; /* that call stays the last step */
 }
 
+void trace_test_file(const char *text)
+{
+    char *path = is_traced_thread ? format_text("%s/" TRACE_KERNEL, trace.folder) : NULL;
+    FILE *file = path && text ? fopen(path, "we") : NULL;
+    if (path && !text)
+        remove(path);
+    else if (path && (!file || fputs(text, file) < 0 || fclose(file) != 0))
+        die(EXIT_INCOMPLETE, "cannot write %s: %s", path, strerror(errno));
+    free(path);
+}
+
 void trace_forget_failure(void)
 {
+    trace_test_file(NULL);
     started = is_traced_thread;
     if (started)
         write_flag("forget", true);

@@ -10,7 +10,8 @@
  *   "orders"   it only orders or awaits commands
  *   "check"    it judges the failure, right after the step of that number
  * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
- * search outran its budget, { "blame_call": true }, { "not_refused": true } { "forget": true } and { "other_thread": CALL }.
+ * search outran its budget, { "blame_call": true }, { "not_refused": true } { "forget": true } and {
+ * "other_thread": CALL }.
  */
 #pragma once
 
@@ -20,6 +21,7 @@
 
 #define TRACE_STEPS "trace.jsonl"
 #define TRACE_DATA "trace.bin"
+#define TRACE_KERNEL "repro.cl"
 
 /* From `low` to `high`, or any NaN if both are NaN. */
 struct value_range {
@@ -71,6 +73,9 @@ void trace_refusal(cl_int error, cl_int other);
 void trace_folder(const char *path);
 void trace_file(const char *name, const char *text);
 
+/* A test file in piglit's format that shows the failure about to be reported. It becomes FOLDER/TRACE_KERNEL;
+ * NULL removes that. Give it before a launch that may crash. */
+void trace_test_file(const char *text);
 void trace_evidence(const struct evidence *evidence);
 /* For a map that did not return `offset` bytes into the host memory at `base`. */
 void trace_mapped_at(const void *mapped, const void *base, size_t offset);

@@ -78,6 +78,8 @@ struct baseline_header header_of_run(const cJSON *run)
     }
     const cJSON *option;
     cJSON_ArrayForEach(option, json_member(run, "options")) {
+        if (cJSON_IsArray(option)) /* it only adds tests */
+            continue;
         words_add(&options, "--%s", option->string);
         words_add(&options, "%s", or_empty(option->valuestring));
     }

@@ -24,17 +24,22 @@ static struct outcome outcome_copy(const struct outcome *outcome)
     struct outcome copy = outcome_new(outcome->status, outcome->kind, outcome->message, outcome->cause);
     const struct failure *f = &outcome->failure;
     copy.spec = copy_text(outcome->spec);
-    copy.failure = (struct failure){
-        copy_text(f->doing), copy_text(f->input), copy_text(f->got), copy_text(f->allowed), f->wrong, f->count, copy_text(f->call), copy_text(f->backtrace)
-    };
+    copy.failure = (struct failure){ copy_text(f->doing),
+                                     copy_text(f->input),
+                                     copy_text(f->got),
+                                     copy_text(f->allowed),
+                                     f->wrong,
+                                     f->count,
+                                     copy_text(f->call),
+                                     copy_text(f->backtrace) };
     return copy;
 }
 
 void outcome_free(struct outcome *outcome)
 {
     const struct failure *f = &outcome->failure;
-    char *texts[] = {
-        outcome->message, outcome->cause, outcome->spec, f->doing, f->input, f->got, f->allowed, f->call, f->backtrace };
+    char *texts[] = { outcome->message, outcome->cause, outcome->spec, f->doing,    f->input,
+                      f->got,           f->allowed,     f->call,       f->backtrace };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
 }

@@ -25,7 +25,9 @@ static const struct field failure_fields[] = {
     FIELD(failure, input),
     FIELD(failure, got),
     FIELD(failure, allowed),
-    FIELD(failure, wrong), FIELD(failure, call), FIELD(failure, backtrace),
+    FIELD(failure, wrong),
+    FIELD(failure, call),
+    FIELD(failure, backtrace),
     { 0 },
 };
 static const struct field outcome_fields[] = {

@@ -145,7 +145,8 @@ struct outcome outcome_of_death(struct process *worker, double timeout, struct e
         return outcome_of_hang(worker, timeout);
     const char *call = worker->backtrace.text ? worker->dying_call : flight_call(worker->flight, 0);
     struct outcome crash = { STATUS_CRASH, KIND_CRASH,
-                             .failure = { .call = copy_text(call), .backtrace = copy_text(worker->backtrace.text) } };
+                             .failure = { .call = copy_text(call),
+                                          .backtrace = copy_text(worker->backtrace.text) } };
     set_text(&crash.message, "the worker %s%s%s", ending->how, call ? " in " : "", or_empty(call));
     char *words = last_words(or_empty(*log));
     const char *place = worker->backtrace.place ? worker->backtrace.place : call;
@@ -159,7 +160,8 @@ struct outcome outcome_of_death(struct process *worker, double timeout, struct e
     return crash;
 }
 
-static enum attempt_end record_death(struct attempt *attempt, struct process *worker, double timeout, char **log)
+static enum attempt_end record_death(struct attempt *attempt, struct process *worker, double timeout,
+                                     char **log)
 {
     struct ending ending;
     struct outcome outcome = outcome_of_death(worker, timeout, &ending, log);

@@ -20,6 +20,7 @@ struct stack {
     Dwfl *dwfl;
     struct frame frames[MOST_FRAMES];
     size_t count;
+    bool has_signal;
 };
 
 static int add_frame(Dwfl_Frame *state, void *context)
@@ -29,8 +30,10 @@ static int add_frame(Dwfl_Frame *state, void *context)
     bool interrupted;
     if (!dwfl_frame_pc(state, &address, &interrupted))
         return DWARF_CB_ABORT;
-    if (interrupted && stack->count && stack->count < MOST_FRAMES / 2) /* what came before is our signal handler */
+    if (interrupted && stack->count && stack->count < MOST_FRAMES / 2) { /* so far, a signal's handler */
         stack->count = 0;
+        stack->has_signal = true;
+    }
     address -= !interrupted; /* into the call instruction */
     Dwfl_Module *module = dwfl_addrmodule(stack->dwfl, address);
     struct frame *frame = &stack->frames[stack->count++];
@@ -68,7 +71,8 @@ static void append_frames(char **text, const struct stack *stack)
 /* A kernel's own file and name differ from test to test, though the defect may not. */
 static char *place_of(const struct stack *stack)
 {
-    static const char *const runtimes[] = { "libc.so", "libc-", "libpthread", "libstdc++", "libgcc_s", "ld-", "[vdso" };
+    static const char *const runtimes[] = { "libc.so",  "libc-", "libpthread", "libstdc++",
+                                            "libgcc_s", "ld-",   "[vdso" };
     char *place = NULL;
     size_t taken = 0;
     for (const struct frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
@@ -76,8 +80,7 @@ static char *place_of(const struct stack *stack)
         bool is_runtime = false;
         for (size_t i = 0; i < COUNT_OF(runtimes); i++)
             is_runtime |= starts_with(name, runtimes[i]);
-        if (is_runtime || (frame->symbol && strstr(frame->symbol, "show_stack")) ||
-            (frame->symbol && strstr(frame->symbol, "on_exit_call")))
+        if (is_runtime)
             continue;
         if (!starts_with(name, "lib"))
             return place ? place : format_text("%s", strstr(name, ".so") || !*name ? "a kernel" : name);
@@ -89,6 +92,23 @@ static char *place_of(const struct stack *stack)
             break;
     }
     return place;
+}
+
+static bool is_in_library(const struct frame *frame)
+{
+    return frame->path && starts_with(file_name(frame->path), "lib");
+}
+
+/* After exit(), the innermost frames are those of the worker's handler, and of its wait. */
+static void drop_exit_handler(struct stack *stack)
+{
+    size_t first = 0;
+    while (first < stack->count && is_in_library(&stack->frames[first]))
+        first++;
+    while (first < stack->count && !is_in_library(&stack->frames[first]))
+        first++;
+    if (first < stack->count)
+        memmove(stack->frames, stack->frames + first, (stack->count -= first) * sizeof *stack->frames);
 }
 
 struct walk {
@@ -114,12 +134,15 @@ struct backtrace backtrace_take(pid_t process, pid_t thread_id)
     struct backtrace backtrace = { 0 };
     struct stack stack = { .dwfl = dwfl_begin(&callbacks) };
     if (stack.dwfl && dwfl_linux_proc_report(stack.dwfl, process) == 0 &&
-        dwfl_report_end(stack.dwfl, NULL, NULL) == 0 && dwfl_linux_proc_attach(stack.dwfl, process, false) == 0) {
+        dwfl_report_end(stack.dwfl, NULL, NULL) == 0 &&
+        dwfl_linux_proc_attach(stack.dwfl, process, false) == 0) {
         if (thread_id)
             dwfl_getthread_frames(stack.dwfl, thread_id, add_frame, &stack);
         else
             dwfl_getthreads(stack.dwfl, add_thread, &(struct walk){ .backtrace = &backtrace });
     }
+    if (!stack.has_signal)
+        drop_exit_handler(&stack);
     append_frames(&backtrace.text, &stack);
     backtrace.place = place_of(&stack);
     if (!backtrace.text)

@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 struct backtrace {
-    char *text; /* a line for each frame, the innermost first; or why there are none */
+    char *text;  /* a line for each frame, the innermost first; or why there are none */
     char *place; /* the first frames outside the C library, for a failure's cause; may be NULL */
 };
 

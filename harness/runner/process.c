@@ -140,7 +140,9 @@ struct process *process_start(const struct driver *driver, char *const *argument
     int channel[2], output[2], flight = memfd_create("clvet", MFD_CLOEXEC);
     pid_t supervisor = getpid();
     if (flight < 0 || ftruncate(flight, sizeof *process->flight) != 0 ||
- (process->flight = mmap(NULL, sizeof *process->flight, PROT_READ | PROT_WRITE, MAP_SHARED, flight, 0)) == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
+        (process->flight = mmap(NULL, sizeof *process->flight, PROT_READ | PROT_WRITE, MAP_SHARED, flight,
+                                0)) == MAP_FAILED ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
         (process->pid = fork()) < 0)
         die(EXIT_INCOMPLETE, "cannot start a worker: %s", strerror(errno));
     if (process->pid == 0)

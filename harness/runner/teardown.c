@@ -16,7 +16,7 @@ static void take_release(struct teardown *teardown, cl_int error)
 {
     if (error) {
         struct outcome outcome = { .status = STATUS_FAIL, .kind = KIND_REFUSED };
-        set_text(&outcome.cause, "clReleaseContext gave %s", opencl_error_name(error));
+        set_text(&outcome.cause, "releasing the context or its objects gave %s", opencl_error_name(error));
         set_text(&outcome.message, "%s (%d)", outcome.cause, error);
         add_failure(teardown, outcome);
     }

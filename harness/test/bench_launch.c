@@ -10,7 +10,7 @@ cl_command_queue launch_queue(const struct launch *launch)
 static void release_event(cl_event *event)
 {
     if (*event)
-        clReleaseEvent(*event);
+        RELEASE(clReleaseEvent, *event);
     *event = NULL;
 }
 

@@ -192,7 +192,8 @@ static void decide_pass_or_skip(struct test *t)
 static void end_for_missing_call(void *test, const char *name)
 {
     if (is_extension_call(name)) /* a test asks for the extension first */
-        test_fail_as(test, KIND_REFUSED, "the platform gives no address for %.*s", (int)strcspn(name, "_"), name);
+        test_fail_as(test, KIND_REFUSED, "the platform gives no address for %.*s", (int)strcspn(name, "_"),
+                     name);
     test_skip(test, "needs %s, which this OpenCL loader lacks", name);
 }
 

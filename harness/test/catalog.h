@@ -82,6 +82,12 @@ struct suite_option {
     const char *help;
     char *(*parse)(const char *value);
     bool names_file; /* shards and resumed runs must then agree on the file's contents */
+    /*
+     * For an option that only adds tests, and may be repeated: the pattern that selects them, which holds
+     * where the user gives none; and a hash of all that `parse` has read.
+     */
+    const char *adds;
+    uint64_t (*hash)(void);
 };
 
 void suite_option_register(const struct suite_option *option);

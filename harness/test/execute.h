@@ -53,5 +53,5 @@ struct assignment {
 
 /* Sets *cut_short if a case has left the context dead, so that a new worker must run the later ones. */
 struct record *session_run(struct session *session, const struct assignment *assignment, bool *cut_short);
-/* Returns the error of releasing the context. */
+/* Returns the first error of releasing the context and what it holds. */
 cl_int session_close(struct session *session);

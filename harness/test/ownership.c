@@ -20,19 +20,26 @@ void test_defer(struct test *t, void (*release)(void *object), void *object)
     t->owned[t->owned_count++] = (struct owned){ release, object };
 }
 
-/* The first call that failed in test_unwind(). Only the test's own thread unwinds. */
+/* The first call that failed since the last test_unwind(). Only the test's own thread unwinds. */
 static struct call_error first_error;
 
-static void note_error(const char *call, cl_int error)
+void test_note_release(const char *call, cl_int error)
 {
     if (error && !first_error.call)
         first_error = (struct call_error){ call, error };
 }
 
+struct call_error take_release_error(void)
+{
+    const struct call_error taken = first_error;
+    first_error = (struct call_error){ 0 };
+    return taken;
+}
+
 #define OWNER(function, type, release_call)                                                                  \
     static void release_##type(void *object)                                                                 \
     {                                                                                                        \
-        note_error(#release_call, release_call(object));                                                     \
+        test_note_release(#release_call, release_call(object));                                              \
     }                                                                                                        \
     type function(struct test *t, type object)                                                               \
     {                                                                                                        \
@@ -49,7 +56,7 @@ OWNER(test_own_kernel, cl_kernel, clReleaseKernel)
 
 static void release_queue(void *queue)
 {
-    note_error("clReleaseCommandQueue", clReleaseCommandQueue(queue));
+    test_note_release("clReleaseCommandQueue", clReleaseCommandQueue(queue));
 }
 
 static cl_command_queue create_queue(struct test *t, cl_command_queue_properties properties)
@@ -97,15 +104,14 @@ size_t test_mark(struct test *t)
 static void on_every_queue(struct test *t, const char *name, cl_int (*call)(cl_command_queue))
 {
     if (t->queue)
-        note_error(name, call(t->queue));
+        test_note_release(name, call(t->queue));
     for (size_t i = 0; i < t->owned_count; i++)
         if (t->owned[i].release == release_queue)
-            note_error(name, call(t->owned[i].object));
+            test_note_release(name, call(t->owned[i].object));
 }
 
 struct call_error test_unwind(struct test *t, size_t mark)
 {
-    first_error = (struct call_error){ 0 };
     /* One queue may wait for another's commands, so all are submitted before any is waited for. */
     on_every_queue(t, "clFlush", clFlush);
     on_every_queue(t, "clFinish", clFinish);
@@ -113,7 +119,7 @@ struct call_error test_unwind(struct test *t, size_t mark)
         struct owned owned = t->owned[--t->owned_count];
         owned.release(owned.object);
     }
-    return first_error;
+    return take_release_error();
 }
 
 void test_release_to(struct test *t, size_t mark)

@@ -52,7 +52,7 @@ static void release_from(struct cached_program **link)
     for (struct cached_program *entry; (entry = *link); free(entry)) {
         *link = entry->next;
         if (entry->build.program)
-            clReleaseProgram(entry->build.program);
+            RELEASE(clReleaseProgram, entry->build.program);
         free(entry->build.message);
         free(entry->source);
         free(entry->options);

@@ -55,6 +55,8 @@ struct call_error {
     const char *call; /* NULL if none failed */
     cl_int error;
 };
+/* What test_note_release() has noted. */
+struct call_error take_release_error(void);
 /* Waits for the test's queues, then releases what it came to own since `mark`. */
 struct call_error test_unwind(struct test *t, size_t mark);
 void session_release_caches(struct session *session);

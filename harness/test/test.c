@@ -237,5 +237,6 @@ cl_int session_close(struct session *session)
 {
     session_release_caches(session);
     session_release_programs(session);
-    return device_close(&session->device);
+    const cl_int earlier = take_release_error().error, error = device_close(&session->device);
+    return earlier ? earlier : error;
 }

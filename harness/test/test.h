@@ -108,6 +108,9 @@ void test_append(struct test *t, struct text *text, const char *format, ...) PRI
 
 /* Runs release(object) when the test ends, after its queues have finished, newest first. */
 void test_defer(struct test *t, void (*release)(void *object), void *object);
+/* For such a function, which cannot end the case: RELEASE(clReleaseEvent, event) fails it afterwards. */
+#define RELEASE(call, object) test_note_release(#call, call(object))
+void test_note_release(const char *call, cl_int error);
 /* For OpenCL objects that a test creates with a call of its own. Each returns its argument. */
 cl_mem test_own_memory(struct test *t, cl_mem object);
 cl_event test_own_event(struct test *t, cl_event object);

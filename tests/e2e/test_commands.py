@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shlex
 import subprocess
 
@@ -204,3 +205,22 @@ def test_terminal_gets_a_bar_and_colour(toy):
     assert "[####" in shown and " left" in shown and "\x1b[32m" in shown
     assert "\x1b[32m" not in on_terminal(toy, {"NO_COLOR": "1"})
     assert not {"\x1b", "\r"} & set(toy("run", "toy/plain/00").stdout)
+
+
+def test_loader_with_only_the_symbols_of_opencl_1_2(clvet):
+    """A library that passes 1.2's calls on to the system's loader, and has no others."""
+    system = subprocess.check_output(["cc", "-print-file-name=libOpenCL.so"], text=True).strip()
+    symbols = subprocess.check_output(["nm", "-D", "--defined-only", system], text=True)
+    names = re.findall(r" (cl\w+)@+OPENCL_1\.[012]$", symbols, re.MULTILINE)
+    source = (
+        f'#include <dlfcn.h>\n#define REAL(name) dlsym(dlopen("{system}", RTLD_NOW | RTLD_DEEPBIND), name)\n'
+    )
+    parameters, arguments = (", ".join(f"{kind}a{i}" for i in range(14)) for kind in ("long ", ""))
+    for name in names:
+        body = f'long (*f)({parameters}) = REAL("{name}"); return f({arguments});'
+        source += f"long {name}({parameters}) {{ {body} }}\n"
+    library = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", clvet.folder / "libOpenCL.so.1"]
+    subprocess.run(library, input=source, text=True, check=True)
+    (svm, *_) = clvet("list", "buffer/svm/coarse").stdout.split()
+    outcome = clvet.run("buffer/fill/pattern4", svm, env={"LD_LIBRARY_PATH": clvet.folder})
+    assert outcome.code == 0 and "clSVMAlloc, which this OpenCL loader lacks" in outcome.stdout

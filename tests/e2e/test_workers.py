@@ -209,3 +209,14 @@ def test_workers_die_with_a_killed_supervisor(toy):
         time.sleep(0.2)
         process.kill()
     wait_until(lambda: not processes_in(toy.folder))
+
+
+@pytest.mark.parametrize("fault", ["launch_crashes", "launch_exits", "launch_hangs"])
+def test_death_names_its_call_and_the_drivers_frames(toy, fault):
+    assert toy.run("toy/kernel/right").code == 0  # also fills the kernel cache, for the short timeout
+    outcome = toy.run("toy/kernel/right", "toy/kernel/idle", "--timeout", 3, "--no-rerun", fault=fault)
+    first, second = outcome.results["results"]
+    stack = first["failure"]["backtrace"]
+    assert first["failure"]["call"] == "clEnqueueNDRangeKernel" and first["cause"] == second["cause"]
+    assert "libfault_layer.so+0x" in stack and "launch_" in stack and "show_stack" not in stack
+    assert ("thread 2:" in stack) == (fault == "launch_hangs")

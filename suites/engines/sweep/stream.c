@@ -54,7 +54,7 @@ static void release_buffer(struct stream *stream, struct buffer *buffer)
         clFinish(stream->queue);
     }
     if (buffer->memory)
-        clReleaseMemObject(buffer->memory);
+        RELEASE(clReleaseMemObject, buffer->memory);
     *buffer = (struct buffer){ 0 };
 }
 
@@ -89,7 +89,7 @@ static void release_streams(void *first)
         release_buffer(stream, &stream->staging);
         release_buffer(stream, &stream->other_width);
         if (stream->queue)
-            clReleaseCommandQueue(stream->queue);
+            RELEASE(clReleaseCommandQueue, stream->queue);
         free(stream);
     }
 }
@@ -270,7 +270,7 @@ bool stream_wait(struct stream *stream)
         return !stream->queue || CALL(stream, clFinish, stream->queue);
     /* The event, not the queue: rusticl 22.3's clFinish does not wait for what was flushed before it. */
     bool arrived = CALL(stream, clWaitForEvents, 1, &stream->results_read);
-    clReleaseEvent(stream->results_read);
+    RELEASE(clReleaseEvent, stream->results_read);
     stream->results_read = NULL;
     return arrived;
 }
