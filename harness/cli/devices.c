@@ -15,7 +15,7 @@ static void show_details(const struct inventory *inventory)
         for (size_t f = 0; f < COUNT_OF(fields); f++)
             printf("    %-9s %s\n", fields[f], json_text(device, fields[f]));
     }
-    show_driver_problems(inventory->problems);
+    show_driver_problems(inventory->problems, false);
 }
 
 static int devices_command(int argc, char **argv)

@@ -1,6 +1,7 @@
 #include "harness/cli/options.h"
 
 #include "harness/base/lines.h"
+#include "harness/cli/hints.h"
 #include "harness/results/results.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@ enum { MAX_JOBS = 256, MAX_REPEAT = 1000000 };
 
 /* Values as they were typed. */
 struct texts {
-    const char *level, *seed, *via, *repeat, *jobs, *timeout, *shard;
+    const char *level, *seed, *via, *repeat, *jobs, *timeout, *shard, *fraction, *max_fails;
 };
 
 static void parse_shard(struct selection *selection, const char *text)
@@ -50,6 +51,11 @@ static void interpret(struct run_options *options, const struct texts *texts)
     options->timeout = parse_timeout(texts->timeout);
     if (texts->shard)
         parse_shard(&options->selection, texts->shard);
+    if (texts->fraction)
+        options->selection.fraction =
+            (unsigned)parse_whole_number("--fraction", texts->fraction, 1, MAX_REPEAT);
+    if (texts->max_fails)
+        options->max_fails = parse_whole_number("--max-fails", texts->max_fails, 1, MAX_REPEAT);
     options->selection.patterns = options->patterns.items;
     options->selection.pattern_count = options->patterns.count;
     options->selection.benchmark = settings->benchmark;
@@ -69,20 +75,11 @@ static void interpret(struct run_options *options, const struct texts *texts)
             die(EXIT_USAGE, "--device takes a number or part of a name, not an empty text");
 }
 
-static struct words parse_with_suite_options(struct run_options *options, int argc, char **argv,
-                                             const struct option_spec *own, size_t own_count)
+static void read_suite_options(struct run_options *options)
 {
     size_t count;
     const struct suite_option *const *extra = suite_options(&count);
-    options->suite_values = allocate(count, sizeof *options->suite_values);
-    struct option_spec *specs =
-        memcpy(allocate(own_count + count, sizeof *specs), own, own_count * sizeof *specs);
-    for (size_t i = 0; i < count; i++)
-        specs[own_count + i] = (struct option_spec){ extra[i]->name, 0, extra[i]->argument, extra[i]->help,
-                                                     .list = &options->suite_values[i] };
-    struct words operands = parse_arguments(argc, argv, specs, own_count + count);
-    free(specs);
-    const bool has_patterns = operands.count > 0;
+    const bool has_patterns = options->patterns.count > 0 || options->failed_path;
     for (size_t i = 0; i < count; i++) {
         const struct words *values = &options->suite_values[i];
         /* Otherwise the last one holds. */
@@ -92,51 +89,99 @@ static struct words parse_with_suite_options(struct run_options *options, int ar
                 die(EXIT_USAGE, "%s", problem);
         }
         if (values->count && extra[i]->adds && !has_patterns)
-            words_add(&operands, "%s", extra[i]->adds);
+            words_add(&options->patterns, "%s", extra[i]->adds);
     }
+}
+
+enum { RUN = 1, LIST = 2, DESCRIBE = 4, ALL = RUN | LIST | DESCRIBE };
+
+/* Leaves the suites' options unread. Returns the operands. */
+static struct words read_arguments(struct run_options *o, struct texts *texts, int argc, char **argv)
+{
+    *o = (struct run_options){ .settings = { .benchmark = strcmp(argv[0], "bench") == 0,
+                                             .build_options = "" } };
+    *texts = (struct texts){ .level = "standard", .via = "source", .repeat = "1" };
+    /* clang-format off */
+    const struct {
+        unsigned commands;
+        struct option_spec spec;
+    } rows[] = {
+        { LIST | DESCRIBE, { "bench", 0, NULL, "the benchmarks, not the tests", .flag = &o->settings.benchmark } },
+        { DESCRIBE, { "source", 0, NULL, "run it, and print each kernel as compiled, with its options", .flag = &o->source } },
+        { ALL, { "level", 0, "LEVEL", "smoke, standard (the default) or exhaustive", .value = &texts->level } },
+        { RUN | LIST, { "exact", 0, NULL, "a pattern must match the whole name", .flag = &o->selection.exact } },
+        { RUN | LIST, { "every-test", 0, NULL, "at the smoke level: every test, not a few", .flag = &o->selection.every_test } },
+        { RUN | LIST, { "fraction", 0, "N", "a fixed 1/N of every suite", .value = &texts->fraction } },
+        { RUN | LIST, { "shard", 0, "I/N", "the I-th of N parts of equal cost, I from 1", .value = &texts->shard } },
+        { RUN, { "failed", 0, "FILE", "what failed in these results, with their level, seed and options", .value = &o->failed_path } },
+        { RUN | DESCRIBE, { "device", 'd', "SEL", "a number or part of a name; may be repeated (default: all)", .list = &o->devices } },
+        { RUN, { "output", 'o', "FILE", "write the results as JSON", .value = &o->outputs.json } },
+        { RUN, { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o->outputs.junit } },
+        { RUN, { "resume", 0, NULL, "continue from the journal, OUTPUT.journal", .flag = &o->resume } },
+        { RUN, { "quiet", 0, NULL, "print only what is unexpected, and the summary", .flag = &o->quiet } },
+        { RUN, { "max-fails", 0, "N", "stop after N unexpected results", .value = &texts->max_fails } },
+        { RUN, { "foreground", 0, NULL, "run the tests in this process, for gdb or valgrind", .flag = &o->foreground } },
+        { RUN, { "jobs", 'j', "N", "workers at a time (default: by cores; benchmarks: 1)", .value = &texts->jobs } },
+        { RUN | DESCRIBE, { "timeout", 0, "SECONDS", "end a test after so long without progress (default 120)", .value = &texts->timeout } },
+        { RUN | DESCRIBE, { "seed", 0, "N", "choose other inputs (default 1)", .value = &texts->seed } },
+        { RUN, { "repeat", 0, "N", "run each test N times, or until it fails", .value = &texts->repeat } },
+        { RUN, { "no-rerun", 0, NULL, "do not run a failed test a second time", .flag = &o->no_rerun } },
+        { RUN, { "allow-flaky", 0, NULL, "do not fail on what passes on its second try", .flag = &o->allow_flaky } },
+        { RUN | DESCRIBE, { "shared-programs", 0, NULL, "build a group's whole program even for one of its tests", .flag = &o->shared_programs } },
+        { RUN, { "baseline", 0, "FILE", "the known failures of one device", .list = &o->baselines } },
+        { RUN, { "update-baseline", 0, NULL, "rewrite the baseline to match this run", .flag = &o->update_baseline } },
+        { RUN, { "strict-skips", 0, NULL, "fail on a skip that the baseline does not list", .flag = &o->strict_skips } },
+        { RUN, { "skips", 0, "FILE", "regular expressions for tests not to run", .list = &o->skips } },
+        { RUN, { "flakes", 0, "FILE", "regular expressions for tests that may fail", .list = &o->flakes } },
+        { RUN | DESCRIBE, { "build-options", 0, "TEXT", "more options for the OpenCL compiler", .value = &o->settings.build_options } },
+        { RUN, { "via", 0, "ROUTE", "source (the default), binary, spirv or libclc", .value = &texts->via } },
+        { RUN, { "clang", 0, "PATH", "the clang for --via spirv and libclc", .value = &o->settings.route.clang } },
+        { RUN, { "libclc", 0, "DIR", "the libclc for --via libclc", .value = &o->settings.route.libclc } },
+        { RUN, { "reproduce-in", 0, "DIR", NULL, .value = &o->settings.repro_folder } },
+    };
+    /* clang-format on */
+    const unsigned command = strcmp(argv[0], "list") == 0       ? LIST
+                             : strcmp(argv[0], "describe") == 0 ? DESCRIBE
+                                                                : RUN;
+    size_t extra_count, count = 0;
+    const struct suite_option *const *extra = suite_options(&extra_count);
+    o->suite_values = allocate(extra_count, sizeof *o->suite_values);
+    struct option_spec *specs = allocate(COUNT_OF(rows) + extra_count, sizeof *specs);
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].commands & command)
+            specs[count++] = rows[i].spec;
+    for (size_t i = 0; i < extra_count; i++)
+        specs[count++] = (struct option_spec){ extra[i]->name, 0, extra[i]->argument, extra[i]->help,
+                                               .list = &o->suite_values[i] };
+    struct words operands = parse_arguments(argc, argv, specs, count);
+    free(specs);
     return operands;
+}
+
+/* The file's options go first, so that the user's override them. */
+static void read_after_earlier_options(struct run_options *o, struct texts *texts, int argc, char **argv)
+{
+    struct earlier_failures failed = earlier_failures(o->failed_path);
+    const size_t own = failed.arguments.count;
+    char **arguments = allocate(own + (size_t)argc, sizeof *arguments);
+    memcpy(arguments, failed.arguments.items, own * sizeof *arguments);
+    memcpy(arguments + own, argv + 1, (size_t)(argc - 1) * sizeof *arguments);
+    run_options_free(o);
+    const struct words operands = read_arguments(o, texts, (int)own + argc - 1, arguments);
+    o->patterns = operands;
+    o->failed = failed;
+    o->selection.among = &o->failed.tests;
+    free(arguments);
 }
 
 void run_options_parse(struct run_options *o, int argc, char **argv)
 {
-    *o = (struct run_options){ .settings = { .benchmark = strcmp(argv[0], "bench") == 0,
-                                             .build_options = "" } };
-    struct texts texts = { .level = "standard", .via = "source", .repeat = "1" };
-    /* clang-format off */
-    const struct option_spec specs[] = {
-        { "bench", 0, NULL, "the benchmarks, not the tests", .flag = &o->settings.benchmark },
-        { "level", 0, "LEVEL", "smoke, standard (the default) or exhaustive", .value = &texts.level },
-        { "exact", 0, NULL, "a pattern must match the whole name", .flag = &o->selection.exact },
-        { "every-test", 0, NULL, "at the smoke level: every test, not a few", .flag = &o->selection.every_test },
-        { "shard", 0, "I/N", "the I-th of N parts of equal cost, I from 1", .value = &texts.shard },
-        /* `list` takes the options above, the others all but the first. */
-        { "device", 'd', "SEL", "a number or part of a name; may be repeated (default: all)", .list = &o->devices },
-        { "output", 'o', "FILE", "write the results as JSON", .value = &o->outputs.json },
-        { "junit", 0, "FILE", "write the results as JUnit XML", .value = &o->outputs.junit },
-        { "resume", 0, NULL, "continue from the journal, OUTPUT.journal", .flag = &o->resume },
-        { "jobs", 'j', "N", "workers at a time (default: by cores; benchmarks: 1)", .value = &texts.jobs },
-        { "timeout", 0, "SECONDS", "end a test after so long without progress (default 120)", .value = &texts.timeout },
-        { "seed", 0, "N", "choose other inputs (default 1)", .value = &texts.seed },
-        { "repeat", 0, "N", "run each test N times, or until it fails", .value = &texts.repeat },
-        { "no-rerun", 0, NULL, "do not run a failed test a second time", .flag = &o->no_rerun },
-        { "allow-flaky", 0, NULL, "do not fail on what passes on its second try", .flag = &o->allow_flaky },
-        { "shared-programs", 0, NULL, "build a group's whole program even for one of its tests", .flag = &o->shared_programs },
-        { "baseline", 0, "FILE", "the known failures of one device", .list = &o->baselines },
-        { "update-baseline", 0, NULL, "rewrite the baseline to match this run", .flag = &o->update_baseline },
-        { "strict-skips", 0, NULL, "fail on a skip that the baseline does not list", .flag = &o->strict_skips },
-        { "skips", 0, "FILE", "regular expressions for tests not to run", .list = &o->skips },
-        { "flakes", 0, "FILE", "regular expressions for tests that may fail", .list = &o->flakes },
-        { "build-options", 0, "TEXT", "more options for the OpenCL compiler", .value = &o->settings.build_options },
-        { "via", 0, "ROUTE", "source (the default), binary, spirv or libclc", .value = &texts.via },
-        { "clang", 0, "PATH", "the clang for --via spirv and libclc", .value = &o->settings.route.clang },
-        { "libclc", 0, "DIR", "the libclc for --via libclc", .value = &o->settings.route.libclc },
-        { "reproduce-in", 0, "DIR", NULL, .value = &o->settings.repro_folder },
-    };
-    /* clang-format on */
-    enum { LIST_OPTIONS = 5 };
-    bool listing = strcmp(argv[0], "list") == 0;
-    o->patterns = listing ? parse_with_suite_options(o, argc, argv, specs, LIST_OPTIONS)
-                          : parse_with_suite_options(o, argc, argv, specs + 1, COUNT_OF(specs) - 1);
+    struct texts texts;
+    const struct words operands = read_arguments(o, &texts, argc, argv);
+    o->patterns = operands;
+    if (o->failed_path)
+        read_after_earlier_options(o, &texts, argc, argv);
+    read_suite_options(o);
     interpret(o, &texts);
 }
 
@@ -151,6 +196,7 @@ void run_options_free(struct run_options *options)
     for (size_t i = 0; i < count; i++)
         words_free(&options->suite_values[i]);
     free(options->suite_values);
+    earlier_failures_free(&options->failed);
 }
 
 struct plan run_options_plan(const struct run_options *options)
@@ -160,8 +206,9 @@ struct plan run_options_plan(const struct run_options *options)
     struct plan plan;
     const char *pattern = plan_make(&plan, &options->selection, catalog, count);
     if (pattern)
-        die(EXIT_USAGE, "\"%s\" selects no %s at the %s level; clvet list%s gives the names", pattern,
+        die(EXIT_USAGE, "\"%s\" selects no %s at the %s level%s; clvet list%s gives the names", pattern,
             options->settings.benchmark ? "benchmark" : "test", level_names[options->settings.level],
+            nearest_names(pattern, options->settings.benchmark),
             options->settings.benchmark ? " --bench" : "");
     return plan;
 }
@@ -169,6 +216,8 @@ struct plan run_options_plan(const struct run_options *options)
 struct words run_options_inputs(const struct run_options *options)
 {
     struct words inputs = { 0 };
+    if (options->failed_path)
+        words_add(&inputs, "%s", options->failed_path);
     const struct words *lists[] = { &options->baselines, &options->skips, &options->flakes };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t w = 0; w < lists[i]->count; w++)
@@ -242,9 +291,13 @@ struct results run_options_results(const struct run_options *options)
     struct results results = results_new(settings->benchmark ? "bench" : "run", level_names[settings->level],
                                          via_names[settings->route.via], settings->seed);
     cJSON *run = results.run, *patterns = cJSON_AddArrayToObject(run, "patterns");
-    for (size_t i = 0; i < selection->pattern_count; i++)
-        cJSON_AddItemToArray(patterns, json_clean_string(selection->patterns[i]));
-    cJSON_AddBoolToObject(run, "exact", selection->exact);
+    const struct words *given =
+        selection->among && !selection->pattern_count ? selection->among : &options->patterns;
+    for (size_t i = 0; i < given->count; i++)
+        cJSON_AddItemToArray(patterns, json_clean_string(given->items[i]));
+    cJSON_AddBoolToObject(run, "exact", selection->exact || given == selection->among);
+    if (selection->fraction)
+        json_set_number(run, "fraction", selection->fraction);
     cJSON_AddBoolToObject(run, "every_test", selection->every_test);
     if (options->allow_flaky)
         cJSON_AddTrueToObject(run, "allow_flaky");

@@ -1,8 +1,9 @@
-/* The options of `run` and `bench`, which `list` and the workers share. */
+/* The options of `run` and `bench`, which `list`, `describe` and the workers share. */
 #pragma once
 
 #include "harness/cli/arguments.h"
 #include "harness/cli/conclude.h"
+#include "harness/cli/earlier.h"
 #include "harness/runner/plan.h"
 #include "harness/test/execute.h"
 
@@ -15,11 +16,15 @@ struct run_options {
     struct outputs outputs;
     unsigned jobs;
     double timeout;
-    bool resume, no_rerun, update_baseline, strict_skips, allow_flaky, shared_programs;
+    bool resume, no_rerun, update_baseline, strict_skips, allow_flaky, shared_programs, quiet, foreground,
+        source;
+    size_t max_fails;
+    const char *failed_path;
+    struct earlier_failures failed;
     struct words *suite_values; /* for each of suite_options() */
 };
 
-/* argv[0] is "run", "bench" or "list". Ends the program on a mistake. */
+/* argv[0] is "run", "bench", "list" or "describe". Ends the program on a mistake. */
 void run_options_parse(struct run_options *options, int argc, char **argv);
 void run_options_free(struct run_options *options);
 

@@ -69,10 +69,7 @@ static const struct target *choose_target(struct request *request, struct invent
 static struct record *run_traced(const struct request *request, struct process *worker,
                                  const struct target *target, struct attempt attempt)
 {
-    attempt_start(&attempt, worker, target);
-    while (!interrupted() &&
-           attempt_follow(&attempt, worker, request->reproduction.timeout) == ATTEMPT_RUNNING)
-        processes_wait(&worker, 1);
+    attempt_run(&attempt, worker, target, request->reproduction.timeout);
     process_kill(worker);
     struct record *record = interrupted() ? NULL : attempt.record;
     attempt.record = record ? NULL : attempt.record;
@@ -131,28 +128,11 @@ static enum exit_code write_out(struct request *request, struct record *record, 
     return problem ? EXIT_INCOMPLETE : EXIT_OK;
 }
 
-/* The file may be a stranger's, so it may choose the test's inputs but no program to run. */
-static void keep_input_options(cJSON *run)
-{
-    const cJSON *recorded = json_member(run, "options");
-    cJSON *kept = cJSON_CreateObject();
-    size_t count;
-    const struct suite_option *const *known = suite_options(&count);
-    for (size_t i = 0; i <= count; i++) {
-        const char *name = i < count ? known[i]->name : "libclc";
-        if (json_member(recorded, name))
-            json_set(kept, name, cJSON_Duplicate(json_member(recorded, name), true));
-    }
-    json_set(run, "options", kept);
-}
-
 static enum exit_code reproduce(struct request *request)
 {
     const char *folder = request->reproduction.folder;
     struct words arguments = { 0 };
-    cJSON *run = request->results.run;
-    keep_input_options(run);
-    run_arguments(run, &arguments);
+    earlier_arguments(&request->results, &arguments);
     if (request->clang)
         words_add(&arguments, "--clang=%s", request->clang);
     words_add(&arguments, "--reproduce-in=%s", folder);
@@ -168,7 +148,7 @@ static enum exit_code reproduce(struct request *request)
     } else if (interrupted()) {
         code = EXIT_INCOMPLETE;
     } else {
-        show_driver_problems(inventory.problems);
+        show_driver_problems(inventory.problems, false);
         complain(
             "the test must run again, and its device is not here; choose one with -d (see clvet devices)");
     }

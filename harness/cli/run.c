@@ -3,6 +3,7 @@
 #include "harness/cli/conclude.h"
 #include "harness/cli/options.h"
 #include "harness/cli/terminal.h"
+#include "harness/runner/foreground.h"
 #include "harness/runner/supervisor.h"
 #include "harness/runner/worker.h"
 
@@ -49,6 +50,8 @@ static void prepare(struct invocation *s)
 {
     const struct run_options *options = &s->options;
     s->plan = run_options_plan(options);
+    if (options->failed_path && !s->plan.count && !options->selection.shard_count)
+        die(EXIT_USAGE, "none of the tests that failed in %s is selected here", options->failed_path);
     const char *lack = route_problem(&options->settings.route);
     if (lack)
         die(EXIT_USAGE, "%s", lack);
@@ -65,23 +68,35 @@ static void prepare(struct invocation *s)
     read_filters(&s->gate.flakes, &options->flakes);
     gate_open(&s->gate, s->results.run);
     note_stale_entries(&s->gate.baseline);
-    if (s->gate.likeness != SAME_INPUTS)
+    if (s->gate.likeness != SAME_INPUTS && !options->quiet)
         printf("note: %s is of another level, seed, route or options, so a pass is not held against it\n",
                s->gate.baseline_path);
+}
+
+/* The devices of those failures that are here. A rebuilt driver may have another id, so none means any. */
+static void prefer_failed_devices(struct invocation *s)
+{
+    const struct words *ids = &s->options.failed.device_ids;
+    for (size_t i = 0; i < s->inventory.count; i++)
+        for (size_t k = 0; k < ids->count; k++)
+            if (strcmp(json_text(s->inventory.targets[i].identity, "id"), ids->items[k]) == 0)
+                words_add(&s->options.devices, "%s", ids->items[k]);
 }
 
 static bool choose_devices(struct invocation *s)
 {
     struct inventory *inventory = &s->inventory;
     inventory_take(inventory, s->worker_arguments.items, s->options.timeout);
+    if (!s->options.devices.count)
+        prefer_failed_devices(s);
     const char *unmatched = inventory_select(inventory, s->options.devices.items, s->options.devices.count);
     cJSON_Delete(s->results.driver_problems);
     s->results.driver_problems = cJSON_Duplicate(inventory->problems, true);
     if (interrupted())
         return false;
-    for (size_t i = 0; i < inventory->count; i++)
+    for (size_t i = 0; i < inventory->count && !s->options.quiet; i++)
         show_device(i, inventory->targets[i].identity);
-    show_driver_problems(inventory->problems);
+    show_driver_problems(inventory->problems, s->options.quiet && inventory->count && !unmatched);
     if (!inventory->count)
         show_no_device_advice(&inventory->drivers);
     else if (unmatched)
@@ -141,13 +156,15 @@ static void on_record(void *context, struct record *record, const struct test_de
     } else {
         record->shared_program = false;
     }
-    show_record(&s->results, record, progress);
+    if (!s->options.quiet || record_is_unexpected(record))
+        show_record(&s->results, record, progress);
 }
 
 static void on_tick(void *context, const struct progress *progress)
 {
     const struct invocation *s = context;
-    show_progress(progress, monotonic_seconds() - s->started);
+    if (!s->options.quiet)
+        show_progress(progress, monotonic_seconds() - s->started);
 }
 
 static bool run_tests(struct invocation *s)
@@ -157,14 +174,15 @@ static bool run_tests(struct invocation *s)
     if (s->results.records.count)
         printf("resuming after %zu results\n", s->results.records.count);
     fflush(stdout);
-    bool complete = supervise(&(struct run){
+    const struct run run = {
         .plan = &s->plan,
         .selection = &options->selection,
         .inventory = &s->inventory,
         .worker_arguments = s->worker_arguments.items,
         .jobs = options->settings.benchmark ? 1 : options->jobs,
         .timeout = options->timeout,
-        .rerun = !options->no_rerun,
+        .max_fails = options->max_fails,
+        .rerun = !options->no_rerun && !options->foreground,
         .shared_programs = options->shared_programs,
         .gate = &s->gate,
         .journal = &s->journal,
@@ -172,8 +190,11 @@ static bool run_tests(struct invocation *s)
         .on_record = on_record,
         .on_tick = on_tick,
         .context = s,
-    });
+    };
+    const bool complete = options->foreground ? run_in_foreground(&run, &options->settings) : supervise(&run);
     hide_progress();
+    if (!complete && options->max_fails && !interrupted() && !s->journal.broken)
+        cJSON_AddTrueToObject(s->results.run, "reached_max_fails");
     return complete;
 }
 
@@ -190,6 +211,11 @@ static enum exit_code carry_out(struct invocation *s)
     bool has_devices = choose_devices(s);
     if (has_devices && s->gate.baseline_path && s->inventory.count > 1) {
         complain("a baseline belongs to one device, and there are %zu; choose one with -d",
+                 s->inventory.count);
+        return EXIT_USAGE;
+    }
+    if (has_devices && s->options.foreground && s->inventory.count > 1) {
+        complain("--foreground runs on one device, and there are %zu; choose one with -d",
                  s->inventory.count);
         return EXIT_USAGE;
     }
@@ -211,8 +237,16 @@ static int run_command(int argc, char **argv)
 {
     struct invocation s = { .started = monotonic_seconds() };
     run_options_parse(&s.options, argc, argv);
+    if (s.options.failed_path && !s.options.failed.tests.count) {
+        printf("No test failed in %s.\n", s.options.failed_path);
+        run_options_free(&s.options);
+        return EXIT_OK;
+    }
     prepare(&s);
-    catch_interrupts();
+    if (s.options.foreground) /* Ctrl-C must end a test that hangs */
+        processes_start_by_path();
+    else
+        catch_interrupts();
     enum exit_code code = carry_out(&s);
 
     inventory_free(&s.inventory);

@@ -1,5 +1,6 @@
 /* The end of a run on the terminal. */
 #include "harness/cli/terminal.h"
+#include "harness/results/causes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,32 +17,35 @@ static enum column column_of(const struct record *record)
     return record->outcome.status == STATUS_SKIP ? SKIPPED : KNOWN;
 }
 
-static void show_report(const struct results *results, const struct record *record)
+static void show_cause(const struct results *results, const struct cause *cause)
 {
+    const struct record *record = cause->tests->record;
+    const struct case_result *example = cause->tests->first;
     const cJSON *device = results_device(results, record);
     putchar('\n');
     print_in(RED, "%s %s",
-             record->verdict == VERDICT_NEW_FAILURE ? status_names[record->outcome.status]
-                                                    : verdict_names[record->verdict],
+             record->verdict == VERDICT_NEW_FAILURE
+                 ? status_names[example ? example->outcome.status : record->outcome.status]
+                 : verdict_names[record->verdict],
              record->test);
     print_in(PLAIN, " on %s (%s)\n", json_text(device, "name"), json_text(device, "platform"));
-    char *report = record_report(record);
+    char *report = case_report(record, example), *extent = cause_extent(cause);
     print_in(PLAIN, "%s", report);
+    if (cause->test_count > 1)
+        print_in(BOLD, "  %-9s %s\n", "alike:", extent);
+    free(extent);
     free(report);
 }
 
-static void show_reports(const struct results *results)
+/* Returns how many there are. */
+static size_t show_causes(const struct results *results)
 {
-    const struct record *last_lost = NULL;
-    FOR_EACH_RECORD(record, &results->records) {
-        if (record->device_lost) { /* one report stands for all of that device's */
-            if (last_lost && last_lost->device == record->device)
-                continue;
-            last_lost = record;
-        }
-        if (record_is_unexpected(record))
-            show_report(results, record);
-    }
+    struct causes causes = causes_gather(&results->records, false);
+    for (size_t i = 0; i < causes.count; i++)
+        show_cause(results, &causes.items[i]);
+    const size_t count = causes.count;
+    causes_free(&causes);
+    return count;
 }
 
 static int suite_length(const struct record *record)
@@ -88,7 +92,7 @@ static void show_tables(const struct results *results, size_t *totals)
     }
 }
 
-static void show_totals(const struct results *results, const size_t *totals)
+static void show_totals(const struct results *results, const size_t *totals, size_t causes)
 {
     putchar('\n');
     const enum exit_code code = results_exit_code(results);
@@ -101,6 +105,9 @@ static void show_totals(const struct results *results, const size_t *totals)
         printf(", %zu only measured", totals[MEASURED]);
     printf(" in %.1f s%s\n", json_number(results->run, "seconds"),
            complete ? "" : "; the run is not complete");
+    if (totals[FAILED] > 1)
+        printf("The failures have %zu likely cause%s, with an example above for each.\n", causes,
+               causes == 1 ? "" : "s");
     if (code == EXIT_FAILED && !totals[FAILED])
         print_in(RED, "A driver failed to load.\n");
     if (code == EXIT_INCOMPLETE && complete)
@@ -114,7 +121,7 @@ void show_summary(const struct results *results)
     if (!results->devices->child) /* "0 failed" would read as a success */
         return;
     size_t totals[COLUMN_COUNT] = { 0 };
-    show_reports(results);
+    const size_t causes = show_causes(results);
     show_tables(results, totals);
-    show_totals(results, totals);
+    show_totals(results, totals, causes);
 }

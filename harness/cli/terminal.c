@@ -102,13 +102,13 @@ void show_device(size_t number, const cJSON *device)
     print_in(PLAIN, " (%s, driver %s)\n", json_text(device, "platform"), json_text(device, "driver"));
 }
 
-void show_driver_problems(const cJSON *problems)
+void show_driver_problems(const cJSON *problems, bool only_failures)
 {
     const cJSON *problem;
     cJSON_ArrayForEach(problem, problems) {
-        if (json_flag(problem, "ruled_out"))
-            continue;
         bool failed = json_flag(problem, "failed");
+        if (json_flag(problem, "ruled_out") || (only_failures && !failed))
+            continue;
         print_in(failed ? RED : YELLOW, "%s", failed ? "failed to load" : "note");
         printf(": %s: %s\n", json_text(problem, "icd"), json_text(problem, "message"));
     }

@@ -15,7 +15,7 @@ void hide_progress(void);
 
 void show_device(size_t number, const cJSON *device);
 /* Those that -d did not rule out. */
-void show_driver_problems(const cJSON *problems);
+void show_driver_problems(const cJSON *problems, bool only_failures);
 void show_no_device_advice(const struct drivers *drivers);
 
 /* For sorted results: each unexpected one as a short bug report, a table for each device, and the totals. */

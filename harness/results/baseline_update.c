@@ -188,7 +188,8 @@ static void edit_for(struct edits *edits, const struct update *update, const str
 static void drop_absent_driver_entries(struct edits *edits, const struct update *update)
 {
     const cJSON *run = update->results->run;
-    bool whole = !cJSON_GetArraySize(json_member(run, "patterns")) && !json_member(run, "shard");
+    bool whole = !cJSON_GetArraySize(json_member(run, "patterns")) && !json_member(run, "shard") &&
+                 !json_member(run, "fraction");
     FOR_EACH_RECORD(record, &update->results->records)
         whole &= !record->excluded && record->outcome.status != STATUS_ERROR;
     for (size_t e = 0; whole && e < update->baseline->count; e++) {

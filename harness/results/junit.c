@@ -1,6 +1,7 @@
 /* JUnit XML in the form that both GitLab and Jenkins read: a test suite for each device. */
 #include "harness/base/output.h"
 #include "harness/base/text.h"
+#include "harness/results/causes.h"
 #include "harness/results/results.h"
 
 #include <stdlib.h>
@@ -68,6 +69,24 @@ static void print_test(FILE *out, const struct record *record, const char *class
     fputs("</testcase>\n", out);
 }
 
+static void print_causes(FILE *out, const struct records *records)
+{
+    struct causes causes = causes_gather(records, false);
+    fputs("    <system-out>", out);
+    for (const struct cause *cause = causes.items; cause < causes.items + causes.count; cause++) {
+        char *extent = cause_extent(cause),
+             *line = format_text("%s: %s\n  %s%s%s\n",
+                                 cause->kind == KIND_NONE ? "other" : failure_kind_names[cause->kind],
+                                 cause->text, extent, cause->test_count == 1 ? ": " : "",
+                                 cause->test_count == 1 ? cause->tests->record->test : "");
+        print_escaped(out, line);
+        free(line);
+        free(extent);
+    }
+    fputs("</system-out>\n", out);
+    causes_free(&causes);
+}
+
 /* Prints the records from `first` on that share its device, and returns the index after them. */
 static size_t print_suite(FILE *out, const struct records *records, size_t first, const char *name)
 {
@@ -83,6 +102,8 @@ static size_t print_suite(FILE *out, const struct records *records, size_t first
             end - first, counts[FAILURE], counts[ERROR], counts[SKIPPED], seconds);
     for (size_t i = first; i < end; i++)
         print_test(out, records->items[i], name);
+    if (counts[FAILURE] > 1)
+        print_causes(out, &(struct records){ .items = records->items + first, .count = end - first });
     fputs("  </testsuite>\n", out);
     return end;
 }

@@ -121,6 +121,8 @@ bool is_driver_record(const char *test);
 
 /* The short bug report, as lines of "label: text". The caller frees it. */
 char *record_report(const struct record *record);
+/* The same, of that case and the others with its cause. */
+char *case_report(const struct record *record, const struct case_result *result);
 
 /* A list that owns its records. Start from { 0 }. */
 struct records {

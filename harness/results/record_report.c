@@ -29,6 +29,7 @@ static void add_outcome(char **report, const char *name, const struct outcome *o
         add_field(report, "at:", failure->doing);
     if (outcome->kind != KIND_NONE)
         add_field(report, "kind:", failure_kind_names[outcome->kind]);
+    add_field(report, "cause:", outcome->cause);
     if (!failure->got) {
         add_field(report, "problem:", outcome->message);
         add_field(report, "stack:", failure->backtrace);
@@ -41,26 +42,47 @@ static void add_outcome(char **report, const char *name, const struct outcome *o
         append_text(report, "  %-9s %" PRIu64 "\n", "wrong:", failure->wrong);
 }
 
-static void add_other_cases(char **report, const struct record *record, const struct case_result *shown)
+static void add_cases_alike(char **report, const struct record *record, const struct case_result *shown)
 {
-    char *lines = NULL;
+    enum { WIDTH = 200 };
+    char *names = NULL;
     FOR_EACH_CASE(c, record) {
-        const char *message = or_empty(c->outcome.message);
-        if (c != shown && c->outcome.status > STATUS_SKIP && !c->known)
-            append_text(&lines, "%s: %.*s\n", c->name, (int)strcspn(message, "\n"), message);
+        if (c == shown || c->known != shown->known || c->outcome.kind != shown->outcome.kind ||
+            c->outcome.status == STATUS_SKIP ||
+            strcmp(or_empty(c->outcome.cause), or_empty(shown->outcome.cause)) != 0)
+            continue;
+        const bool is_full = strlen(or_empty(names)) > WIDTH;
+        append_text(&names, "%s%s", names ? " " : "", is_full ? "..." : c->name);
+        if (is_full)
+            break;
     }
-    add_field(report, "also:", lines);
-    free(lines);
+    add_field(report, "also:", names);
+    free(names);
 }
 
 char *record_report(const struct record *record)
 {
-    const struct case_result *shown = record_first_failure(record);
+    const struct case_result *first = record_first_failure(record);
+    char *report = case_report(record, first), *others = NULL;
+    FOR_EACH_CASE(c, record) {
+        const char *message = or_empty(c->outcome.message);
+        if (c->outcome.status > STATUS_SKIP && !c->known &&
+            (!first || strcmp(or_empty(c->outcome.cause), or_empty(first->outcome.cause)) != 0))
+            append_text(&others, "%s: %.*s\n", c->name, (int)strcspn(message, "\n"), message);
+    }
+    add_field(&report, "others:", others);
+    free(others);
+    return report;
+}
+
+char *case_report(const struct record *record, const struct case_result *shown)
+{
     const struct outcome *outcome = shown ? &shown->outcome : &record->outcome;
     char *report = format_text("%s", "");
     if (shown || !record->case_count)
         add_outcome(&report, shown ? shown->name : MAIN_CASE, outcome);
-    add_other_cases(&report, record, shown);
+    if (shown)
+        add_cases_alike(&report, record, shown);
     if (record->baseline != STATUS_COUNT)
         add_field(&report,
                   "baseline:", record->difference ? record->difference : status_names[record->baseline]);

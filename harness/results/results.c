@@ -11,7 +11,7 @@
 
 const char *const run_condition_fields[] = { "kind",          "level",   "via",         "seed", "repeat",
                                              "build_options", "options", "file_hashes", NULL };
-const char *const run_selection_fields[] = { "patterns", "exact", "every_test", NULL };
+const char *const run_selection_fields[] = { "patterns", "exact", "every_test", "fraction", NULL };
 const char *const driver_identity_fields[] = { "id", "driver", "build_id", NULL };
 
 struct results results_new(const char *kind, const char *level, const char *via, uint32_t seed)
@@ -199,7 +199,7 @@ static bool fails_the_run(const struct record *record)
 
 enum exit_code results_exit_code(const struct results *results)
 {
-    if (!json_flag(results->run, "complete"))
+    if (!json_flag(results->run, "complete") && !json_flag(results->run, "reached_max_fails"))
         return EXIT_INCOMPLETE;
     if (!results->devices->child)
         return EXIT_NO_DEVICE;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target)
+cJSON *attempt_request(struct attempt *attempt, const struct target *target)
 {
     attempt->started = monotonic_seconds();
     attempt->oom_kills = host_oom_kills();
@@ -25,6 +25,13 @@ void attempt_start(struct attempt *attempt, struct process *worker, const struct
     for (size_t i = 0; attempt->skips && i < attempt->skips->count; i++)
         if (strchr(attempt->skips->expressions[i].text, ':'))
             cJSON_AddItemToArray(skips, cJSON_CreateString(attempt->skips->expressions[i].text));
+    json_set_number(request, "purpose", attempt->purpose);
+    return request;
+}
+
+void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target)
+{
+    cJSON *request = attempt_request(attempt, target);
     process_send(worker, request);
     cJSON_Delete(request);
 }
@@ -35,6 +42,7 @@ void attempt_free(struct attempt *attempt)
     record_free(attempt->failed_queries);
     record_free(attempt->shared_refusal);
     cJSON_Delete(attempt->cases);
+    cJSON_Delete(attempt->builds);
     free(attempt->case_name);
     free(attempt->doing);
     *attempt = (struct attempt){ 0 };
@@ -81,7 +89,18 @@ static enum attempt_end take_record(struct attempt *attempt, const cJSON *messag
                                                 : ATTEMPT_ANSWERED;
 }
 
-static enum attempt_end take_message(struct attempt *attempt, const cJSON *message)
+static void take_build(struct attempt *attempt, const cJSON *message)
+{
+    const cJSON *earlier;
+    cJSON_ArrayForEach(earlier, attempt->builds)
+        if (cJSON_Compare(earlier, message, true))
+            return;
+    if (!attempt->builds)
+        attempt->builds = cJSON_CreateArray();
+    cJSON_AddItemToArray(attempt->builds, cJSON_Duplicate(message, true));
+}
+
+enum attempt_end attempt_take(struct attempt *attempt, const cJSON *message)
 {
     const cJSON *item;
     if (json_member(message, "ready")) {
@@ -103,6 +122,8 @@ static enum attempt_end take_message(struct attempt *attempt, const cJSON *messa
         attempt->record->checked = (uint64_t)json_number(message, "checked");
         attempt->record->cases_passed = (uint64_t)json_number(message, "cases_passed");
         end_case(attempt);
+    } else if (json_member(message, "source")) {
+        take_build(attempt, message);
     } else if (json_member(message, "shared_build")) {
         attempt->in_shared_build = json_flag(message, "shared_build");
         take_case(&attempt->shared_refusal, attempt->test, json_member(message, "refusal"));
@@ -204,7 +225,7 @@ enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker,
 {
     enum attempt_end end = ATTEMPT_RUNNING;
     for (cJSON *message; end == ATTEMPT_RUNNING && (message = process_receive(worker)); cJSON_Delete(message))
-        end = take_message(attempt, message);
+        end = attempt_take(attempt, message);
     char *log;
     if (end != ATTEMPT_RUNNING)
         log = process_take_log(worker);
@@ -216,5 +237,15 @@ enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker,
     /* A fresh worker starts the simulator's count anew, before it can reach the limit. */
     if (add_diagnostics(attempt->record, &worker->diagnostics) && end == ATTEMPT_ANSWERED)
         end = ATTEMPT_SPENT;
+    return end;
+}
+
+enum attempt_end attempt_run(struct attempt *attempt, struct process *worker, const struct target *target,
+                             double timeout)
+{
+    enum attempt_end end = ATTEMPT_RUNNING;
+    attempt_start(attempt, worker, target);
+    while (!interrupted() && (end = attempt_follow(attempt, worker, timeout)) == ATTEMPT_RUNNING)
+        processes_wait(&worker, 1);
     return end;
 }

@@ -4,6 +4,7 @@
 #include "harness/results/filter.h"
 #include "harness/results/record.h"
 #include "harness/runner/inventory.h"
+#include "harness/test/execute.h"
 
 enum attempt_end {
     ATTEMPT_RUNNING,
@@ -19,6 +20,7 @@ struct attempt {
     const char *test, *only_cases;
     const struct filter *skips; /* may be NULL */
     const cJSON *earlier_cases; /* as in struct assignment; may be NULL */
+    enum purpose purpose;
     unsigned threads;
     bool shared_program;
     bool device_open; /* whether this worker has run a test before */
@@ -33,12 +35,19 @@ struct attempt {
     cJSON *cases;                  /* those that this attempt dealt with: { NAME: whether it passed } */
     struct record *failed_queries; /* or NULL */
     struct record *shared_refusal; /* the compiler's, of the group's program; or NULL */
+    cJSON *builds;                 /* for SHOW_SOURCES: the worker's messages, each once; or NULL */
     bool out_of_memory;            /* the kernel killed the worker for want of it */
 };
 
 void attempt_start(struct attempt *attempt, struct process *worker, const struct target *target);
 /* Reads what the worker has sent, and ends the attempt after `timeout` seconds of silence. */
 enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker, double timeout);
+/* The two above, to the end or an interrupt. */
+enum attempt_end attempt_run(struct attempt *attempt, struct process *worker, const struct target *target,
+                             double timeout);
+/* The same without a process: the request to serve, and each message of the worker. */
+cJSON *attempt_request(struct attempt *attempt, const struct target *target);
+enum attempt_end attempt_take(struct attempt *attempt, const cJSON *message);
 void attempt_free(struct attempt *attempt);
 
 /* Of a worker that has ended, or has been silent for `timeout` seconds. The caller frees *log. */

@@ -46,7 +46,7 @@ bool same_group(const struct test_definition *a, const struct test_definition *b
 static bool mark_selected(bool *selected, const char *pattern, const struct selection *selection,
                           const struct test_definition *tests, size_t count)
 {
-    bool few = selection->level == LEVEL_SMOKE && !selection->every_test, any = false;
+    bool few = selection->level == LEVEL_SMOKE && !selection->every_test && !selection->among, any = false;
     for (int attempt = 0; attempt <= few && !any; attempt++) {
         for (size_t i = 0; i < count; i++) {
             const struct test_definition *test = &tests[i];
@@ -57,6 +57,30 @@ static bool mark_selected(bool *selected, const char *pattern, const struct sele
         }
     }
     return any;
+}
+
+static int compare_by_hash(const void *left, const void *right)
+{
+    const char *a = (*(const struct test_definition *const *)left)->name,
+               *b = (*(const struct test_definition *const *)right)->name;
+    const uint64_t a_hash = hash_bytes(0, a, strlen(a)), b_hash = hash_bytes(0, b, strlen(b));
+    return a_hash != b_hash ? (a_hash < b_hash ? -1 : 1) : strcmp(a, b);
+}
+
+/* By hash, since every second name would be of one type. `tests` are sorted by name. */
+static size_t keep_fraction(const struct test_definition **tests, size_t count, unsigned fraction)
+{
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const char *suite = tests[first]->name;
+        while (end < count && strncmp(tests[end]->name, suite, strcspn(suite, "/") + 1) == 0)
+            end++;
+        qsort(tests + first, end - first, sizeof *tests, compare_by_hash);
+        const size_t share = DIVIDE_UP(end - first, fraction);
+        memmove(tests + kept, tests + first, share * sizeof *tests);
+        kept += share;
+    }
+    return kept;
 }
 
 /* Tests that go to one worker, and so to one shard. */
@@ -131,8 +155,10 @@ const char *plan_make(struct plan *plan, const struct selection *selection,
     const struct test_definition **tests = allocate(count, sizeof *tests);
     size_t chosen = 0;
     for (size_t i = 0; i < count; i++)
-        if (selected[i])
+        if (selected[i] && (!selection->among || words_contain(selection->among, catalog[i].name)))
             tests[chosen++] = &catalog[i];
+    if (selection->fraction)
+        chosen = keep_fraction(tests, chosen, selection->fraction);
     struct batch *batches = allocate(chosen, sizeof *batches);
     keep_own_shard(plan, batches, make_batches(batches, tests, chosen, selection->level), selection);
     free(batches);

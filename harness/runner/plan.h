@@ -1,6 +1,7 @@
 /* Which tests a run takes, and in what order. The plan never depends on a device or a host. */
 #pragma once
 
+#include "harness/base/words.h"
 #include "harness/test/test.h"
 
 struct selection {
@@ -9,6 +10,8 @@ struct selection {
     bool exact, benchmark;
     enum level level;
     bool every_test;                   /* at the smoke level too */
+    const struct words *among;         /* sorted names, or NULL for any */
+    unsigned fraction;                 /* 1/N of each suite; 0 means all */
     unsigned shard_index, shard_count; /* from 1; a count of 0 means no sharding */
 };
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -26,6 +27,8 @@ enum {
 static const double grace_seconds = 2, longest_listening_seconds = 0.5;
 
 static volatile sig_atomic_t interrupt_seen;
+/* The link still leads to this program after its file has been replaced. */
+static const char *own_program = "/proc/self/exe";
 
 /* Killed and not yet reaped. One that is stuck in the kernel stays here, and is left behind at exit. */
 static pid_t *killed;
@@ -52,39 +55,21 @@ void catch_interrupts(void)
     signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, it would hide how a worker ended */
 }
 
+void processes_start_by_path(void)
+{
+    static char path[PATH_MAX];
+    if (readlink(own_program, path, sizeof path - 1) > 0)
+        own_program = path;
+}
+
 bool interrupted(void)
 {
     return interrupt_seen != 0;
 }
 
-static char *icd_path(const char *folder)
-{
-    return format_text("%s/driver.icd", folder);
-}
-
-/* The one way to choose a single driver that every loader follows. */
-static char *make_vendors_folder(const char *library)
-{
-    const char *parent = getenv("TMPDIR");
-    char *folder = format_text("%s/clvet-XXXXXX", parent && *parent ? parent : "/tmp");
-    char *path = mkdtemp(folder) ? icd_path(folder) : NULL;
-    FILE *file = path ? fopen(path, "we") : NULL;
-    if (!file || fprintf(file, "%s\n", library) < 0 || fclose(file) != 0)
-        die(EXIT_INCOMPLETE, "cannot write in %s: %s; set TMPDIR to a writable folder", folder,
-            strerror(errno));
-    free(path);
-    return folder;
-}
-
 static void remove_vendors_folder(struct process *process)
 {
-    if (!process->vendors)
-        return;
-    char *path = icd_path(process->vendors);
-    unlink(path);
-    rmdir(process->vendors);
-    free(path);
-    free(process->vendors);
+    vendors_folder_remove(process->vendors);
     process->vendors = NULL;
 }
 
@@ -103,10 +88,7 @@ static _Noreturn void become_worker(const struct driver *driver, char *const *ar
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(channel, WORKER_CHANNEL);
     dup2(flight, WORKER_FLIGHT);
-    if (vendors) {
-        setenv("OCL_ICD_VENDORS", format_text("%s/", vendors), 1); /* CUDA's loader needs the slash */
-        unsetenv("OCL_ICD_FILENAMES");
-    }
+    vendors_folder_use(vendors);
 
     size_t count = 0;
     while (arguments[count])
@@ -114,7 +96,7 @@ static _Noreturn void become_worker(const struct driver *driver, char *const *ar
     char *head[] = { "clvet", "worker", driver->library ? driver->library : "" };
     char **argv = memcpy(allocate(COUNT_OF(head) + count + 1, sizeof *argv), head, sizeof head);
     memcpy(argv + COUNT_OF(head), arguments, count * sizeof *argv);
-    execv("/proc/self/exe", argv);
+    execv(own_program, argv);
     perror("cannot start a worker");
     _exit(EXIT_INCOMPLETE);
 }
@@ -136,7 +118,7 @@ static void count_silence(struct process *process)
 struct process *process_start(const struct driver *driver, char *const *arguments)
 {
     struct process *process = allocate(1, sizeof *process);
-    process->vendors = driver->library ? make_vendors_folder(driver->library) : NULL;
+    process->vendors = vendors_folder_make(driver->library);
     int channel[2], output[2], flight = memfd_create("clvet", MFD_CLOEXEC);
     pid_t supervisor = getpid();
     if (flight < 0 || ftruncate(flight, sizeof *process->flight) != 0 ||

@@ -60,6 +60,9 @@ void process_kill(struct process *process);
 /* Waits a moment for killed workers to go. */
 void processes_finish(void);
 
+/* Under valgrind, /proc/self/exe would start valgrind's own program. */
+void processes_start_by_path(void);
+
 /* After this, SIGINT, SIGTERM and SIGHUP only make interrupted() true. */
 void catch_interrupts(void);
 bool interrupted(void);

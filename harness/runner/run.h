@@ -18,7 +18,8 @@ struct run {
     const struct selection *selection;
     struct inventory *inventory;
     char *const *worker_arguments;
-    unsigned jobs; /* 0 lets the supervisor choose */
+    unsigned jobs;    /* 0 lets the supervisor choose */
+    size_t max_fails; /* 0 for no limit */
     double timeout;
     bool rerun;
     bool shared_programs; /* a test builds its group's program even if it runs without the others */

@@ -72,8 +72,7 @@ static void advance(struct supervisor *s, struct worker_slot *slot)
         if (!slot->task) {
             slot->task = s->unclaimed;
             slot->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
-            slot->shared_program =
-                slot->task->test->group && (slot->batch_end - slot->task > 1 || s->run->shared_programs);
+            slot->shared_program = task_starts_shared_batch(&s->table, slot->task);
         }
         if (!slot->task->done && !task_finish_untried(&s->table, slot->task))
             return;
@@ -102,13 +101,9 @@ static void begin_attempt(struct supervisor *s, struct worker_slot *slot, size_t
     struct task *task = slot->task;
     task_begin(&s->table, task, sharers > 1 || s->teardown_count);
     provide_worker(s, slot);
-    slot->attempt = (struct attempt){ .test = task->test->name,
-                                      .only_cases = task->only_cases,
-                                      .skips = &s->run->gate->skips,
-                                      .earlier_cases = task->earlier_cases,
-                                      .threads = (unsigned)DIVIDE_UP(s->cores, sharers),
-                                      .shared_program = slot->shared_program,
-                                      .device_open = slot->last_task != NULL };
+    slot->attempt =
+        task_attempt(&s->table, task, (unsigned)DIVIDE_UP(s->cores, sharers), slot->shared_program);
+    slot->attempt.device_open = slot->last_task != NULL;
     attempt_start(&slot->attempt, slot->worker, &s->run->inventory->targets[task->device]);
     slot->running = true;
     slot->last_task = task;
@@ -240,7 +235,7 @@ bool supervise(const struct run *run)
     s.slots = allocate(s.slot_count, sizeof *s.slots);
     end_other_probes(run->inventory);
 
-    while (!interrupted() && !run->journal->broken && dispatch(&s))
+    while (!tasks_should_stop(&s.table) && dispatch(&s))
         follow(&s);
     bool complete = s.table.progress.done == s.table.progress.total && !s.teardown_count;
     clean_up(&s);

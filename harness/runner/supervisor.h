@@ -3,5 +3,5 @@
 
 #include "harness/runner/run.h"
 
-/* False if it stopped early: on an interrupt, or because the journal could not be written. */
+/* False if it stopped early: see tasks_should_stop(). */
 bool supervise(const struct run *run);

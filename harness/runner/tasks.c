@@ -192,6 +192,32 @@ static bool keep_attempt(struct task *task, struct attempt *attempt)
     return false;
 }
 
+bool tasks_should_stop(const struct task_table *table)
+{
+    const struct run *run = table->run;
+    return interrupted() || run->journal->broken ||
+           (run->max_fails && table->progress.unexpected >= run->max_fails);
+}
+
+bool task_starts_shared_batch(const struct task_table *table, const struct task *task)
+{
+    const struct task *next = task + 1;
+    return task->test->group &&
+           (table->run->shared_programs ||
+            (next < table->end && next->device == task->device && same_group(task->test, next->test)));
+}
+
+struct attempt task_attempt(const struct task_table *table, const struct task *task, unsigned threads,
+                            bool shared_program)
+{
+    return (struct attempt){ .test = task->test->name,
+                             .only_cases = task->only_cases,
+                             .skips = &table->run->gate->skips,
+                             .earlier_cases = task->earlier_cases,
+                             .threads = threads,
+                             .shared_program = shared_program };
+}
+
 void task_begin(struct task_table *table, struct task *task, bool beside_others)
 {
     task->beside_others = beside_others;

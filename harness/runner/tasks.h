@@ -41,6 +41,13 @@ double task_cost(const struct task_table *table, const struct task *task);
 /* Gives the task its record, and returns true, if it is not to be tried. */
 bool task_finish_untried(struct task_table *table, struct task *task);
 
+/* After an interrupt, a journal that cannot be written, or as many failures as the run allows. */
+bool tasks_should_stop(const struct task_table *table);
+/* Whether the batch of a group's tasks that starts here uses the group's program. */
+bool task_starts_shared_batch(const struct task_table *table, const struct task *task);
+/* Its next attempt, yet to be started. */
+struct attempt task_attempt(const struct task_table *table, const struct task *task, unsigned threads,
+                            bool shared_program);
 void task_begin(struct task_table *table, struct task *task, bool beside_others);
 /* Takes from the attempt what it needs. The task is then done, or waits for another attempt. */
 void task_conclude(struct task_table *table, struct task *task, struct attempt *attempt,

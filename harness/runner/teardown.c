@@ -12,7 +12,7 @@ static void add_failure(struct teardown *teardown, struct outcome outcome)
     record_add_case(teardown->record, teardown->released ? "exit" : "release", outcome);
 }
 
-static void take_release(struct teardown *teardown, cl_int error)
+void teardown_take_release(struct teardown *teardown, cl_int error)
 {
     if (error) {
         struct outcome outcome = { .status = STATUS_FAIL, .kind = KIND_REFUSED };
@@ -28,7 +28,7 @@ bool teardown_follow(struct teardown *teardown, double timeout)
     struct process *worker = teardown->worker;
     for (cJSON *message; (message = process_receive(worker)); cJSON_Delete(message))
         if (json_member(message, "released"))
-            take_release(teardown, (cl_int)json_number(message, "released"));
+            teardown_take_release(teardown, (cl_int)json_number(message, "released"));
     if (!worker->ended && worker->silence <= timeout)
         return false;
     struct ending ending;

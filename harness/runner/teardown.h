@@ -13,3 +13,5 @@ struct teardown {
 
 /* Reads what the worker has sent. True once it has gone, or been silent for `timeout` seconds. */
 bool teardown_follow(struct teardown *teardown, double timeout);
+/* What releasing the context gave. */
+void teardown_take_release(struct teardown *teardown, cl_int error);

@@ -23,12 +23,24 @@ struct found_devices {
     cJSON *identities;
 };
 
+struct worker {
+    struct found_devices found;
+    struct session session;
+};
+
+static void (*deliver)(const cJSON *message);
+
+static void write_to_channel(const cJSON *message)
+{
+    if (!json_write_line(WORKER_CHANNEL, message))
+        _exit(EXIT_INCOMPLETE);
+}
+
 static void send_message(cJSON *message)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
-    if (!json_write_line(WORKER_CHANNEL, message))
-        _exit(EXIT_INCOMPLETE);
+    deliver(message);
     pthread_mutex_unlock(&lock);
     cJSON_Delete(message);
 }
@@ -87,9 +99,17 @@ static void send_shared_build_ends(const struct outcome *refusal)
     send_message(message);
 }
 
-static const struct listener supervisor = { send_progress,         send_doing,     send_case_begins,
-                                            send_case_result,      send_case_ends, send_shared_build_begins,
-                                            send_shared_build_ends };
+static void send_build(const char *source, const char *options)
+{
+    cJSON *message = cJSON_CreateObject();
+    json_set(message, "source", json_clean_string(source));
+    json_set(message, "options", json_clean_string(options));
+    send_message(message);
+}
+
+static const struct listener supervisor = { send_progress,          send_doing,     send_case_begins,
+                                            send_case_result,       send_case_ends, send_shared_build_begins,
+                                            send_shared_build_ends, send_build };
 
 /* The loader hides why a driver is missing. Loading the library here gives the dynamic linker's reason. */
 static void explain_no_platform(cJSON *hello, const char *library, cl_int error)
@@ -193,7 +213,8 @@ static bool open_device(struct session *session, const struct found_devices *fou
 static struct record *run_request(struct session *session, const cJSON *request, bool *cut_short)
 {
     const char *name = json_text(request, "test");
-    struct assignment assignment = { .test = catalog_find(name, session->settings->benchmark),
+    struct assignment assignment = { .purpose = (enum purpose)json_number(request, "purpose"),
+                                     .test = catalog_find(name, session->settings->benchmark),
                                      .threads = (unsigned)json_number(request, "threads"),
                                      .shared_program = json_flag(request, "shared_program"),
                                      .only_cases = cJSON_GetStringValue(json_member(request, "only_cases")),
@@ -227,13 +248,40 @@ static void serve(struct session *session, const cJSON *request)
     send_message(message);
 }
 
-static bool is_worker;
+struct worker *worker_open(const struct settings *settings, const char *library,
+                           void (*send)(const cJSON *message))
+{
+    struct worker *worker = allocate(1, sizeof *worker);
+    worker->session = (struct session){ .settings = settings, .listener = &supervisor };
+    deliver = send;
+    announce_devices(&worker->found, library);
+    return worker;
+}
+
+bool worker_serve(struct worker *worker, const cJSON *request)
+{
+    if (!worker->session.device.context && !open_device(&worker->session, &worker->found, request))
+        return false;
+    serve(&worker->session, request);
+    return true;
+}
+
+cl_int worker_close_device(struct worker *worker)
+{
+    return session_close(&worker->session);
+}
+
+void worker_free(struct worker *worker)
+{
+    cJSON_Delete(worker->found.identities);
+    free(worker);
+}
 
 /* LeakSanitizer asks this at exit. In a worker it would report the driver's leaks as a failed exit. */
 int __lsan_is_turned_off(void); // NOLINT
 int __lsan_is_turned_off(void)  // NOLINT
 {
-    return is_worker;
+    return deliver != NULL;
 }
 
 void worker_main(const struct settings *settings, const char *library)
@@ -241,23 +289,19 @@ void worker_main(const struct settings *settings, const char *library)
     FILE *requests = fdopen(WORKER_CHANNEL, "r");
     if (!requests)
         die(EXIT_USAGE, "a worker is started by clvet itself");
-    is_worker = true;
     flight_start(WORKER_FLIGHT, WORKER_CHANNEL);
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IOLBF, 0); /* so that a crash loses no line */
 
-    struct found_devices found;
-    announce_devices(&found, library);
-    struct session session = { .settings = settings, .listener = &supervisor };
+    struct worker *worker = worker_open(settings, library, write_to_channel);
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
         cJSON *request = cJSON_Parse(line);
-        if (!session.device.context && !open_device(&session, &found, request))
+        if (!worker_serve(worker, request))
             _exit(EXIT_NO_DEVICE);
-        serve(&session, request);
         cJSON_Delete(request);
     }
-    send_member("released", cJSON_CreateNumber(session_close(&session)));
+    send_member("released", cJSON_CreateNumber(worker_close_device(worker)));
     flight_expect_exit();
     exit(EXIT_OK); /* through the driver's exit handlers, as any program ends */
 }

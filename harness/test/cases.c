@@ -12,8 +12,22 @@ static const char *running_case(const struct test *t)
     return t->case_name ? t->case_name : MAIN_CASE;
 }
 
+static char *cause_by_subject(const struct test *t, enum failure_kind kind)
+{
+    static const char *const phrases[KIND_NONE] = {
+        [KIND_WRONG_RESULT] = "wrong results in",        [KIND_CRASH] = "a crash in",
+        [KIND_HANG] = "work that never ends in",         [KIND_REFUSED] = "a valid call is refused in",
+        [KIND_ACCEPTED] = "an invalid call succeeds in", [KIND_WRONG_CODE] = "a wrong error code in",
+    };
+    char *subject = catalog_subject(t->definition), *cause = format_text("%s %s", phrases[kind], subject);
+    free(subject);
+    return cause;
+}
+
 void test_note_outcome(struct test *t, struct outcome outcome)
 {
+    if (!outcome.cause && outcome.kind != KIND_NONE)
+        outcome.cause = cause_by_subject(t, outcome.kind);
     t->status = outcome.status;
     if (outcome.status != STATUS_SKIP)
         outcome.failure.doing = copy_text(t->doing ? t->doing : t->case_name);
@@ -126,6 +140,12 @@ static bool offer_case(struct test *t, step_function *run, void *context, char *
         exclude_case(t, name);
         return false;
     }
+    if (t->assignment->purpose == LIST_CASES && !is_step) {
+        t->session->listener->case_begins(name);
+        t->session->listener->case_ends(0, 0);
+        test_checked(t, 1);
+        return false;
+    }
     const enum status status = run_case(t, run, context, name, is_step);
     if (t->cut_short || (test_reproducing(t) && t->record->outcome.status > STATUS_SKIP))
         longjmp(*t->end, 1);
@@ -183,7 +203,9 @@ static void decide_pass_or_skip(struct test *t)
         record_skip(record, skipped->outcome.message, skipped->excluded);
     } else if (record->only_cases && !t->any_selected &&
                !(judged && case_is_selected(record->only_cases, MAIN_CASE))) {
-        record_skip(record, "it has no such case", true);
+        char *message = format_text("it has no such case; clvet describe %s lists them", t->definition->name);
+        record_skip(record, message, true);
+        free(message);
     } else if (!judged) {
         test_note_outcome(t, outcome_new(STATUS_ERROR, KIND_NONE, "the test judged nothing", NULL));
     }

@@ -1,5 +1,7 @@
 #include "harness/test/catalog.h"
 
+#include "harness/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +12,7 @@ static struct {
     size_t adder_count;
     const struct suite_option **options;
     size_t option_count;
-    struct test_definition *cases;
+    struct test_definition *tests;
     size_t count, capacity;
     bool built;
 } catalog;
@@ -67,6 +69,8 @@ void catalog_add(struct test_definition definition, const char *name_format, ...
         die(EXIT_INCOMPLETE, "the test name \"%s\" is malformed", definition.name);
     definition.why = copy(definition.why);
     definition.spec = copy(definition.spec);
+    definition.limit = copy(definition.limit);
+    definition.subject = copy(definition.subject);
     definition.needs = copy(definition.needs);
     definition.group = copy(definition.group);
     if (definition.cost == 0)
@@ -74,12 +78,12 @@ void catalog_add(struct test_definition definition, const char *name_format, ...
 
     if (catalog.count == catalog.capacity) {
         catalog.capacity = 2 * catalog.capacity + 1024;
-        catalog.cases = reallocate(catalog.cases, catalog.capacity, sizeof *catalog.cases);
+        catalog.tests = reallocate(catalog.tests, catalog.capacity, sizeof *catalog.tests);
     }
-    catalog.cases[catalog.count++] = definition;
+    catalog.tests[catalog.count++] = definition;
 }
 
-static int compare_cases(const void *left, const void *right)
+static int compare_tests(const void *left, const void *right)
 {
     const struct test_definition *a = left, *b = right;
     int order = strcmp(a->name, b->name);
@@ -93,19 +97,38 @@ const struct test_definition *catalog_tests(size_t *count)
         for (size_t i = 0; i < catalog.adder_count; i++)
             catalog.adders[i]();
         if (catalog.count)
-            qsort(catalog.cases, catalog.count, sizeof *catalog.cases, compare_cases);
+            qsort(catalog.tests, catalog.count, sizeof *catalog.tests, compare_tests);
         for (size_t i = 1; i < catalog.count; i++)
-            if (compare_cases(&catalog.cases[i - 1], &catalog.cases[i]) == 0)
-                die(EXIT_INCOMPLETE, "two tests are named %s", catalog.cases[i].name);
+            if (compare_tests(&catalog.tests[i - 1], &catalog.tests[i]) == 0)
+                die(EXIT_INCOMPLETE, "two tests are named %s", catalog.tests[i].name);
     }
     *count = catalog.count;
-    return catalog.cases;
+    return catalog.tests;
 }
 
 const struct test_definition *catalog_find(const char *name, bool benchmark)
 {
     size_t count;
-    const struct test_definition *cases = catalog_tests(&count),
+    const struct test_definition *tests = catalog_tests(&count),
                                  key = { .name = name, .benchmark = benchmark };
-    return bsearch(&key, cases, count, sizeof *cases, compare_cases);
+    return bsearch(&key, tests, count, sizeof *tests, compare_tests);
+}
+
+char *catalog_subject(const struct test_definition *test)
+{
+    if (test->subject)
+        return format_text("%s", test->subject);
+    const char *name = test->name, *second = strchr(name, '/') + 1;
+    const size_t least = (size_t)(second - name) + strcspn(second, "/");
+    size_t length = strlen(name);
+    for (const struct test_definition *other = catalog.tests; other < catalog.tests + catalog.count;
+         other++) {
+        if (strncmp(other->name, name, least + 1) != 0 || other->benchmark != test->benchmark ||
+            strcmp(or_empty(other->why), or_empty(test->why)) != 0)
+            continue;
+        while (length > least && (strncmp(other->name, name, length) != 0 ||
+                                  !strchr("/", other->name[length]) || !strchr("/", name[length])))
+            length--;
+    }
+    return format_text("%.*s", (int)length, name);
 }

@@ -19,6 +19,9 @@ struct test_definition {
     void (*run)(struct test *t);
     const char *why;   /* one sentence: what must be true */
     const char *spec;  /* the clause that says so */
+    const char *limit; /* how far off a result may be, where `why` does not say */
+    /* What a wrong result here is a defect of, where that spans tests whose names start differently. */
+    const char *subject;
     const char *needs; /* capabilities (see device_has) with ", " between; a missing one is a skip */
 
     const void *row; /* for `run`: the table row that this test comes from */
@@ -42,7 +45,7 @@ struct test_definition {
 };
 
 /*
- * Copies the case and its texts. Names are lower-case paths, suite/subject/..., with no comma or space;
+ * Copies the definition and its texts. Names are lower-case paths, suite/subject/..., with no comma or space;
  * a malformed or doubled name ends the program.
  */
 void catalog_add(struct test_definition definition, const char *name_format, ...) PRINTF_LIKE(2);
@@ -50,6 +53,12 @@ void catalog_add(struct test_definition definition, const char *name_format, ...
 /* Every test and benchmark, sorted by name. */
 const struct test_definition *catalog_tests(size_t *count);
 const struct test_definition *catalog_find(const char *name, bool benchmark);
+
+/*
+ * For the cause of a failure: the test's subject, or else the common start of the names that have its rule
+ * and its first two parts, like math/sin. The caller frees it.
+ */
+char *catalog_subject(const struct test_definition *test);
 
 void catalog_register(void (*add_tests)(void));
 
@@ -66,9 +75,9 @@ void catalog_register(void (*add_tests)(void));
 #define SUITE(suite, ...)                                                                                    \
     TESTS(suite##_list)                                                                                      \
     {                                                                                                        \
-        static const struct test_definition cases[] = { __VA_ARGS__ };                                       \
-        for (size_t i = 0; i < COUNT_OF(cases); i++)                                                         \
-            catalog_add(cases[i], #suite "/%s", cases[i].name);                                              \
+        static const struct test_definition tests[] = { __VA_ARGS__ };                                       \
+        for (size_t i = 0; i < COUNT_OF(tests); i++)                                                         \
+            catalog_add(tests[i], #suite "/%s", tests[i].name);                                              \
     }
 
 /*

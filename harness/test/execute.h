@@ -29,6 +29,8 @@ struct listener {
     /* Around the build of a group's program, for which no single test is to blame. `refusal` may be NULL. */
     void (*shared_build_begins)(void);
     void (*shared_build_ends)(const struct outcome *refusal);
+    /* Only for SHOW_SOURCES. */
+    void (*builds)(const char *source, const char *options);
 };
 
 /* What outlives a test. */
@@ -41,7 +43,10 @@ struct session {
     struct worker_cache *caches;
 };
 
+enum purpose { JUDGE, LIST_CASES /* it runs only the steps */, SHOW_SOURCES };
+
 struct assignment {
+    enum purpose purpose;
     const struct test_definition *test;
     unsigned threads;
     bool shared_program;

@@ -85,6 +85,8 @@ static const struct build *cached_build(struct test *t, const struct source *sou
         entry->source = format_text("%s", text);
         entry->options = format_text("%s", options);
         test_alive(t);
+        if (t->assignment->purpose == SHOW_SOURCES)
+            session->listener->builds(text, options);
         entry->build = build_program(&session->device, &session->settings->route, text, options);
         restore_arithmetic(); /* a driver may load its compiler only now */
         flight_watch_signals();

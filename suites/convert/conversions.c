@@ -53,6 +53,7 @@ static void add_conversion(const char *group, enum scalar from, enum scalar to, 
     if (!has_nan_test)
         return;
     test.why = "Saturation turns a NaN into zero.";
+    test.subject = "the saturation of a NaN";
     test.parameters = PARAMETERS(struct convert_parameters, from, to, suffix, ONLY_NANS);
     test.smoke = false;
     test.cost = 0.02f;

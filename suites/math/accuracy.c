@@ -176,16 +176,45 @@ static bool is_smoke(struct math_subject c)
     return c.type == F32 && c.mode == MODE_PLAIN && (strcmp(name, "exp") == 0 || strcmp(name, "divide") == 0);
 }
 
+/* The caller frees it. */
+static char *describe_limit(struct math_subject c)
+{
+    if (c.mode == MODE_EDGE)
+        return format_text("exactly the prescribed value, with the sign of a zero");
+    if (c.mode == MODE_RELAXED && builtin_relaxed_limit(c.builtin))
+        return format_text(
+            "that of the specification's table for relaxed math, which depends on the argument");
+    const double *ulp = c.builtin->ulp;
+    const double limits[] = { ulp[c.type == F16   ? HALF
+                                  : c.type == F32 ? SINGLE
+                                                  : DOUBLE],
+                              ulp[c.type == F16   ? HALF_EMBEDDED
+                                  : c.type == F32 ? SINGLE_EMBEDDED
+                                                  : DOUBLE] };
+    char *text = NULL;
+    for (int i = 0; i <= (limits[1] != limits[0] && c.mode != MODE_ROUNDED); i++) {
+        append_text(&text, "%s", i ? "; in the embedded profile, " : "");
+        if (limits[i] == ROUNDED || c.mode == MODE_ROUNDED)
+            append_text(&text, "correctly rounded (0.5 ULP)");
+        else if (limits[i] == MEASURED)
+            append_text(&text, "none, so the error is only measured");
+        else
+            append_text(&text, "%g ULP", limits[i]);
+    }
+    return text;
+}
+
 static void add_test(struct math_subject c)
 {
     const bool full_size = standard_samples(c) == TWO_TO(24) && c.mode != MODE_EDGE;
     const bool exact = c.builtin->ulp[SINGLE] == ROUNDED;
-    char *group = math_group(c);
+    char *group = math_group(c), *limit = describe_limit(c);
     catalog_add(
         (struct test_definition){ .run = run,
                                   .never_smoke = c.mode == MODE_EDGE,
                                   .why = modes[c.mode].why,
                                   .spec = modes[c.mode].spec,
+                                  .limit = limit,
                                   .needs = scalars[c.type].needs,
                                   .parameters = PARAMETERS(struct math_subject, c.builtin, c.type, c.mode),
                                   .smoke = is_smoke(c),
@@ -198,6 +227,7 @@ static void add_test(struct math_subject c)
                                                                          : 10,
                                   .group = group },
         "math/%s/%s%s", c.builtin->name, scalars[c.type].name, mode_suffix(c.mode));
+    free(limit);
     free(group);
 }
 

@@ -1,0 +1,65 @@
+#include "harness/cli/earlier.h"
+
+#include "harness/cli/options.h"
+
+#include <string.h>
+
+void earlier_arguments(const struct results *results, struct words *arguments)
+{
+    cJSON *run = cJSON_Duplicate(results->run, true), *kept = cJSON_CreateObject();
+    const cJSON *recorded = json_member(results->run, "options");
+    size_t count;
+    const struct suite_option *const *known = suite_options(&count);
+    for (size_t i = 0; i <= count; i++) {
+        const char *name = i < count ? known[i]->name : "libclc";
+        if (json_member(recorded, name))
+            json_set(kept, name, cJSON_Duplicate(json_member(recorded, name), true));
+    }
+    json_set(run, "options", kept);
+    run_arguments(run, arguments);
+    cJSON_Delete(run);
+}
+
+/* A record under driver/ is no test's, but its rerun line starts "clvet run TEST". */
+static void add_test(struct words *tests, const struct record *record)
+{
+    struct words rerun = { 0 };
+    words_split(&rerun, or_empty(record->rerun));
+    if (!is_driver_record(record->test))
+        words_add(tests, "%s", record->test);
+    else if (rerun.count > 2)
+        words_add(tests, "%s", rerun.items[2]);
+    words_free(&rerun);
+}
+
+struct earlier_failures earlier_failures(const char *path)
+{
+    struct results results = results_load(path);
+    if (strcmp(json_text(results.run, "kind"), "libclc") == 0)
+        die(EXIT_USAGE, "%s is an audit of libclc; run clvet libclc again", path);
+    struct earlier_failures failures = { 0 };
+    earlier_arguments(&results, &failures.arguments);
+    bool shared_programs = false;
+    const struct record *previous = NULL;
+    FOR_EACH_RECORD(record, &results.records) {
+        if (record->outcome.status <= STATUS_SKIP || !record_is_unexpected(record))
+            continue;
+        add_test(&failures.tests, record);
+        shared_programs |= record->shared_program;
+        if (!previous || previous->device != record->device)
+            words_add(&failures.device_ids, "%s", json_text(results_device(&results, record), "id"));
+        previous = record;
+    }
+    if (shared_programs)
+        words_add(&failures.arguments, "--shared-programs");
+    words_sort(&failures.tests);
+    results_free(&results);
+    return failures;
+}
+
+void earlier_failures_free(struct earlier_failures *failures)
+{
+    words_free(&failures->arguments);
+    words_free(&failures->tests);
+    words_free(&failures->device_ids);
+}
