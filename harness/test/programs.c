@@ -28,7 +28,7 @@ static const char *whole_source(struct test *t, const struct source *source)
     static const char *const type_extensions[] = { "cl_khr_fp16", "cl_khr_fp64" };
     struct text text = { 0 };
     for (size_t i = 0; i < COUNT_OF(type_extensions); i++)
-        if (device_has(test_device(t), type_extensions[i]))
+        if (!source->bare && device_has(test_device(t), type_extensions[i]))
             test_append(t, &text, "#pragma OPENCL EXTENSION %s : enable\n", type_extensions[i]);
     test_append(t, &text, "%s\n", source->prelude ? source->prelude : "");
     for (size_t i = 0; i < COUNT_OF(source->files) && source->files[i]; i++)

@@ -161,6 +161,7 @@ struct source {
     const char *files[4]; /* under kernels/, like "image/read.cl", joined in order */
     const char *options;
     bool modern; /* the device's highest OpenCL C, where 1.2 is not enough */
+    bool bare;   /* fp16 and fp64 are not enabled: the text is a user's, and keeps its line numbers */
 };
 
 /*
