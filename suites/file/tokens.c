@@ -103,9 +103,6 @@ uint64_t parse_scalar(struct parser *p, const char *word, enum scalar type)
     uint64_t magnitude;
     if (!read_magnitude(word + (negative || *word == '+'), &magnitude))
         parse_fail(p, "\"%.40s\" is not a value of the type %s", word, scalars[type].opencl);
-    /* Either reading of the bits will do: files write 0xff for a char. */
-    const uint64_t all_ones = UINT64_MAX >> (64 - 8 * scalars[type].size);
-    if (magnitude > (negative ? all_ones / 2 + 1 : all_ones))
-        parse_fail(p, "%.40s does not fit the type %s", word, scalars[type].opencl);
-    return (negative ? -magnitude : magnitude) & all_ones;
+    /* Only the low bits count, as in piglit, whose own files give a char 0xdead. */
+    return (negative ? -magnitude : magnitude) & UINT64_MAX >> (64 - 8 * scalars[type].size);
 }
