@@ -5,7 +5,7 @@
  */
 #include "reference/box.h"
 #include "suites/buffer/store.h"
-#include "suites/buffer/timed_event.h"
+#include "suites/engines/timed_event.h"
 
 #include <time.h>
 

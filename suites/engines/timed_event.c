@@ -1,4 +1,4 @@
-#include "suites/buffer/timed_event.h"
+#include "suites/engines/timed_event.h"
 
 #include "harness/repro/trace.h"
 
