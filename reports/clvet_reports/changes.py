@@ -5,16 +5,17 @@ from enum import Enum
 
 
 class Category(Enum):
-    """Its heading, and for a regression the word by which --allow accepts it."""
+    """Its heading. A regression also has its word for --allow, and its wording for two devices."""
 
-    NEW_FAILURE = ("New failures", "failures")
-    WORSE_FAILURE = ("Failures that got worse", "failures")
-    LOST_CAPABILITY = ("Lost capabilities", "skips")
-    NOW_SKIPPED = ("Now skipped", "skips")
-    VANISHED = ("Vanished", "vanished")
-    LARGER_ERROR = ("Worst errors that grew", "accuracy")
-    SLOWER = ("Slower", "speed")
-    LOST_FIGURE = ("Benchmarks that lost their figure", "speed")
+    NEW_FAILURE = ("New failures", "failures", "fails only on B")
+    WORSE_FAILURE = ("Failures that got worse", "failures", "fails worse on B")
+    LOST_CAPABILITY = ("Lost capabilities", "skips", "a capability that B lacks")
+    NOW_SKIPPED = ("Now skipped", "skips", "skipped only on B")
+    VANISHED = ("Vanished", "vanished", "not run on B")
+    LARGER_ERROR = ("Worst errors that grew", "accuracy", "a larger worst error on B")
+    SLOWER = ("Slower", "speed", "slower on B")
+    LOST_FIGURE = ("Benchmarks that lost their figure", "speed", "no figure on B")
+    NOT_COMPARABLE = ("Benchmarks that are not comparable, since their work changed", None)
     EXPECTED_FAILURE = ("Known flakes, and new tests that the baseline expects to fail", None)
     CHANGED_FAILURE = ("Failures that changed", None)
     FIXED = ("Fixed", None)
@@ -25,9 +26,10 @@ class Category(Enum):
     NEW_CAPABILITY = ("New capabilities", None)
     NEW_TEST = ("New or no longer skipped", None)
 
-    def __init__(self, heading: str, allowed_by: str | None) -> None:
+    def __init__(self, heading: str, allowed_by: str | None, against: str = "") -> None:
         self.heading = heading
         self.allowed_by = allowed_by
+        self.against = against
 
 
 ALLOWANCES = tuple(dict.fromkeys(category.allowed_by for category in Category if category.allowed_by))
@@ -39,3 +41,5 @@ class Change:
     subject: str
     detail: str = ""
     rerun: str = ""
+    kind: str = ""  # of the failure that came, changed or went
+    cause: str = ""

@@ -22,6 +22,8 @@ from .reader import read_results
 from .speed_rule import DEVICE_THRESHOLD, HOST_THRESHOLD
 from .stacks import join_files
 
+VIEWS = {"changes": False, "side-by-side": True}
+
 COMPARE_EXAMPLES = """examples:
   clvet compare before.json after.json
   clvet compare main.json branch.json --format markdown -o comment.md
@@ -71,7 +73,8 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"list these regressions without failing: {', '.join(ALLOWANCES)}",
     )
     add("--format", choices=WRITERS, help="default: markdown for an output named *.md, otherwise text")
-    add("--all", action="store_true", help=f"list every change, not the first {DEFAULT_ROWS} of each kind")
+    add("--view", choices=VIEWS, help="default: changes for one device, side-by-side for different ones")
+    add("--all", action="store_true", help=f"list every row, not the first {DEFAULT_ROWS} of each table")
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
 
 
@@ -98,9 +101,8 @@ def run_compare(arguments: argparse.Namespace) -> int:
     matching = match_devices(
         select_devices(old, arguments.device), select_devices(new, arguments.new_device or arguments.device)
     )
-    options = Options(
-        arguments.threshold, frozenset(arguments.allow), None if arguments.all else DEFAULT_ROWS
-    )
+    rows = None if arguments.all else DEFAULT_ROWS
+    options = Options(arguments.threshold, frozenset(arguments.allow), rows, VIEWS.get(arguments.view))
     comparison = compare(old, new, matching, options)
     with open_output(arguments.output) as output:
         for line in WRITERS[style](comparison):
@@ -149,7 +151,11 @@ def make_parser() -> argparse.ArgumentParser:
         commands.add_parser, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
     )
     add_compare_arguments(
-        add_command("compare", description="What changed; exits 1 on a regression.", epilog=COMPARE_EXAMPLES)
+        add_command(
+            "compare",
+            description="What changed, or two devices side by side; exits 1 on a regression.",
+            epilog=COMPARE_EXAMPLES,
+        )
     )
     add_report_arguments(
         add_command("report", description="One HTML page that needs no network.", epilog=REPORT_EXAMPLES)

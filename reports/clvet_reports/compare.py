@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from .causes import Group, Groups
 from .changes import Category, Change
-from .compare_verdicts import Conditions, change_of_test, verdict_changes
+from .compare_verdicts import Conditions, change_of_test, verdict_changes, with_cause
 from .errors import InputError
 from .formats import speed_text, summary, ulp
-from .matching import Matching
+from .matching import Matching, is_same_device
 from .results import DRIVER_PREFIX, DeviceRun, Result, ResultsFile, Run, Speed
 from .speed_rule import SpeedRule
 
@@ -22,7 +23,8 @@ AMOUNT = r"[0-9]+(\.[0-9]+)?"
 class Options:
     threshold: float | None
     allowed: frozenset[str]
-    rows: int | None  # how many changes of each category to list
+    rows: int | None  # how many changes of each category, or rows of each table, to list
+    side_by_side: bool | None  # None leaves it to whether the devices differ
 
 
 class Section:
@@ -30,12 +32,22 @@ class Section:
 
     def __init__(self, title: str, changes: Iterable[Change], rows: int | None) -> None:
         self.title = title
-        self.counts: Counter[Category] = Counter()
-        self.listed: dict[Category, list[Change]] = defaultdict(list)
+        self.sides: tuple[DeviceRun, DeviceRun] | None = None  # to show side by side, in place of the changes
+        self.changes: dict[Category, Groups[Change]] = {}
         for change in changes:
-            self.counts[change.category] += 1
-            if rows is None or self.counts[change.category] <= rows:
-                self.listed[change.category].append(change)
+            if change.category not in self.changes:
+                self.changes[change.category] = Groups(rows=rows)
+            self.changes[change.category].add(change)
+
+    def count(self, *categories: Category) -> int:
+        return sum(self.changes[category].count for category in categories if category in self.changes)
+
+    def listed(self) -> Iterator[tuple[Category, int, list[Group[Change]], int]]:
+        """Each category with its count, its groups, and how many changes are in none of those."""
+        for category in Category:
+            if count := self.count(category):
+                groups = self.changes[category].listed()
+                yield category, count, groups, count - sum(group.count for group in groups)
 
 
 @dataclass
@@ -44,28 +56,28 @@ class Comparison:
     new_path: str
     notes: list[str]
     sections: list[Section]
-    allowed: frozenset[str]
+    options: Options
     compared: Counter[str]  # how many of "result" and of "measurement" both files have
 
     def is_regression(self, category: Category) -> bool:
-        return category.allowed_by is not None and category.allowed_by not in self.allowed
+        return category.allowed_by is not None and category.allowed_by not in self.options.allowed
 
     @property
     def regressions(self) -> int:
-        categories = list(filter(self.is_regression, Category))
-        return sum(section.counts[category] for section in self.sections for category in categories)
+        return sum(section.count(*filter(self.is_regression, Category)) for section in self.sections)
 
 
 def output_change(old: Result, new: Result) -> Change | None:
     """For two runs of a test on the same inputs."""
-    if old.max_ulp is not None and new.max_ulp is not None:
-        before, after = (math.inf if math.isnan(error) else error for error in (old.max_ulp, new.max_ulp))
-        if not math.isclose(before, after, rel_tol=1e-6, abs_tol=ULP_TOLERANCE):
-            limit = "" if new.limit_ulp is None else f" (limit {ulp(new.limit_ulp)})"
-            limit = " (a measurement)" if new.measurement else limit
-            place = f" at {new.worst_input}" if new.worst_input else ""
-            category = Category.LARGER_ERROR if after > before else Category.SMALLER_ERROR
-            return Change(category, new.test, f"{ulp(before)} -> {ulp(after)} ULP{limit}{place}")
+    before, after = old.worst_error, new.worst_error
+    if not (
+        before is None or after is None or math.isclose(before, after, rel_tol=1e-6, abs_tol=ULP_TOLERANCE)
+    ):
+        limit = "" if new.limit_ulp is None else f" (limit {ulp(new.limit_ulp)})"
+        limit = " (a measurement)" if new.measurement else limit
+        place = f" at {new.worst_input}" if new.worst_input else ""
+        category = Category.LARGER_ERROR if after > before else Category.SMALLER_ERROR
+        return Change(category, new.test, f"{ulp(before)} -> {ulp(after)} ULP{limit}{place}")
     if old.output_hash and new.output_hash and old.output_hash != new.output_hash:
         return Change(Category.OUTPUT_CHANGED, new.test)
     return None
@@ -74,6 +86,9 @@ def output_change(old: Result, new: Result) -> Change | None:
 def speed_change(test: str, old: Speed, new: Speed, rule: SpeedRule) -> Change | None:
     if old.unit != new.unit:
         return Change(Category.LOST_FIGURE, test, f"the unit changed from {old.unit} to {new.unit}")
+    if difference := old.work_difference(new):
+        figures = f"{speed_text(old)} -> {speed_text(new)}"
+        return Change(Category.NOT_COMPARABLE, test, "{} {} -> {}: {}".format(*difference, figures))
     if rule.is_slower(new, than=old):
         category = Category.SLOWER
     elif rule.is_slower(old, than=new):
@@ -152,12 +167,18 @@ def device_changes(old: DeviceRun, new: DeviceRun, threshold: float | None) -> I
         if not test.startswith(DRIVER_PREFIX):
             yield Change(Category.VANISHED, test, f"was {old.results[test].shown_status}")
         elif new.clears(test, failed_in=old):
-            yield Change(Category.FIXED, test, f"was {old.results[test].status}")
+            change = Change(Category.FIXED, test, f"was {old.results[test].status}")
+            yield (
+                with_cause(change, old.results[test].leading_failure) if old.results[test].failed else change
+            )
 
 
 def compare_device(old: DeviceRun, new: DeviceRun, options: Options) -> Section:
     title = " -> ".join(dict.fromkeys((old.device.title, new.device.title)))
-    return Section(title, device_changes(old, new, options.threshold), options.rows)
+    section = Section(title, device_changes(old, new, options.threshold), options.rows)
+    if not is_same_device(old, new) if options.side_by_side is None else options.side_by_side:
+        section.sides = old, new
+    return section
 
 
 def unmatched_changes(old: ResultsFile, new: ResultsFile, matching: Matching) -> Iterator[Change]:
@@ -169,7 +190,7 @@ def unmatched_changes(old: ResultsFile, new: ResultsFile, matching: Matching) ->
             yield Change(Category.NEW_FAILURE, problem.icd, f"the driver does not load: {problem.message}")
 
 
-def comparison_notes(old: ResultsFile, new: ResultsFile, matching: Matching) -> Iterator[str]:
+def run_notes(old: ResultsFile | DeviceRun, new: ResultsFile | DeviceRun) -> Iterator[str]:
     if unlike := input_differences(old.run, new.run):
         omitted = "counts, worst errors and outputs are not compared"
         yield f"The runs are unlike ({'; '.join(unlike)}), so {omitted}."
@@ -180,8 +201,14 @@ def comparison_notes(old: ResultsFile, new: ResultsFile, matching: Matching) -> 
     for file in (old, new):
         if not file.run.complete:
             yield f"{file.path} is from a run that did not finish."
-    for before, after in matching.pairs:
-        if (before.device.platform, before.device.name) != (after.device.platform, after.device.name):
+
+
+def comparison_notes(
+    old: ResultsFile, new: ResultsFile, matching: Matching, sections: list[Section]
+) -> Iterator[str]:
+    yield from run_notes(old, new)
+    for (before, after), section in zip(matching.pairs, sections, strict=False):
+        if not section.sides and not is_same_device(before, after):
             yield f"Different devices are compared: {before.device.title} and {after.device.title}."
     for run in matching.only_new:
         failures = sum(result.failed for result in run.results.values())
@@ -209,5 +236,5 @@ def compare(old: ResultsFile, new: ResultsFile, matching: Matching, options: Opt
         for test, result in after.results.items()
         if test in before.results
     )
-    notes = list(comparison_notes(old, new, matching))
-    return Comparison(old.path, new.path, notes, sections, options.allowed, compared)
+    notes = list(comparison_notes(old, new, matching, sections))
+    return Comparison(old.path, new.path, notes, sections, options, compared)

@@ -2,40 +2,102 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from .causes import Group
 from .changes import Category, Change
 from .compare import Comparison, Section
 from .formats import counted, one_line
+from .side_by_side import Table, side_by_side
 
 DEFAULT_ROWS = 25
+OTHERS_NAMED = 3  # of the changes that share an example's cause
 
 
-@dataclass
-class Group:
-    heading: str
-    regression: bool
-    shown: list[Change]
-    hidden: int
+def heading(comparison: Comparison, category: Category, count: int) -> str:
+    regression = comparison.is_regression(category)
+    remark = ", regression" if regression else ", allowed" if category.allowed_by else ""
+    return f"{category.heading} ({count:,}{remark})"
 
 
-def groups(comparison: Comparison, section: Section) -> Iterator[Group]:
-    for category in Category:
-        if count := section.counts[category]:
-            regression = comparison.is_regression(category)
-            remark = ", regression" if regression else ", allowed" if category.allowed_by else ""
-            shown = section.listed[category]
-            yield Group(f"{category.heading} ({count:,}{remark})", regression, shown, count - len(shown))
+def change_rows(comparison: Comparison, groups: list[Group[Change]]) -> Iterator[tuple[Change, list[str]]]:
+    """Each change to be listed, with the lines that go under it."""
+    every = comparison.options.rows is None
+    for group in groups:
+        example, remarks = group.example, []
+        if example.cause:
+            remarks.append(f"cause ({example.kind}, {counted(group.count, 'failure')}): {example.cause}")
+        if not every and (others := [member.subject for member in group.members[1:][:OTHERS_NAMED]]):
+            unnamed = group.count - 1 - len(others)
+            remarks.append(f"also: {', '.join(others)}" + (f" and {unnamed:,} more" if unnamed else ""))
+        for change in group.members if every else [example]:
+            rerun = comparison.is_regression(change.category) and change.rerun
+            yield change, (remarks if change is example else []) + ([f"rerun: {rerun}"] if rerun else [])
 
 
 def verdict(comparison: Comparison) -> str:
     regressions = comparison.regressions
-    others = sum(section.counts.total() for section in comparison.sections) - regressions
+    unlike = sum(section.count(Category.NOT_COMPARABLE) for section in comparison.sections)
+    others = sum(section.count(*Category) for section in comparison.sections) - regressions - unlike
+    if all(section.sides for section in comparison.sections):
+        parts = [f"{counted(regressions, 'difference')} against B", counted(others, "other difference")]
+    else:
+        opening = counted(regressions, "regression") if regressions else "No regressions"
+        parts = [opening, counted(others, "other change")]
+    if unlike:
+        parts.append(f"{counted(unlike, 'benchmark')} not comparable")
     compared = counted(comparison.compared["result"], "result")
     if measurements := comparison.compared["measurement"]:
         compared += f" and {counted(measurements, 'measurement')}"
-    opening = counted(regressions, "regression") if regressions else "No regressions"
-    return f"{opening}; {counted(others, 'other change')}; {compared} compared"
+    return f"{'; '.join(parts)}; {compared} compared"
+
+
+def against_b(comparison: Comparison, section: Section) -> Table:
+    """What decides the exit code."""
+    rows: list[tuple[str, ...]] = [
+        (f"{section.count(category):,}", category.against, category.allowed_by or "")
+        for category in filter(comparison.is_regression, Category)
+        if section.count(category)
+    ]
+    return Table("Against B, for the exit code", ("Count", "Difference", "--allow"), rows, figures=range(1))
+
+
+def tables(comparison: Comparison, section: Section) -> list[Table]:
+    assert section.sides
+    found = [*side_by_side(*section.sides, comparison.options.rows), against_b(comparison, section)]
+    return [table for table in found if table.rows]
+
+
+def side_titles(section: Section) -> list[str]:
+    return [f"{name}: {run.device.title}" for name, run in zip("AB", section.sides or (), strict=False)]
+
+
+def text_table(table: Table) -> Iterator[str]:
+    yield f"  {table.heading}"
+    rows = [[one_line(cell) for cell in row] for row in (table.columns, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell.rjust(widths[i]) if i in table.figures else cell.ljust(widths[i])
+            for i, cell in enumerate(row)
+        )
+        yield f"    {'  '.join(cells)}".rstrip()
+    if table.hidden:
+        yield f"    and {table.hidden:,} more (--all lists them)"
+
+
+def text_changes(comparison: Comparison, section: Section) -> Iterator[str]:
+    yield one_line(section.title)
+    if not section.changes:
+        yield "  No changes"
+    for category, count, groups, hidden in section.listed():
+        yield f"  {heading(comparison, category, count)}"
+        rows = list(change_rows(comparison, groups))
+        width = max(len(change.subject) for change, _ in rows)
+        for change, remarks in rows:
+            yield "    " + one_line(f"{change.subject:{width}}  {change.detail}")
+            yield from (f"      {one_line(remark)}" for remark in remarks)
+        if hidden:
+            yield f"    and {hidden:,} more (--all lists them)"
 
 
 def text_lines(comparison: Comparison) -> Iterator[str]:
@@ -43,18 +105,12 @@ def text_lines(comparison: Comparison) -> Iterator[str]:
     yield from (f"Note: {one_line(note)}" for note in comparison.notes)
     for section in comparison.sections:
         yield ""
-        yield one_line(section.title)
-        if not section.counts:
-            yield "  No changes"
-        for group in groups(comparison, section):
-            yield f"  {group.heading}"
-            width = max(len(change.subject) for change in group.shown)
-            for change in group.shown:
-                yield "    " + one_line(f"{change.subject:{width}}  {change.detail}")
-                if group.regression and change.rerun:
-                    yield f"      rerun: {one_line(change.rerun)}"
-            if group.hidden:
-                yield f"    and {group.hidden:,} more (--all lists them)"
+        if section.sides:
+            yield from map(one_line, side_titles(section))
+            for table in tables(comparison, section):
+                yield from ("", *text_table(table))
+        else:
+            yield from text_changes(comparison, section)
     yield ""
     yield verdict(comparison)
 
@@ -65,6 +121,27 @@ def markdown_text(text: str) -> str:
     return re.sub(markup, lambda match: f"&#{ord(match[0])};", one_line(text).replace(" -> ", " → "))
 
 
+def markdown_table(table: Table) -> Iterator[str]:
+    rule = "|".join("--:" if i in table.figures else "---" for i in range(len(table.columns)))
+    yield from ("", f"#### {table.heading}", "", f"| {' | '.join(table.columns)} |", f"|{rule}|")
+    yield from (f"| {' | '.join(map(markdown_text, row))} |" for row in table.rows)
+    if table.hidden:
+        yield from ("", f"And {table.hidden:,} more.")
+
+
+def markdown_changes(comparison: Comparison, section: Section) -> Iterator[str]:
+    yield f"### {markdown_text(section.title)}"
+    if not section.changes:
+        yield from ("", "No changes.")
+    for category, count, groups, hidden in section.listed():
+        yield from ("", f"#### {heading(comparison, category, count)}", "", "| Test | Change |", "|---|---|")
+        for change, remarks in change_rows(comparison, groups):
+            detail = "<br>".join(map(markdown_text, (change.detail, *remarks)))
+            yield f"| {markdown_text(change.subject)} | {detail} |"
+        if hidden:
+            yield f"| and {hidden:,} more | |"
+
+
 def markdown_lines(comparison: Comparison) -> Iterator[str]:
     yield f"## {verdict(comparison)}"
     yield ""
@@ -72,18 +149,13 @@ def markdown_lines(comparison: Comparison) -> Iterator[str]:
     for note in comparison.notes:
         yield from ("", f"> **Note:** {markdown_text(note)}")
     for section in comparison.sections:
-        yield from ("", f"### {markdown_text(section.title)}")
-        if not section.counts:
-            yield from ("", "No changes.")
-        for group in groups(comparison, section):
-            yield from ("", f"#### {group.heading}", "", "| Test | Change |", "|---|---|")
-            for change in group.shown:
-                rerun = (
-                    f"<br>rerun: {markdown_text(change.rerun)}" if group.regression and change.rerun else ""
-                )
-                yield f"| {markdown_text(change.subject)} | {markdown_text(change.detail)}{rerun} |"
-            if group.hidden:
-                yield f"| and {group.hidden:,} more | |"
+        yield ""
+        if section.sides:
+            yield f"### {'<br>'.join(map(markdown_text, side_titles(section)))}"
+            for table in tables(comparison, section):
+                yield from markdown_table(table)
+        else:
+            yield from markdown_changes(comparison, section)
 
 
 WRITERS: dict[str, Callable[[Comparison], Iterator[str]]] = {

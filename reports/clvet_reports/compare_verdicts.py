@@ -1,9 +1,7 @@
 """How the verdicts of a test and of its cases changed between two runs."""
 
-import re
-import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .changes import Category, Change
 from .formats import case_summary, counted, summary
@@ -49,14 +47,28 @@ def status_category(old: Result | None, new: Result, conditions: Conditions) -> 
 def change_of_test(category: Category, old: Result | None, new: Result) -> Change:
     statuses = f"{old.shown_status} -> {new.shown_status}" if old else new.shown_status
     detail = summary(new) if new.status != "pass" else ""
-    return Change(category, new.test, f"{statuses}: {detail}" if detail else statuses, new.rerun)
+    change = Change(category, new.test, f"{statuses}: {detail}" if detail else statuses, new.rerun)
+    failed = old if category is Category.FIXED else new
+    return with_cause(change, failed.leading_failure) if failed and failed.failed else change
 
 
-def change_of_case(category: Category, new: Result, name: str, detail: str) -> Change:
-    subject = new.subject(name)
-    test = re.escape(new.test)  # the record's own command may name another case
-    rerun = re.sub(rf"(?<= )('{test}:[^']*'|{test}(:\S+)?)(?= |$)", lambda _: shlex.quote(subject), new.rerun)
-    return Change(category, subject, detail, rerun)
+def change_of_case(category: Category, new: Result, case: Case, detail: str) -> Change:
+    return with_cause(Change(category, new.subject(case.name), detail, new.rerun_of(case.name)), case)
+
+
+def with_cause(change: Change, case: Case) -> Change:
+    return replace(change, kind=case.outcome, cause=case.cause) if case.failed else change
+
+
+def status_changes(category: Category, old: Result | None, new: Result) -> Iterator[Change]:
+    """One for the test. If its cases failed for several causes, one for each, so that none hides another."""
+    by_cause = {(case.kind, case.cause): case for case in reversed(new.failed_cases) if case.cause}
+    if len(by_cause) < 2:
+        yield change_of_test(category, old, new)
+        return
+    for case in reversed(by_cause.values()):
+        step = f"{old.shown_status} -> {case.outcome}" if old else case.outcome
+        yield change_of_case(category, new, case, f"{step}: {case_summary(case)}")
 
 
 def count_category(old: Case, new: Case) -> Category | None:
@@ -101,7 +113,7 @@ def failed_case_changes(old: Result, new: Result, conditions: Conditions) -> Ite
             step = f"{before.outcome} -> {case.outcome}" if before else case.outcome
         if category.allowed_by and is_tolerated(new, case.flaky, conditions):
             category = Category.EXPECTED_FAILURE
-        yield change_of_case(category, new, case.name, f"{step}: {case_summary(case)}")
+        yield change_of_case(category, new, case, f"{step}: {case_summary(case)}")
 
 
 def skipped_case_changes(old: Result, new: Result, conditions: Conditions) -> Iterator[Change]:
@@ -113,7 +125,7 @@ def skipped_case_changes(old: Result, new: Result, conditions: Conditions) -> It
         before = old_cases.get(case.name)
         if not case.failed and (before.failed if before else were_passes):
             step = f"{before.outcome if before else 'pass'} -> skip"
-            yield change_of_case(Category.NOW_SKIPPED, new, case.name, f"{step}: {case_summary(case)}")
+            yield change_of_case(Category.NOW_SKIPPED, new, case, f"{step}: {case_summary(case)}")
 
 
 def unlisted_case_changes(old: Result, new: Result, conditions: Conditions) -> Iterator[Change]:
@@ -135,7 +147,7 @@ def unlisted_case_changes(old: Result, new: Result, conditions: Conditions) -> I
     for case in old.cases:
         if case.name not in listed and not stopped and not (case.failed and (old.races or new.races)):
             category = Category.FIXED if case.failed else Category.NEW_TEST
-            yield change_of_case(category, new, case.name, f"{case.outcome} -> pass")
+            yield change_of_case(category, new, case, f"{case.outcome} -> pass")
 
 
 def lost_checks(old: Result, new: Result, conditions: Conditions) -> Change | None:
@@ -148,7 +160,8 @@ def lost_checks(old: Result, new: Result, conditions: Conditions) -> Change | No
         step = f"{old.checked:,} -> 0 checked"
     else:
         return None
-    return Change(Category.WORSE_FAILURE, new.test, f"{step}: {summary(new)}", new.rerun)
+    change = Change(Category.WORSE_FAILURE, new.test, f"{step}: {summary(new)}", new.rerun)
+    return with_cause(change, new.leading_failure)
 
 
 def lists_cases(result: Result) -> bool:
@@ -162,7 +175,7 @@ def verdict_changes(old: Result | None, new: Result, conditions: Conditions) -> 
         for find in (failed_case_changes, skipped_case_changes, unlisted_case_changes):
             changes += find(old, new, conditions)
     elif category := status_category(old, new, conditions):
-        changes.append(change_of_test(category, old, new))
+        changes += status_changes(category, old, new)
     explained = any(
         change.category.allowed_by or change.category is Category.EXPECTED_FAILURE for change in changes
     )

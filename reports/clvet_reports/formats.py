@@ -78,10 +78,9 @@ def case_summary(case: Case) -> str:
 
 
 def failure_summary(result: Result) -> str:
-    """Of the first case that the baseline does not list."""
     if not (failed := result.failed_cases):
         return failure_text(result.failure, result.message)
-    case = min(failed, key=lambda case: case.known)
+    case = result.leading_failure
     label = case.outcome if case.name == MAIN_CASE else f"{case.outcome} in {case.name}"
     others = f" (and {counted(len(failed) - 1, 'more case')})" if len(failed) > 1 else ""
     return f"{label}{others}: {failure_text(case.failure, case.message)}"

@@ -1,11 +1,13 @@
 """Decides which device of one results file is which of another."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from .errors import InputError
 from .results import Device, DeviceRun, ResultsFile
 
+LAST_BRACKETS = r" \([^()]*\)$"
 # From the surest likeness to the weakest. An update can change a device's id and even its name.
 LIKENESSES: tuple[Callable[[Device], object], ...] = (
     lambda device: device.id,
@@ -21,6 +23,20 @@ class Matching:
     pairs: list[tuple[DeviceRun, DeviceRun]]
     only_old: list[DeviceRun]
     only_new: list[DeviceRun]
+
+
+def is_same_device(old: DeviceRun, new: DeviceRun) -> bool:
+    """Also across an update that renames it: Mesa puts versions in brackets, and PoCL has renamed its CPU."""
+    a, b = old.device, new.device
+    if a.id == b.id:
+        return True
+    if a.platform != b.platform or old.path == new.path:
+        return False
+    if a.driver == b.driver:
+        return a.name == b.name
+    if a.uses_processor and b.uses_processor and old.run.processor == new.run.processor:
+        return True
+    return re.sub(LAST_BRACKETS, "", a.name) == re.sub(LAST_BRACKETS, "", b.name)
 
 
 def describes(selector: str, device: Device) -> bool:

@@ -30,7 +30,7 @@ class FileKind:
             return bool(re.match(self.start, start) and re.search(self.end, file.read()))
 
 
-VERDICT = rb"\w[\w,]* regressions?; [^\n]* compared\n"
+VERDICT = rb"\w[\w,]* (regressions?|differences? against B); [^\n]* compared\n"
 COMPARISONS = {
     "text": FileKind("a comparison as text", rb"[^\n]* -> ", rb"\n" + VERDICT + rb"\Z"),
     "markdown": FileKind("a comparison in Markdown", rb"## " + VERDICT),

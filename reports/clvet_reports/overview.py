@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .causes import Group, Groups
 from .formats import counted
-from .results import FAILURE_KINDS, DriverProblem, Result, ResultsFile
+from .results import Case, DriverProblem, Result, ResultsFile
 from .stacks import Stack
 
 
@@ -23,14 +24,27 @@ class SuiteRow:
     cells: list[Counter[str]]  # outcomes, for each stack
 
 
-@dataclass
-class Cause:
-    """Failed cases that probably share a bug."""
-
+@dataclass(frozen=True, slots=True)
+class FailedCase:
     stack: Stack
-    kind: str
-    text: str
-    subjects: list[str]
+    result: Result
+    case: Case
+
+    @property
+    def kind(self) -> str:
+        return self.case.outcome
+
+    @property
+    def cause(self) -> str:
+        return self.case.cause
+
+    @property
+    def subject(self) -> str:
+        return self.result.subject(self.case.name)
+
+    @property
+    def known(self) -> bool:
+        return self.case.known or self.result.excused
 
 
 @dataclass
@@ -40,7 +54,7 @@ class Overview:
     warnings: list[str]
     rows: list[SuiteRow]
     totals: list[Counter[str]]
-    causes: list[Cause]
+    causes: list[Group[FailedCase]]
 
     @property
     def total(self) -> Counter[str]:
@@ -55,16 +69,15 @@ def suite_rows(stacks: list[Stack]) -> list[SuiteRow]:
     return [SuiteRow(suite, benchmarks, cells[benchmarks, suite]) for benchmarks, suite in sorted(cells)]
 
 
-def causes(stacks: list[Stack]) -> list[Cause]:
-    """The weightiest kind first, and then the commonest cause."""
-    subjects = defaultdict(list)
-    for column, stack in enumerate(stacks):
-        for _, result in stack.results():
-            for case in result.failed_cases:
-                if case.cause and case.kind in FAILURE_KINDS:
-                    subjects[column, case.kind, case.cause].append(result.subject(case.name))
-    found = (Cause(stacks[column], kind, text, names) for (column, kind, text), names in subjects.items())
-    return sorted(found, key=lambda cause: (FAILURE_KINDS.index(cause.kind), -len(cause.subjects)))
+def causes(stacks: list[Stack]) -> list[Group[FailedCase]]:
+    """Each of one stack. A group's example is a failure that the baseline does not list, if it has one."""
+    groups = []
+    for stack in stacks:
+        failed = (
+            FailedCase(stack, result, case) for _, result in stack.results() for case in result.failures
+        )
+        groups += Groups(sorted((f for f in failed if f.cause), key=lambda f: f.known)).listed()
+    return sorted(groups, key=lambda group: (group.example.known, *group.rank))
 
 
 def files_in_force(files: list[ResultsFile], stacks: list[Stack]) -> list[ResultsFile]:

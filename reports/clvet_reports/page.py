@@ -12,7 +12,9 @@ import jinja2
 
 from . import gnuplot
 from .chart import Gallery
+from .figures import figures
 from .formats import accuracy_text, case_summary, counted, failed_case_text, quantity, summary, wrong_text
+from .history import latest_steps
 from .overview import make_overview, outcome
 from .results import MAIN_CASE, Case, Result, ResultsFile
 from .stacks import Stack
@@ -41,6 +43,7 @@ def details(result: Result) -> dict[str, str]:
     speed = result.speed
     interval = speed and f"{quantity(speed.low, speed.unit)} to {quantity(speed.high, speed.unit)}"
     failure, failed = result.failure, result.failed_cases
+    stopped = next((c.failure for c in failed if c.failure.call or c.failure.backtrace), failure)
     repeats_failure = failure.got and f"got {failure.got}" in result.message
     texts = {
         "Message": not repeats_failure and result.message,
@@ -51,6 +54,8 @@ def details(result: Result) -> dict[str, str]:
         "Wrong": wrong_text(failure),
         "Kind": result.kind,
         "Cause": result.cause,
+        "Call": stopped.call,
+        "Backtrace": stopped.backtrace,
         "Failed cases": any(case.name != MAIN_CASE for case in failed) and "\n".join(map(case_line, failed)),
         "Skipped cases": "\n".join(case_line(case) for case in result.cases if not case.failed),
         "Passed cases": result.cases_passed and f"{result.cases_passed:,}",
@@ -115,8 +120,12 @@ def render_page(title: str, files: list[ResultsFile], stacks: list[Stack], galle
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(number="{:,}".format, counted=counted, summary=summary)
-    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
+    environment.filters.update(
+        number="{:,}".format, counted=counted, summary=summary, case_summary=case_summary
+    )
+    compared = len(stacks) > 1
+    scripts = ("page.js", "side_by_side.js") if compared else ("page.js",)
+    script = "\n".join((TEMPLATES / name).read_text(encoding="utf-8") for name in scripts)
     failures = ((stack, result) for stack in stacks for _, result in stack.results() if result.failed)
     return environment.get_template("page.html").render(
         title=title,
@@ -124,6 +133,8 @@ def render_page(title: str, files: list[ResultsFile], stacks: list[Stack], galle
         stacks=stacks,
         overview=make_overview(files, stacks),
         causes_shown=CAUSES_SHOWN,
+        steps=list(latest_steps(stacks)),
+        figures=figures(stacks) if compared else None,
         listing=listing(stacks),
         first_failures=list(itertools.islice(failures, FAILURES_WITHOUT_SCRIPT)),
         galleries=list(draw_galleries(galleries)),

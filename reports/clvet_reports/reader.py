@@ -32,6 +32,8 @@ DEVICE_LIMIT = 1000
 NUMBER_LIMIT = 1.7e308
 AMOUNT_LIMIT = 1e30  # of times, counts and rates
 EXPONENT_LIMIT = 1100
+# Their `shape` is the work-group that a search found fastest. The work is the same whichever wins.
+SEARCHED_SHAPES = "peak/"
 
 DEVICE_FACTS = ("vendor", "type", "version", "c_version", "profile", "library", "build_id", "loader")
 TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
@@ -114,7 +116,16 @@ class Fields:
         return " ".join(f"{name}={value}" for name, value in sorted(self.data.items()))
 
 
-def read_speed(metrics: Fields) -> Speed | None:
+def read_work(test: str, metrics: Fields) -> Iterator[tuple[str, str]]:
+    if (batch := metrics.count("batch")) is not None:
+        yield "batch", str(batch)
+    if layer := metrics.text("layer"):
+        yield "layer", layer
+    if (shape := metrics.text("shape")) and not test.startswith(SEARCHED_SHAPES):
+        yield "shape", shape
+
+
+def read_speed(test: str, metrics: Fields) -> Speed | None:
     value = metrics.amount("value")
     if value is None:
         return None
@@ -134,6 +145,7 @@ def read_speed(metrics: Fields) -> Speed | None:
         launch_seconds=metrics.amount("launch_seconds"),
         working_set=metrics.amount("working_set"),
         flops_per_byte=flops / traffic if flops and traffic else None,
+        work=tuple(read_work(test, metrics)),
     )
 
 
@@ -156,6 +168,8 @@ def read_failure(owner: Fields) -> Failure | None:
         allowed=fields.text("allowed"),
         wrong=fields.count("wrong"),
         steadiness=fields.text("count") or "exact",
+        call=fields.text("call"),
+        backtrace=fields.text("backtrace"),
     )
 
 
@@ -176,8 +190,9 @@ def read_case(fields: Fields) -> Case:
 def read_result(fields: Fields, with_binades: bool) -> Result:
     metrics = fields.object("metrics", {})
     status = fields.choice("status", STATUSES)
+    test = sys.intern(fields.get("test", str))
     return Result(
-        test=sys.intern(fields.get("test", str)),
+        test=test,
         status=status,
         verdict=fields.text("verdict"),
         difference=fields.text("difference"),
@@ -205,7 +220,7 @@ def read_result(fields: Fields, with_binades: bool) -> Result:
         worst_input=metrics.text("worst_input"),
         output_hash=metrics.text("hash"),
         binades=tuple(read_binades(metrics)) if with_binades else (),
-        speed=read_speed(metrics) if status == "pass" else None,  # no check, no figure
+        speed=read_speed(test, metrics) if status == "pass" else None,  # no check, no figure
         defined_overloads=metrics.count("defined"),
     )
 
@@ -251,6 +266,7 @@ def read_run(run: Fields) -> Run:
         allow_flaky=run.flag("allow_flaky"),
         shared_programs=run.get("shared_programs", bool, True),
         host=", ".join(str(host[name]) for name in ("cpu", "system", "machine") if name in host),
+        processor=str(host.get("cpu", "")),
         environment=run.object("environment", {}).settings(),
     )
 

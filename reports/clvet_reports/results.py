@@ -1,6 +1,9 @@
 """What a results file holds (docs/results.schema.json), as far as comparisons and reports use it."""
 
+import math
 import pickle
+import re
+import shlex
 from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,6 +22,11 @@ EXCUSED_VERDICTS = ("expected_failure", "known_flake")
 STALE_VERDICTS = ("unexpected_pass", "unexpected_skip")
 
 
+def kind_rank(kind: str) -> int:
+    """0 for the weightiest. What has no kind, such as an error, comes last."""
+    return FAILURE_KINDS.index(kind) if kind in FAILURE_KINDS else len(FAILURE_KINDS)
+
+
 @dataclass(frozen=True, slots=True)
 class Speed:
     """A benchmark's median, with its 95% interval."""
@@ -33,10 +41,24 @@ class Speed:
     launch_seconds: float | None = None
     working_set: float | None = None
     flops_per_byte: float | None = None
+    work: tuple[tuple[str, str], ...] = ()  # the metrics that say what was timed, such as the batch
 
     @property
     def is_rate(self) -> bool:
         return self.unit.endswith("/s")
+
+    @property
+    def rate(self) -> float:
+        """Higher is faster, whatever the unit."""
+        return self.value if self.is_rate else 1 / self.value
+
+    def work_difference(self, other: "Speed") -> tuple[str, str, str] | None:
+        """Why the two are not comparable: the first metric in which they differ, and its two values."""
+        theirs = dict(other.work, unit=other.unit)
+        ours = (("unit", self.unit), *self.work)
+        return next(
+            ((name, text, theirs[name]) for name, text in ours if theirs.get(name, text) != text), None
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +75,8 @@ class Failure(NamedTuple):
     allowed: str = ""
     wrong: int | None = None
     steadiness: str = "exact"  # of that count: exact, rough or varies
+    call: str = ""  # in flight at a crash or a hang
+    backtrace: str = ""
 
 
 class Case(NamedTuple):
@@ -131,6 +155,24 @@ class Result(NamedTuple):
         return [case for case in self.cases if case.failed]
 
     @property
+    def failures(self) -> list[Case]:
+        """The failed cases. A failed record that lists none, as in clvet 0.1, counts as one."""
+        if (cases := self.failed_cases) or not self.failed:
+            return cases
+        facts = (self.status, self.kind, self.cause, self.message, self.failure, self.flaky, self.excused)
+        return [Case(MAIN_CASE, *facts, self.spec)]
+
+    @property
+    def leading_failure(self) -> Case:
+        """Of a failed result: the weightiest that the baseline does not list."""
+        return min(self.failures, key=lambda case: (case.known, kind_rank(case.kind)))
+
+    @property
+    def worst_error(self) -> float | None:
+        """A NaN in place of a number is as bad as can be."""
+        return math.inf if self.max_ulp is not None and math.isnan(self.max_ulp) else self.max_ulp
+
+    @property
     def first_status(self) -> str:
         return next((case.status for case in self.failed_cases), self.status)
 
@@ -147,6 +189,11 @@ class Result(NamedTuple):
     def subject(self, case: str) -> str:
         """The name that selects one of its cases."""
         return self.test if case == MAIN_CASE else f"{self.test}:{case}"
+
+    def rerun_of(self, case: str) -> str:
+        """The record's own command may name another case."""
+        test, subject = re.escape(self.test), shlex.quote(self.subject(case))
+        return re.sub(rf"(?<= )('{test}:[^']*'|{test}(:\S+)?)(?= |$)", lambda _: subject, self.rerun)
 
     @property
     def excused(self) -> bool:
@@ -205,6 +252,11 @@ class Device:
     capabilities: frozenset[str] | None = None
 
     @property
+    def uses_processor(self) -> bool:
+        """Old versions of llvmpipe call themselves a GPU."""
+        return self.is_cpu or self.name.startswith("llvmpipe")
+
+    @property
     def build(self) -> tuple[str, str]:
         return self.driver, self.build_id
 
@@ -237,6 +289,7 @@ class Run:
     allow_flaky: bool
     shared_programs: bool
     host: str
+    processor: str
     environment: str
 
 

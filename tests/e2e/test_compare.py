@@ -324,6 +324,56 @@ def test_a_lost_figure_is_a_regression(compare):
     assert changes(done) == {"a/b": "Benchmarks that lost their figure (regression)"}
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "difference"),
+    [
+        ({"batch": 64}, {"batch": 2}, "batch 64 -> 2"),
+        ({"shape": "64x56x56x8"}, {"shape": "4x56x56x8"}, "shape 64x56x56x8 -> 4x56x56x8"),
+        ({"batch": 1, "layer": "f32"}, {"batch": 1, "layer": "u8"}, "layer f32 -> u8"),
+    ],
+)
+@pytest.mark.parametrize("value", [10, 100, 1000])
+def test_figures_for_other_work_are_not_comparable(compare, before, after, difference, value):
+    done = compare([benchmark("nn/a", 100, **before)], [benchmark("nn/a", value, **after)])
+    assert changes(done) == {"nn/a": "Benchmarks that are not comparable, since their work changed"}
+    assert f"{difference}: 100 FLOP/s" in done.stdout
+    assert "0 other changes; 1 benchmark not comparable;" in done.stdout and done.code == 0
+
+
+def test_a_searched_shape_or_a_new_metric_hides_no_slowdown(compare):
+    old = [benchmark("peak/bandwidth/global/read", 100, shape="groups of 64"), benchmark("nn/a", 100)]
+    new = [benchmark("peak/bandwidth/global/read", 50, shape="groups of 256"), benchmark("nn/a", 50, batch=2)]
+    assert list(changes(compare(old, new)).values()) == ["Slower (regression)"] * 2
+
+
+def test_failures_are_grouped_by_cause_with_the_weightiest_kind_first(compare_current):
+    new = [with_cases(f"a/code{i}", case("x", "wrong_code", cause="clFoo gave -30")) for i in range(40)]
+    new += [with_cases(f"b/fill{i}", case("x", "crash", cause="SIGSEGV in fill")) for i in range(9)]
+    new += [
+        with_cases("b/copy", case("x", "crash", cause="SIGBUS")),
+        with_cases("c/sin", case("x", cause="sin")),
+    ]
+    old = [with_cases(record["test"]) for record in new]
+    done = compare_current(old, new)
+    assert list(changes(done)) == ["c/sin", "b/fill0", "b/copy", "a/code0"]
+    remarks = "cause (crash, 9 failures): SIGSEGV in fill\n      also: b/fill1, b/fill2, b/fill3 and 5 more\n"
+    assert remarks in done.stdout and "51 regressions" in done.stdout
+    assert len(changes(compare_current(old, new, "--all"))) == 51
+    assert changes(compare_current(new, old)) == dict.fromkeys(changes(done), "Fixed")
+
+
+def test_one_cause_in_a_test_hides_no_other(compare_current):
+    cases = [
+        case("x", "refused", cause="one"),
+        case("y", "refused", cause="one"),
+        case("z", "crash", cause="two"),
+    ]
+    assert list(changes(compare_current([with_cases("a/b")], [with_cases("a/b", *cases)]))) == [
+        "a/b:z",
+        "a/b:x",
+    ]
+
+
 def test_allow_accepts_only_what_it_names(compare):
     old, new = [result("a/b"), result("a/c")], [result("a/b", "skip")]
     assert compare(old, new, "--allow", "vanished").code == 1
@@ -361,7 +411,8 @@ def test_a_lost_device_and_a_broken_driver_are_regressions(compare):
 def test_two_devices_of_one_file(compare):
     results = [result("a/b"), result("a/b", "fail", device=1)]
     both = {"devices": [device(), device("other", "Other CL")]}
-    done = compare(results, results, "-d", "0", "--new-device", "OTHER", old_run=both, new_run=both)
+    options = ("-d", "0", "--new-device", "OTHER", "--view", "changes")
+    done = compare(results, results, *options, old_run=both, new_run=both)
     assert "Different devices are compared" in done.stdout
     assert done.code == 1
 
@@ -374,7 +425,7 @@ def test_devices_are_chosen_as_for_a_run(compare, old, new):
     first = device("RTX 3090", id="rtx-ab12cd", icd="/vendors/old.icd")
     both = {"devices": [first, device("RTX 4090", id="rtx-ab12cd-2", library="/old/libnew.so")]}
     done = compare(results, results, "-d", old, "--new-device", new, old_run=both, new_run=both)
-    assert changes(done) == {"a/b": "New failures (regression)"}
+    assert "A: RTX 3090 (Vendor CL, 1.0)\nB: RTX 4090 (Vendor CL, 1.0)\n" in done.stdout
 
 
 @pytest.mark.parametrize(

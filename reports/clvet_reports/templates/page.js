@@ -3,7 +3,7 @@
 "use strict";
 
 const PAGE_SIZE = 20;
-const PREFORMATTED = ["Log", "Rerun"];
+const PREFORMATTED = ["Backtrace", "Log", "Rerun"];
 const SEARCHED = ["Failed cases", "Skipped cases", "Cause"];
 
 const byId = (id) => document.getElementById(id);
