@@ -85,6 +85,7 @@ struct test_file {
     char *rule, *clause;               /* from comments, or NULL */
     unsigned version_min, version_max; /* of OpenCL C, like 120; 0 for none */
     char *platform_regex, *device_regex, *platform_extensions, *device_extensions, *options;
+    char *needs; /* the device's extensions and images, as test_definition has them */
     bool needs_images, expect_build_failure;
 
     char *program;

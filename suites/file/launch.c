@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Past this size, the specification's leave to refuse a group for want of resources is taken at its word. */
+/* A driver may refuse a launch with CL_OUT_OF_RESOURCES. For a group up to this size, that is a failure. */
 enum { MODEST_GROUP = 256 };
 
 static void *host_bytes(struct test *t, const struct file_argument *a)
@@ -99,6 +99,12 @@ static void set_argument(struct test *t, cl_kernel kernel, const struct file_arg
         CHECK_CREATED(t, test_format(t, "clSetKernelArg of argument %u", a->index), error);
 }
 
+static void require_local_memory(struct test *t, uint64_t bytes)
+{
+    if (bytes > test_device(t)->local_memory)
+        test_skip(t, "needs %llu bytes of local memory", (unsigned long long)bytes);
+}
+
 /* Returns the buffers and images by their indices. */
 static cl_mem *set_arguments(struct test *t, const struct launch *launch, cl_kernel kernel)
 {
@@ -122,8 +128,7 @@ static cl_mem *set_arguments(struct test *t, const struct launch *launch, cl_ker
                        section->line, i, section->kernel);
         set_argument(t, kernel, given[i], &memory[i], &local_bytes);
     }
-    if (local_bytes > test_device(t)->local_memory)
-        test_skip(t, "needs %llu bytes of local memory", (unsigned long long)local_bytes);
+    require_local_memory(t, local_bytes);
     return memory;
 }
 
@@ -154,12 +159,24 @@ static size_t require_grid(struct test *t, const struct launch *launch, cl_kerne
     return items;
 }
 
+static void excuse_lack_of_resources(struct test *t, cl_kernel kernel, size_t group)
+{
+    if (group > MODEST_GROUP)
+        test_skip(t, "needs the resources for a work-group of %zu", group);
+    cl_ulong local_bytes = 0;
+    trace_by_hand(true); /* the launch stays the call to blame */
+    clGetKernelWorkGroupInfo(kernel, test_device(t)->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+                             &local_bytes, NULL);
+    trace_by_hand(false);
+    require_local_memory(t, local_bytes);
+}
+
 static void run_kernel(struct test *t, cl_kernel kernel, const struct grid *grid, size_t group)
 {
     cl_event event = NULL;
     const cl_int error = enqueue_grid(test_queue(t), kernel, grid, &event);
-    if (error == CL_OUT_OF_RESOURCES && group > MODEST_GROUP)
-        test_skip(t, "needs the resources for a work-group of %zu", group);
+    if (error == CL_OUT_OF_RESOURCES)
+        excuse_lack_of_resources(t, kernel, group);
     CHECK_CREATED(t, "clEnqueueNDRangeKernel", error);
     test_own_event(t, event);
     CHECK_CL(t, clWaitForEvents(1, &event));

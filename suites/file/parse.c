@@ -312,6 +312,16 @@ static void name_cases(struct test_file *file)
     name_set_free(&names);
 }
 
+static void list_needs(struct test_file *file)
+{
+    char *list = format_text("%s %s", or_empty(file->device_extensions), file->needs_images ? "images" : "");
+    char *rest = list, *end = file->needs = allocate(2, strlen(list) + 1);
+    for (const char *name; (name = strsep(&rest, " \t,"));)
+        if (*name)
+            end = stpcpy(stpcpy(end, end > file->needs ? ", " : ""), name);
+    free(list);
+}
+
 static void read_text(struct reader *r, size_t size)
 {
     struct parser *p = &r->parser;
@@ -330,6 +340,7 @@ static void read_text(struct reader *r, size_t size)
     for (size_t i = 0; i < file->section_count; i++)
         complete_section(p, &file->sections[i]);
     name_cases(file);
+    list_needs(file);
 }
 
 static struct test_file *new_file(const char *path)
@@ -392,6 +403,7 @@ void test_file_free(struct test_file *f)
                       f->platform_extensions,
                       f->device_extensions,
                       f->options,
+                      f->needs,
                       f->program,
                       f->program_path,
                       f->sections,

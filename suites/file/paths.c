@@ -56,6 +56,7 @@ static char *add_file(const struct folder *folder, const char *path)
     struct test_definition definition = test_file_definition(file);
     definition.why = copy_text(definition.why);
     definition.spec = copy_text(definition.spec);
+    definition.needs = copy_text(definition.needs);
     if (found.count % 256 == 0)
         found.files = reallocate(found.files, found.count + 256, sizeof *found.files);
     found.files[found.count++] = (struct found_file){

@@ -14,6 +14,7 @@ struct test_definition test_file_definition(const struct test_file *file)
                                                   : "The file's program builds.";
     return (struct test_definition){ .why = file->rule ? file->rule : rule,
                                      .spec = file->clause ? file->clause : "The test file",
+                                     .needs = file->needs && *file->needs ? file->needs : NULL,
                                      .cost = 0.3F + 0.1F * (float)file->section_count };
 }
 
@@ -35,18 +36,14 @@ static void require_name(struct test *t, const char *what, const char *expressio
         test_skip(t, "needs a %s whose name matches %s", what, expression);
 }
 
-static void require_extensions(struct test *t, const char *list, bool of_platform)
+static void require_platform_extensions(struct test *t, const char *list)
 {
-    char *rest = test_format(t, "%s", or_empty(list));
-    for (const char *name; (name = strsep(&rest, " \t"));) {
-        if (*name && of_platform) {
-            const char *offered = owned(t, platform_text(test_device(t)->platform, CL_PLATFORM_EXTENSIONS));
-            if (!strstr(test_format(t, " %s ", offered), test_format(t, " %s ", name)))
-                test_skip(t, "needs %s of the platform", name);
-        } else {
-            test_require(t, name);
-        }
-    }
+    const char *offered =
+        test_format(t, " %s ", owned(t, platform_text(test_device(t)->platform, CL_PLATFORM_EXTENSIONS)));
+    char *rest = test_format(t, "%s", list);
+    for (const char *name; (name = strsep(&rest, " \t,"));)
+        if (*name && !strstr(offered, test_format(t, " %s ", name)))
+            test_skip(t, "needs %s of the platform", name);
 }
 
 /* The program is then sure to use it. */
@@ -70,9 +67,8 @@ static void require_device(struct test *t, const struct test_file *file)
         require_name(t, "platform", file->platform_regex, platform_text(device->platform, CL_PLATFORM_NAME));
     if (file->device_regex)
         require_name(t, "device", file->device_regex, device_text(device->id, CL_DEVICE_NAME));
-    require_extensions(t, file->platform_extensions, true);
-    require_extensions(t, file->device_extensions, false);
-    test_require(t, file->needs_images ? "images" : NULL);
+    if (file->platform_extensions)
+        require_platform_extensions(t, file->platform_extensions);
     for (size_t i = 0; i < COUNT_OF(optional); i++)
         if (every_section_uses(file, optional[i]))
             test_require(t, optional[i]);
@@ -152,7 +148,7 @@ void test_file_run(struct test *t, struct test_file *file)
     const char *own = or_empty(file->options), *users = test_build_options(t);
     const unsigned language = choose_language(t, file, test_format(t, "%s %s", users, own));
     if (language > 100 && !strstr(own, "-cl-std") && !strstr(users, "-cl-std"))
-        own = test_format(t, "%s -cl-std=CL%u.%u", own, language / 100, language / 10 % 10);
+        own = test_format(t, "%s%s-cl-std=CL%u.%u", own, *own ? " " : "", language / 100, language / 10 % 10);
     const char *options = test_format(t, "%s%s%s", own, *users ? " " : "", users);
     struct launch launch = { .file = file, .non_uniform = has_non_uniform_groups(t, language, options) };
 
