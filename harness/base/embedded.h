@@ -7,6 +7,8 @@ struct embedded_file {
 };
 
 extern const struct embedded_file embedded_kernels[];
+/* The source of tests that are their own reproducers. */
+extern const struct embedded_file embedded_scenarios[];
 
 /* harness/repro/replay.h, which goes into every reproducer. */
 extern const char embedded_replay_header[];

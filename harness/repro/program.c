@@ -81,17 +81,26 @@ static bool has_inputs(const struct slice *slice)
     return false;
 }
 
-static void print_head(FILE *out, const struct reproduction *r, const struct slice *slice)
+/* `opening` leads up to the call of begin(), and `closing` follows it. */
+static void print_head(FILE *out, const struct reproduction *r, const struct slice *slice,
+                       const char *opening, const char *closing)
 {
     char *device = c_string(json_text(r->device, "name"));
     fprintf(out,
             "/* Shows one failure of an OpenCL driver; README.txt says which. Exits 1 if it is there, 0 if "
             "not. */\n"
-            "#define _POSIX_C_SOURCE 200809L\n#include \"replay.h\"\n\nint main(int argc, char **argv)\n{\n"
-            "    begin(argc, argv, %s, %.0f, %s);\n",
-            device, ceil(MIN(r->timeout, 1e6)),
-            judges_printing(json_text(slice->check, "code")) ? "true" : "false");
+            "#define _POSIX_C_SOURCE 200809L\n#include \"replay.h\"\n\n%sbegin(argc, argv, %s, %.0f, %s)%s",
+            opening, device, ceil(MIN(r->timeout, 1e6)),
+            judges_printing(json_text(slice->check, "code")) ? "true" : "false", closing);
     free(device);
+}
+
+static void write_given_program(const struct reproduction *r, const struct slice *slice)
+{
+    FILE *program = open_in(r->folder, "repro.c", "we");
+    print_head(program, r, slice, "#define BEGIN(argc, argv) ", "\n\n");
+    fputs(json_text(slice->check, "code"), program);
+    close_written(program, r->folder);
 }
 
 static void write_program(const struct reproduction *r, const struct slice *slice)
@@ -100,7 +109,7 @@ static void write_program(const struct reproduction *r, const struct slice *slic
                         .program = open_in(r->folder, "repro.c", "we"),
                         .trace_data = open_in(r->folder, TRACE_DATA, "rbe"),
                         .inputs = has_inputs(slice) ? open_in(r->folder, "inputs.bin", "wbe") : NULL };
-    print_head(w.program, r, slice);
+    print_head(w.program, r, slice, "int main(int argc, char **argv)\n{\n    ", ";\n");
     fputs(w.inputs ? "    const unsigned char *inputs = load(\"inputs.bin\");\n\n" : "\n", w.program);
     const char *previous = "";
     for (const struct step *step = slice->steps; step < slice->steps + slice->count; step++) {
@@ -159,10 +168,11 @@ const char *reproduction_write(const struct reproduction *r)
     char *path = format_text("%s/" TRACE_STEPS, r->folder);
     const char *problem = slice_read(&slice, path, r->record->outcome.status != STATUS_FAIL, r->all_calls);
     if (!problem) {
-        write_program(r, &slice);
+        (json_member(slice.check, "support") ? write_given_program : write_program)(r, &slice);
         write_readme(r);
         FILE *support = open_in(r->folder, "replay.h", "we");
         fputs(embedded_replay_header, support);
+        fputs(json_text(slice.check, "support"), support);
         close_written(support, r->folder);
     }
     slice_free(&slice);

@@ -119,6 +119,8 @@ const char *slice_read(struct slice *slice, const char *path, bool died, bool al
         return "the test left no trace";
     struct ending ending = read_steps(slice, file);
     fclose(file);
+    if (json_member(slice->check, "support"))
+        return NULL;
 
     size_t end = slice->check                 ? (size_t)json_number(slice->check, "check")
                  : died || slice->must_refuse ? slice->count

@@ -120,6 +120,17 @@ void trace_test_file(const char *text)
     free(path);
 }
 
+void trace_program(const char *support, const char *program)
+{
+    if (!is_traced_thread)
+        return;
+    cJSON *step = step_new();
+    cJSON_AddStringToObject(step, "support", support);
+    json_set_number(step, "check", 0);
+    step_write(step, "%s", program);
+    started = traced_elsewhere = false;
+}
+
 void trace_forget_failure(void)
 {
     trace_test_file(NULL);

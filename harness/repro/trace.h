@@ -8,6 +8,7 @@
  *   "data"     [offset, size] in FOLDER/TRACE_DATA; with "source", it is OpenCL C
  *   "changes"  the variables that it makes or changes; "uses", those that it only needs
  *   "orders"   it only orders or awaits commands
+ *   "support"  its code is the whole program, from trace_program()
  *   "check"    it judges the failure, right after the step of that number
  * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
  * search outran its budget, { "blame_call": true }, { "not_refused": true } { "forget": true } and {
@@ -76,6 +77,12 @@ void trace_file(const char *name, const char *text);
 /* A test file in piglit's format that shows the failure about to be reported. It becomes FOLDER/TRACE_KERNEL;
  * NULL removes that. Give it before a launch that may crash. */
 void trace_test_file(const char *text);
+/*
+ * For a case that tracing cannot follow, such as one with threads or callbacks: the whole of its reproducer,
+ * given before it runs. `support` goes at the end of replay.h, and `program`, which has a main function,
+ * after the #include of that. There BEGIN(argc, argv) finds the device. No call is traced from then on.
+ */
+void trace_program(const char *support, const char *program);
 void trace_evidence(const struct evidence *evidence);
 /* For a map that did not return `offset` bytes into the host memory at `base`. */
 void trace_mapped_at(const void *mapped, const void *base, size_t offset);

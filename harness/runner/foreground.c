@@ -1,5 +1,6 @@
 #include "harness/runner/foreground.h"
 
+#include "harness/device/vendors.h"
 #include "harness/results/host.h"
 #include "harness/runner/tasks.h"
 #include "harness/runner/teardown.h"

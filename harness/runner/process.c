@@ -1,5 +1,6 @@
 #include "harness/runner/process.h"
 
+#include "harness/device/vendors.h"
 #include "harness/runner/worker.h"
 
 #include <errno.h>

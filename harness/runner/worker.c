@@ -252,7 +252,7 @@ struct worker *worker_open(const struct settings *settings, const char *library,
                            void (*send)(const cJSON *message))
 {
     struct worker *worker = allocate(1, sizeof *worker);
-    worker->session = (struct session){ .settings = settings, .listener = &supervisor };
+    worker->session = (struct session){ .settings = settings, .listener = &supervisor, .library = library };
     deliver = send;
     announce_devices(&worker->found, library);
     return worker;

@@ -42,6 +42,8 @@ struct test_definition {
      * see it in the name driver/shared_program/GROUP, so it is a lower-case path too.
      */
     const char *group;
+    /* The main function of a process that has made no OpenCL call; see test_fresh_command(). */
+    int (*fresh)(const struct test_definition *test, const char *argument);
 };
 
 /*

@@ -37,6 +37,7 @@ struct listener {
 struct session {
     const struct settings *settings;
     const struct listener *listener;
+    const char *library; /* the driver, or NULL where the loader chooses */
     struct device device;
 
     struct cached_program *programs;

@@ -215,3 +215,9 @@ unsigned test_threads(const struct test *t);
  */
 int test_parallel(struct test *t, size_t count, int (*task)(void *context, size_t index, unsigned thread),
                   void *context);
+
+/*
+ * The arguments of /proc/self/exe, up to a NULL, for a new process that sees this driver alone and runs the
+ * definition's `fresh` function. The caller adds one more, which that function gets.
+ */
+const char *const *test_fresh_command(struct test *t);

@@ -1,4 +1,5 @@
 /* The worker's one pool of threads. The test's own thread works as number 0. */
+#include "harness/device/vendors.h"
 #include "harness/test/state.h"
 
 #include <pthread.h>
@@ -99,4 +100,12 @@ int test_parallel(struct test *t, size_t count, int (*task)(void *context, size_
     pool.job = NULL;
     pthread_mutex_unlock(&pool.lock);
     return job.result;
+}
+
+const char *const *test_fresh_command(struct test *t)
+{
+    char *vendors = vendors_folder_make(t->session->library);
+    test_defer(t, vendors_folder_remove, vendors);
+    const char *const command[] = { "clvet", "fresh", t->definition->name, vendors ? vendors : "", NULL };
+    return memcpy(test_alloc(t, sizeof command), command, sizeof command);
 }
