@@ -2,6 +2,7 @@
 
 #include "harness/cli/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void earlier_arguments(const struct results *results, struct words *arguments)
@@ -20,18 +21,6 @@ void earlier_arguments(const struct results *results, struct words *arguments)
     cJSON_Delete(run);
 }
 
-/* A record under driver/ is no test's, but its rerun line starts "clvet run TEST". */
-static void add_test(struct words *tests, const struct record *record)
-{
-    struct words rerun = { 0 };
-    words_split(&rerun, or_empty(record->rerun));
-    if (!is_driver_record(record->test))
-        words_add(tests, "%s", record->test);
-    else if (rerun.count > 2)
-        words_add(tests, "%s", rerun.items[2]);
-    words_free(&rerun);
-}
-
 struct earlier_failures earlier_failures(const char *path)
 {
     struct results results = results_load(path);
@@ -44,7 +33,10 @@ struct earlier_failures earlier_failures(const char *path)
     FOR_EACH_RECORD(record, &results.records) {
         if (record->outcome.status <= STATUS_SKIP || !record_is_unexpected(record))
             continue;
-        add_test(&failures.tests, record);
+        char *test = record_rerun_test(record);
+        if (test)
+            words_add(&failures.tests, "%s", test);
+        free(test);
         shared_programs |= record->shared_program;
         if (!previous || previous->device != record->device)
             words_add(&failures.device_ids, "%s", json_text(results_device(&results, record), "id"));

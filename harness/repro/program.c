@@ -135,23 +135,6 @@ static void write_program(const struct reproduction *r, const struct slice *slic
     fclose(w.trace_data);
 }
 
-static void write_readme(const struct reproduction *r)
-{
-    FILE *out = open_in(r->folder, "README.txt", "we");
-    char *report = record_report(r->record);
-    fprintf(out, "%s: %s\n\n  device:   %s\n  platform: %s\n  driver:   %s, build %s\n%s\n", r->record->test,
-            status_names[r->record->outcome.status], json_text(r->device, "name"),
-            json_text(r->device, "platform_version"), json_text(r->device, "driver"),
-            json_text(r->device, "build_id"), report);
-    fputs("To see it:\n\n  cc repro.c -o repro -lOpenCL -pthread\n  ./repro [PART OF A DEVICE'S NAME]\n\n"
-          "It exits 1 if the driver is wrong, 0 if it is right, and 2 if it cannot run.\n"
-          "The calls run in a child process: in gdb, set follow-fork-mode child.\n"
-          "Written by clvet " CLVET_VERSION ".\n",
-          out);
-    free(report);
-    close_written(out, r->folder);
-}
-
 void reproduction_remove_trace(const char *folder)
 {
     static const char *const names[] = { TRACE_STEPS, TRACE_DATA };
@@ -169,7 +152,6 @@ const char *reproduction_write(const struct reproduction *r)
     const char *problem = slice_read(&slice, path, r->record->outcome.status != STATUS_FAIL, r->all_calls);
     if (!problem) {
         (json_member(slice.check, "support") ? write_given_program : write_program)(r, &slice);
-        write_readme(r);
         FILE *support = open_in(r->folder, "replay.h", "we");
         fputs(embedded_replay_header, support);
         fputs(json_text(slice.check, "support"), support);

@@ -34,7 +34,8 @@ static cl_int error;
 static cl_int refusal, other_refusal; /* set where a right driver refuses one of the calls that follow */
 static const char *program_path;
 static FILE *printed; /* what kernels print, where that is to be judged */
-static char folder[64], file_in_folder[128];
+static char folder[64];
+static char file_in_folder[128];
 static pid_t child;
 
 #define CHECK(call) succeed(call, #call)
@@ -147,16 +148,31 @@ static inline unsigned char **binary_places(cl_program program)
     return &place;
 }
 
-#define IGNORING(name, ...)                                                                                  \
-    static inline void CL_CALLBACK ignore_##name(__VA_ARGS__)                                                \
-    {                                                                                                        \
-    }
-IGNORING(context_notice, const char *message, const void *data, size_t size, void *user)
-IGNORING(context_callback, cl_context object, void *user)
-IGNORING(memory_callback, cl_mem object, void *user)
-IGNORING(program_callback, cl_program object, void *user)
-IGNORING(event_callback, cl_event object, cl_int status, void *user)
-IGNORING(free_callback, cl_command_queue queue, cl_uint count, void *pointers[], void *user)
+static inline void CL_CALLBACK ignore_context_notice(const char *message, const void *data, size_t size,
+                                                     void *user)
+{
+}
+
+static inline void CL_CALLBACK ignore_context_callback(cl_context object, void *user)
+{
+}
+
+static inline void CL_CALLBACK ignore_memory_callback(cl_mem object, void *user)
+{
+}
+
+static inline void CL_CALLBACK ignore_program_callback(cl_program object, void *user)
+{
+}
+
+static inline void CL_CALLBACK ignore_event_callback(cl_event object, cl_int status, void *user)
+{
+}
+
+static inline void CL_CALLBACK ignore_free_callback(cl_command_queue queue, cl_uint count, void *pointers[],
+                                                    void *user)
+{
+}
 
 static inline void end_child(int signal_number)
 {

@@ -1,5 +1,7 @@
 #include "harness/results/record.h"
 
+#include "harness/base/words.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -243,6 +245,18 @@ const struct case_result *record_first_failure(const struct record *record)
 bool is_driver_record(const char *test)
 {
     return starts_with(test, DRIVER_RECORD);
+}
+
+/* The line starts "clvet run TEST". */
+char *record_rerun_test(const struct record *record)
+{
+    struct words rerun = { 0 };
+    words_split(&rerun, or_empty(record->rerun));
+    char *test = copy_text(!is_driver_record(record->test) ? record->test
+                           : rerun.count > 2               ? rerun.items[2]
+                                                           : NULL);
+    words_free(&rerun);
+    return test;
 }
 
 struct record *records_add(struct records *records, struct record *record)

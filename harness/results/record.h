@@ -119,6 +119,10 @@ const struct case_result *record_first_failure(const struct record *record);
 #define DRIVER_RECORD "driver/"
 bool is_driver_record(const char *test);
 
+/* The test that shows the failure again: for a record under driver/, that of its rerun line, or NULL. Free
+ * it. */
+char *record_rerun_test(const struct record *record);
+
 /* The short bug report, as lines of "label: text". The caller frees it. */
 char *record_report(const struct record *record);
 /* The same, of that case and the others with its cause. */

@@ -68,19 +68,24 @@ static void append_frames(char **text, const struct stack *stack)
     }
 }
 
-/* A kernel's own file and name differ from test to test, though the defect may not. */
-static char *place_of(const struct stack *stack)
+static bool is_runtime(const char *name)
 {
     static const char *const runtimes[] = { "libc.so",  "libc-", "libpthread", "libstdc++",
                                             "libgcc_s", "ld-",   "[vdso" };
+    for (size_t i = 0; i < COUNT_OF(runtimes); i++)
+        if (starts_with(name, runtimes[i]))
+            return true;
+    return false;
+}
+
+/* A kernel's own file and name differ from test to test, though the defect may not. */
+static char *place_of(const struct stack *stack)
+{
     char *place = NULL;
     size_t taken = 0;
     for (const struct frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
         const char *name = frame->path ? file_name(frame->path) : "";
-        bool is_runtime = false;
-        for (size_t i = 0; i < COUNT_OF(runtimes); i++)
-            is_runtime |= starts_with(name, runtimes[i]);
-        if (is_runtime)
+        if (is_runtime(name))
             continue;
         if (!starts_with(name, "lib"))
             return place ? place : format_text("%s", strstr(name, ".so") || !*name ? "a kernel" : name);
@@ -126,11 +131,19 @@ static int add_thread(Dwfl_Thread *thread, void *context)
     return walk->threads < MOST_THREADS ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
+/* On this machine only. The C library's is slow to read, and tells nothing of a driver. */
+static int find_debuginfo(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
+                          const char *file, const char *link, GElf_Word checksum, char **found)
+{
+    return is_runtime(file_name(name))
+               ? -1
+               : dwfl_build_id_find_debuginfo(module, user, name, base, file, link, checksum, found);
+}
+
 struct backtrace backtrace_take(pid_t process, pid_t thread_id)
 {
-    /* Debug information is looked for on this machine only. */
     static const Dwfl_Callbacks callbacks = { .find_elf = dwfl_linux_proc_find_elf,
-                                              .find_debuginfo = dwfl_build_id_find_debuginfo };
+                                              .find_debuginfo = find_debuginfo };
     struct backtrace backtrace = { 0 };
     struct stack stack = { .dwfl = dwfl_begin(&callbacks) };
     if (stack.dwfl && dwfl_linux_proc_report(stack.dwfl, process) == 0 &&

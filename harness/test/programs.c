@@ -129,6 +129,10 @@ cl_program test_shared_program(struct test *t, struct source source)
     const struct build *build = cached_build(t, &source);
     struct outcome refusal = build->status == BUILD_FAILED ? outcome_of_build(build) : (struct outcome){ 0 };
     listener->shared_build_ends(refusal.message ? &refusal : NULL);
+    if (refusal.message && test_reproducing(t)) {
+        trace_blame_call();
+        test_end(t, refusal);
+    }
     outcome_free(&refusal);
     if (build->status != BUILD_OK)
         return NULL;

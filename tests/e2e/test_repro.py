@@ -85,3 +85,28 @@ def test_device_without_the_feature_is_not_called_wrong(clvet):
     clvet.run("math/length/f16", "--exact", "--no-rerun", "--level", "smoke", stack="intel")
     without_halves = clvet.reproducer("math/length/f16", stack="intel")(stack="pocl3")
     assert without_halves.code == 2 and "lacks cl_khr_fp16" in without_halves.stderr
+
+
+def test_each_cause_gets_a_folder_with_a_reproducer_that_was_run(toy):
+    options = {"env": {"TOY": "toy/plain/01=crash"}}
+    toy.run(
+        "toy/kernel/idle", "toy/kernel/overrun", "toy/kernel/option", "toy/plain/01", "--no-rerun", **options
+    )
+    outcome = toy("repro", "results.json", "toy/kernel", "toy/plain", "-o", "out", **options)
+    wrong, crash, refused = sorted((toy.folder / "out").iterdir())
+    assert sorted(path.name for path in wrong.iterdir()) == ["README.txt", "repro.c"]
+    assert "2 tests: toy/kernel/idle, toy/kernel/overrun" in (wrong / "README.txt").read_text()
+    assert "    WRONG" in (refused / "README.txt").read_text()
+    # That crash is the toy's own, so no program of OpenCL calls shows it.
+    assert outcome.code == 4 and "2 of 3 causes" in outcome.stdout and crash.name in outcome.stderr
+
+
+@pytest.mark.parametrize("test", ["math/tan/f32", "math/tan/f32:v3", "math/tan/f32/edge:v1"])
+def test_wrong_builtin_becomes_one_short_call(clvet, test):
+    fault = "tan_is_zero"
+    clvet.run(test, "--exact", "--level", "smoke", "--every-test", "--no-rerun", fault=fault)
+    assert clvet("repro", "results.json", test, "-o", "out", fault=fault).code == 0
+    text = (clvet.folder / "out/repro.cl").read_text()
+    assert len(text.splitlines()) <= 25 and "#define" not in text
+    arguments = ("--tests", "out/repro.cl")
+    assert (clvet.run(*arguments, fault=fault).code, clvet.run(*arguments).code) == (1, 0)

@@ -218,3 +218,7 @@ void form_run_all(struct test *t, struct form_run *run);
 void form_run_settle(void *run);
 /* Under `clvet repro`, whether there is a failure to reproduce, so that the search can end. */
 bool form_run_has_reproduced(struct test *t, const struct form_run *run);
+
+/* A test file in piglit's format that makes just the call that failed, or NULL where that takes more. */
+const char *single_call_file(struct test *t, const struct sweep *sweep, const struct sweep_form *form,
+                             const struct failure *failure, const struct sweep_expectation *expectation);

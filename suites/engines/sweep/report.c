@@ -160,6 +160,8 @@ static struct finding wrong_result(struct test *t, const struct partition *parti
         .spec = expectation->spec,
     };
 
+    if (test_reproducing(t))
+        trace_test_file(single_call_file(t, partition->sweep, form, failure, expectation));
     const void *again =
         result_in(replay_vector(t, narrowed, failure), form, expectation->result, failure->lane);
     if (scalar_load(type, again, 0) != got) {
