@@ -1,4 +1,4 @@
-/* `compare` and `report`, which the Python package under reports/ carries out. */
+/* `compare`, `report` and `layers`, which the Python package under reports/ carries out. */
 #include "harness/cli/command.h"
 
 #include <errno.h>
@@ -55,3 +55,5 @@ COMMAND(compare, .arguments = "OLD NEW", .summary = "what changed; exit 1 on a r
         .run = run_in_python)
 COMMAND(report, .arguments = "FILE... -o FILE", .summary = "one HTML page, with plots", .order = 90,
         .run = run_in_python)
+COMMAND(layers, .arguments = "MODEL -o FILE", .summary = "a .tflite or .onnx model's layers, for --layers",
+        .order = 95, .run = run_in_python)

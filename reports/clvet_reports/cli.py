@@ -1,4 +1,4 @@
-"""The commands `clvet compare` and `clvet report`."""
+"""The commands `clvet compare`, `clvet report` and `clvet layers`."""
 
 import argparse
 import functools
@@ -15,8 +15,10 @@ from .compare_output import DEFAULT_ROWS, WRITERS
 from .csv_output import write_csv
 from .errors import EXIT_INCOMPLETE, EXIT_OK, EXIT_REGRESSION, CommandError, InputError, ToolError
 from .formats import one_line
+from .layers import read_model
+from .layers.shapes import shape_option
 from .matching import match_devices, select_devices
-from .outputs import COMPARISONS, PAGE, PLOTS, TABLE, OutputGuard, open_output
+from .outputs import COMPARISONS, LAYERS, PAGE, PLOTS, TABLE, OutputGuard, is_standard_output, open_output
 from .plots import make_galleries
 from .reader import read_results
 from .speed_rule import DEVICE_THRESHOLD, HOST_THRESHOLD
@@ -34,6 +36,14 @@ REPORT_EXAMPLES = """examples:
   clvet report run.json bench.json -o report.html
   clvet report nightly/*.json -o trends.html
   clvet report bench.json --plots plots --plot-format png --csv bench.csv"""
+
+
+LAYERS_EXAMPLES = """examples:
+  clvet layers mobilenet.tflite -o layers.json
+  clvet layers resnet.onnx --shape 8x3x224x224 -o layers.json
+  clvet run nn/user --layers layers.json
+
+A .tflite file needs the Python package ai-edge-litert, and an .onnx file the package onnx."""
 
 
 def percentage(text: str) -> float:
@@ -92,6 +102,21 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", metavar="FILE", help="write every result as a row of a table")
 
 
+def add_layers_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=run_layers)
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="a .tflite or .onnx file")
+    add("-o", "--output", metavar="FILE", required=True, help="the layer file, for --layers")
+    add(
+        "--shape",
+        metavar="NAME=SIZES",
+        type=shape_option,
+        action="append",
+        default=[],
+        help="the sizes of an input that the model leaves open; NAME= is optional for the only input",
+    )
+
+
 def run_compare(arguments: argparse.Namespace) -> int:
     style = arguments.format or ("markdown" if (arguments.output or "").lower().endswith(".md") else "text")
     OutputGuard([arguments.old, arguments.new]).check(arguments.output, COMPARISONS[style])
@@ -144,6 +169,19 @@ def run_report(arguments: argparse.Namespace) -> int:
     return EXIT_OK
 
 
+def run_layers(arguments: argparse.Namespace) -> int:
+    if not arguments.output:
+        raise InputError("layers: -o needs the name of a file")
+    OutputGuard([arguments.model]).check(arguments.output, LAYERS)
+    inventory = read_model(arguments.model, arguments.shape)
+    inventory.check(arguments.model)
+    with open_output(arguments.output) as output:
+        output.write(inventory.file_text(Path(arguments.model).name))
+    terminal = sys.stderr if is_standard_output(arguments.output) else sys.stdout
+    print(*inventory.summary(), sep="\n", file=terminal)
+    return EXIT_OK
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="clvet")
     commands = parser.add_subparsers(required=True)
@@ -159,6 +197,9 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add_report_arguments(
         add_command("report", description="One HTML page that needs no network.", epilog=REPORT_EXAMPLES)
+    )
+    add_layers_arguments(
+        add_command("layers", description="A model's distinct layers, for --layers.", epilog=LAYERS_EXAMPLES)
     )
     return parser
 

@@ -37,6 +37,7 @@ COMPARISONS = {
 }
 PAGE = FileKind("a page of clvet report", rb"(?s)\s*<!DOCTYPE html>.*img-src data:; script-src 'sha256-")
 TABLE = FileKind("a table of clvet report", rb"file,started,kind,level,")
+LAYERS = FileKind("a file of clvet layers", rb'\{\s*"written_by": "clvet layers"')
 PLOTS = {
     "svg": FileKind("an SVG plot", rb"(?s)<\?xml .*Produced by GNUPLOT"),
     "png": FileKind("a PNG picture", rb"\x89PNG"),
@@ -60,6 +61,10 @@ def inherited_descriptor(path: str) -> int | None:
             if writable and os.path.samestat(os.stat(path), os.stat(descriptor)):
                 return descriptor
     return None
+
+
+def is_standard_output(path: str) -> bool:
+    return os.path.samestat(os.stat(path), os.stat(sys.stdout.fileno()))
 
 
 class OutputGuard:

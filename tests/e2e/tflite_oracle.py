@@ -11,6 +11,7 @@ from conftest import BUILD
 
 TENSOR_TYPES = {
     "float32": schema.TensorType.FLOAT32,
+    "int16": schema.TensorType.INT16,
     "int32": schema.TensorType.INT32,
     "uint8": schema.TensorType.UINT8,
     "int8": schema.TensorType.INT8,
@@ -64,8 +65,8 @@ def describe_operator(input_count, options_name, options):
     return operator
 
 
-def run_operator(name, inputs, output, options_name=None, **options):
-    """run_operator("CONV_2D", [image, weights, bias], output, "Conv2DOptions", strideH=1, ...)"""
+def operator_model(name, inputs, output, options_name=None, **options):
+    """All its operands are constants."""
     code = schema.OperatorCodeT()
     code.builtinCode = getattr(schema.BuiltinOperator, name)
     code.deprecatedBuiltinCode = min(code.builtinCode, 127)
@@ -80,11 +81,20 @@ def run_operator(name, inputs, output, options_name=None, **options):
     model.buffers = [schema.BufferT() for _ in range(len(inputs) + 2)]
     for buffer, tensor in zip(model.buffers[1:], inputs, strict=False):
         buffer.data = np.frombuffer(tensor.values.tobytes(), np.uint8)
+    return model
 
+
+def pack(model):
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+    return bytes(builder.Output())
+
+
+def run_operator(name, inputs, output, options_name=None, **options):
+    """run_operator("CONV_2D", [image, weights, bias], output, "Conv2DOptions", strideH=1, ...)"""
+    model = operator_model(name, inputs, output, options_name, **options)
     interpreter = Interpreter(
-        model_content=bytes(builder.Output()), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
+        model_content=pack(model), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
     )
     interpreter.allocate_tensors()
     interpreter.invoke()

@@ -9,9 +9,10 @@
 enum {
     MOST_LAYERS = 1000,
     MOST_SIZE = 1 << 20,
-    MOST_STEP = 255,
+    MOST_STEP = 1 << 12,
     MOST_PADDING = 1 << 16,
-    MOST_TAPS = 1 << 20
+    MOST_TAPS = 1 << 20,
+    MOST_SPAN = 1 << 30
 };
 
 enum { REQUIRED = -1 };
@@ -72,15 +73,16 @@ static int32_t take_size(struct reader *r, const char *field, int fallback)
     return value ? whole_number(r, field, value, 1, MOST_SIZE) : MAX(fallback, 1);
 }
 
-/* One number for both axes, or [y, x]. */
-static void take_pair(struct reader *r, const char *field, bool required, int32_t *y, int32_t *x)
+/* One number for both axes, or [y, x]. The default is `least`. */
+static void take_pair(struct reader *r, const char *field, bool required, int least, int most, int32_t *y,
+                      int32_t *x)
 {
     const cJSON *value = take(r, field, required);
     bool pair = cJSON_IsArray(value);
     if (pair && cJSON_GetArraySize(value) != 2)
         refuse(r, field, "must be one number, or [vertical, horizontal]");
-    *y = value ? whole_number(r, field, pair ? cJSON_GetArrayItem(value, 0) : value, 1, MOST_STEP) : 1;
-    *x = value ? whole_number(r, field, pair ? cJSON_GetArrayItem(value, 1) : value, 1, MOST_STEP) : 1;
+    *y = value ? whole_number(r, field, pair ? cJSON_GetArrayItem(value, 0) : value, least, most) : least;
+    *x = value ? whole_number(r, field, pair ? cJSON_GetArrayItem(value, 1) : value, least, most) : least;
 }
 
 /* An index into `words`; 0 where the field is absent. */
@@ -119,14 +121,30 @@ static enum padding take_padding(struct reader *r, struct convolution *c)
     return PADDING_EXPLICIT;
 }
 
+/* More pixels at the end of a transposed convolution's output, as PyTorch and ONNX have them. */
+static void take_output_padding(struct reader *r, struct convolution *c)
+{
+    int32_t y, x;
+    take_pair(r, "output_padding", false, 0, MOST_PADDING, &y, &x);
+    c->y.after -= y;
+    c->x.after -= x;
+    convolution_pad(c, PADDING_EXPLICIT);
+}
+
 static void take_window(struct reader *r, struct convolution *c)
 {
     c->y.in = take_size(r, "height", REQUIRED);
     c->x.in = take_size(r, "width", REQUIRED);
-    take_pair(r, "kernel", true, &c->y.kernel, &c->x.kernel);
-    take_pair(r, "stride", false, &c->y.stride, &c->x.stride);
-    take_pair(r, "dilation", false, &c->y.dilation, &c->x.dilation);
+    take_pair(r, "kernel", true, 1, MOST_STEP, &c->y.kernel, &c->x.kernel);
+    take_pair(r, "stride", false, 1, MOST_STEP, &c->y.stride, &c->x.stride);
+    take_pair(r, "dilation", false, 1, MOST_STEP, &c->y.dilation, &c->x.dilation);
+    if (c->transposed && MAX((int64_t)c->y.in * c->y.stride, (int64_t)c->x.in * c->x.stride) > MOST_SPAN) {
+        refuse(r, "stride", "spreads the input over more than %d pixels", MOST_SPAN);
+        return;
+    }
     convolution_pad(c, take_padding(r, c));
+    if (c->transposed)
+        take_output_padding(r, c);
     if (c->y.out < 1 || c->x.out < 1)
         refuse(r, c->transposed ? "padding" : "kernel", "leaves no output from an input of %dx%d", c->y.in,
                c->x.in);
@@ -148,6 +166,19 @@ static void take_channels(struct reader *r, enum layer_kind kind, struct convolu
     if (c->in_channels % c->groups || c->out_channels % c->groups)
         refuse(r, "groups", "must divide both the %d channels and the %d outputs", c->in_channels,
                c->out_channels);
+}
+
+/* What the model's own runtime gives, so that a layer is never quietly another than the model's. */
+static void take_output_shape(struct reader *r, const struct convolution *c)
+{
+    const cJSON *value = take(r, "output_shape", false);
+    const int32_t sizes[] = { c->batch, c->y.out, c->x.out, c->out_channels };
+    bool agrees = cJSON_IsArray(value) && cJSON_GetArraySize(value) == COUNT_OF(sizes);
+    for (int i = 0; agrees && i < (int)COUNT_OF(sizes); i++)
+        agrees = cJSON_GetNumberValue(cJSON_GetArrayItem(value, i)) == sizes[i];
+    if (value && !agrees)
+        refuse(r, "output_shape", "must be [%d, %d, %d, %d], which the other fields give, or be left out",
+               sizes[0], sizes[1], sizes[2], sizes[3]);
 }
 
 static struct layer take_layer(struct reader *r)
@@ -172,6 +203,8 @@ static struct layer take_layer(struct reader *r)
         take_window(r, &layer.shape);
     if (convolution_taps(&layer.shape) > MOST_TAPS)
         refuse(r, "kernel", "and \"channels\" make sums of more than %d products", MOST_TAPS);
+    take_output_shape(r, &layer.shape);
+    take(r, "note", false);
     if (r->fields->child)
         refuse(r, r->fields->child->string, "is not a field of a %s layer", kinds[layer.kind]);
     return layer;
