@@ -24,7 +24,7 @@ _clvet() {
         words=$("$program" "$command" --help 2>/dev/null | grep -oE '^ +(-[a-z][^,]*, )?--[a-z-]+' | grep -oE -- '--.*')
     elif [[ $previous == -* ]] && "$program" "$command" --help 2>/dev/null | grep -qE -- " $previous(, --[a-z-]+)? [A-Z{]"; then
         return # the option's value: a file, if anything
-    elif [[ $command == run || $command == list ]]; then
+    elif [[ $command == run || $command == list || $command == describe ]]; then
         words=$(_clvet_names "$program" "$current")
     elif [[ $command == bench ]]; then
         words=$(_clvet_names "$program" "$current" --bench)

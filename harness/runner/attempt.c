@@ -148,7 +148,7 @@ static char *last_words(const char *log)
 
 static struct outcome outcome_of_hang(struct process *worker, double timeout)
 {
-    struct backtrace backtrace = backtrace_take(worker->pid, 0);
+    struct backtrace backtrace = backtrace_take(worker->pid, 0, NULL);
     const char *call = flight_call(worker->flight, 0);
     struct outcome hang = { STATUS_TIMEOUT, KIND_HANG,
                             .failure = { .call = copy_text(call), .backtrace = copy_text(backtrace.text) } };

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FRAMES = 32, MOST_THREADS = 64, FRAMES_IN_A_CAUSE = 2 };
+enum { MOST_FRAMES = 32, MOST_OWN_FRAMES = 3, MOST_THREADS = 64, FRAMES_IN_A_CAUSE = 2 };
 
 struct frame {
     const char *path; /* NULL for code that no file holds */
@@ -55,7 +55,11 @@ static const char *file_name(const char *path)
 
 static void append_frames(char **text, const struct stack *stack)
 {
+    size_t own = 0;
     for (const struct frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        own = frame->path && !strstr(file_name(frame->path), ".so") ? own + 1 : 0;
+        if (own > MOST_OWN_FRAMES)
+            break;
         if (frame->path)
             append_text(text, "%s+%#" PRIx64, file_name(frame->path), frame->offset);
         else
@@ -79,7 +83,7 @@ static bool is_runtime(const char *name)
 }
 
 /* A kernel's own file and name differ from test to test, though the defect may not. */
-static char *place_of(const struct stack *stack)
+static char *place_of(const struct stack *stack, const char *call)
 {
     char *place = NULL;
     size_t taken = 0;
@@ -87,10 +91,16 @@ static char *place_of(const struct stack *stack)
         const char *name = frame->path ? file_name(frame->path) : "";
         if (is_runtime(name))
             continue;
-        if (!starts_with(name, "lib"))
-            return place ? place : format_text("%s", strstr(name, ".so") || !*name ? "a kernel" : name);
+        if (!starts_with(name, "lib") && (strstr(name, ".so") || !*name))
+            return place ? place : format_text("a kernel");
+        if (!starts_with(name, "lib")) { /* back in clvet, so the call itself is the caller */
+            append_text(&place, "%s%s", taken ? " < " : "", call ? call : name);
+            break;
+        }
         if (frame->symbol)
             append_text(&place, "%s%.80s", taken ? " < " : "", frame->symbol);
+        else if (!taken) /* the caller's offset stands for the function, wherever in it the fault is */
+            append_text(&place, "%s", name);
         else
             append_text(&place, "%s%s+%#" PRIx64, taken ? " < " : "", name, frame->offset);
         if (++taken == FRAMES_IN_A_CAUSE)
@@ -140,7 +150,7 @@ static int find_debuginfo(Dwfl_Module *module, void **user, const char *name, Dw
                : dwfl_build_id_find_debuginfo(module, user, name, base, file, link, checksum, found);
 }
 
-struct backtrace backtrace_take(pid_t process, pid_t thread_id)
+struct backtrace backtrace_take(pid_t process, pid_t thread_id, const char *call)
 {
     static const Dwfl_Callbacks callbacks = { .find_elf = dwfl_linux_proc_find_elf,
                                               .find_debuginfo = find_debuginfo };
@@ -157,7 +167,7 @@ struct backtrace backtrace_take(pid_t process, pid_t thread_id)
     if (!stack.has_signal)
         drop_exit_handler(&stack);
     append_frames(&backtrace.text, &stack);
-    backtrace.place = place_of(&stack);
+    backtrace.place = place_of(&stack, call);
     if (!backtrace.text)
         backtrace.text = format_text("none, as the worker could not be traced: %s", dwfl_errmsg(-1));
     dwfl_end(stack.dwfl);

@@ -8,6 +8,6 @@ struct backtrace {
     char *place; /* the first frames outside the C library, for a failure's cause; may be NULL */
 };
 
-/* Of that thread, or of every thread if `thread_id` is 0. */
-struct backtrace backtrace_take(pid_t process, pid_t thread_id);
+/* Of that thread, or of every thread if `thread_id` is 0. `call` is the one in flight, or NULL. */
+struct backtrace backtrace_take(pid_t process, pid_t thread_id, const char *call);
 void backtrace_free(struct backtrace *backtrace);

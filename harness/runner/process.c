@@ -234,7 +234,7 @@ static void see_to_dying_thread(struct process *process)
         return;
     if (!process->backtrace.text) { /* later ones are of handlers that pass the signal on */
         process->dying_call = flight_call(process->flight, thread);
-        process->backtrace = backtrace_take(process->pid, thread);
+        process->backtrace = backtrace_take(process->pid, thread, process->dying_call);
     }
     process->flight->dying_thread = 0;
 }

@@ -208,13 +208,15 @@ static void add_test(struct math_subject c)
 {
     const bool full_size = standard_samples(c) == TWO_TO(24) && c.mode != MODE_EDGE;
     const bool exact = c.builtin->ulp[SINGLE] == ROUNDED;
-    char *group = math_group(c), *limit = describe_limit(c);
+    char *group = math_group(c), *limit = describe_limit(c),
+         *subject = format_text("math/%s", c.builtin->name);
     catalog_add(
         (struct test_definition){ .run = run,
                                   .never_smoke = c.mode == MODE_EDGE,
                                   .why = modes[c.mode].why,
                                   .spec = modes[c.mode].spec,
                                   .limit = limit,
+                                  .subject = subject,
                                   .needs = scalars[c.type].needs,
                                   .parameters = PARAMETERS(struct math_subject, c.builtin, c.type, c.mode),
                                   .smoke = is_smoke(c),
@@ -227,6 +229,7 @@ static void add_test(struct math_subject c)
                                                                          : 10,
                                   .group = group },
         "math/%s/%s%s", c.builtin->name, scalars[c.type].name, mode_suffix(c.mode));
+    free(subject);
     free(limit);
     free(group);
 }

@@ -1,11 +1,14 @@
 """The loop of fixing: causes, hints, describe, and the options that narrow a run."""
 
+import os
+import re
 import shutil
 import subprocess
 from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
+from conftest import ROOT
 
 FEW = "toy/plain/0[0-5]"
 ORDERS = {
@@ -92,3 +95,20 @@ def test_describe_gives_rule_limit_clause_and_cases(clvet):
 def test_describe_gives_the_source_as_compiled(toy):
     text = toy("describe", "toy/kernel/option", "--source", "--build-options", "-DFACTOR=1").stdout
     assert "Options: -cl-std=CL1.2 -DFACTOR=1" in text and "out[i] = i * FACTOR;" in text
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+def test_guide_leads_from_a_red_job_to_two_reports(clvet):
+    section = (ROOT / "docs/guide.md").read_text().split("## Debugging a failure")[1].split("\n## ")[0]
+    commands = "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL)).splitlines()
+    env = clvet.environment(stack="pocl3", env={"PATH": f"{clvet.binary.parent}:{os.environ['PATH']}"})
+    run, describe, source, gdb, repro, report, again = (
+        subprocess.run(line, shell=True, cwd=clvet.folder, env=env, capture_output=True, text=True)
+        for line in commands
+    )
+    assert run.returncode == 1 and "2 likely causes" in run.stdout and "in clEnqueueFillImage" in run.stdout
+    assert "4 ULP" in describe.stdout and "sin(a)" in source.stdout
+    assert "SIGSEGV" in gdb.stdout and "libpocl" in gdb.stdout
+    assert repro.returncode == 0 and "2 of 2 causes" in repro.stdout
+    assert "cl-program-tester repro.cl" in report.stdout and "    WRONG" in report.stdout
+    assert again.returncode == 1 and "not complete" in again.stdout
