@@ -5,7 +5,8 @@ target_link_libraries(clvet_harness PUBLIC clvet_reference PkgConfig::OPENCL Pkg
 target_compile_definitions(clvet_harness PUBLIC CLVET_VERSION="${PROJECT_VERSION}")
 # The loader's functions are looked up at run time, so nothing else would keep it among the libraries.
 target_link_options(clvet_harness INTERFACE LINKER:--no-as-needed)
-set_source_files_properties(calls/calls.c repro/special.c PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
+set_source_files_properties(calls/calls.c repro/special.c repro/special_extensions.c
+                            PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
 
 # An object library, because each command registers itself.
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)

@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "harness/calls/extensions.h"
+
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <stdbool.h>

@@ -63,14 +63,25 @@
 #define BINARIES    (const unsigned char **, binaries, PARAMETER_ADDRESSES, binaries, count, "const unsigned char *", sizeof(void *), sizes)
 /* CL_PROGRAM_BINARIES is given the addresses at which to leave its answer. */
 #define PROGRAM_ANSWER (void *, value, query == CL_PROGRAM_BINARIES ? PARAMETER_BINARY_PLACES : PARAMETER_ANSWER, value, room, .object = program)
-#define EXEC_INFO   (const void *, value, setting == CL_KERNEL_EXEC_INFO_SVM_PTRS ? PARAMETER_ADDRESSES : PARAMETER_BYTES, value, \
-                     setting == CL_KERNEL_EXEC_INFO_SVM_PTRS ? size / sizeof(void *) : size, "void *", sizeof(void *))
+#define EXEC_INFO   (const void *, value, lists_addresses(setting) ? PARAMETER_ADDRESSES : PARAMETER_BYTES, value, \
+                     lists_addresses(setting) ? size / sizeof(void *) : size, "void *", sizeof(void *))
 #define MAP_BUFFER_PARAMETERS QUEUE, CHANGED(cl_mem, buffer), BLOCKS, BITS(cl_map_flags, flags), SIZE(offset), SIZE(size), EVENTS
 #define MAP_IMAGE_PARAMETERS(row, slice) QUEUE, CHANGED(cl_mem, image), BLOCKS, BITS(cl_map_flags, flags), AREA, row, slice, EVENTS
 
+#define SEMAPHORES  NUMBER(cl_uint, count), (const cl_semaphore_khr *, semaphores, PARAMETER_CHANGED_OBJECTS, semaphores, count, "cl_semaphore_khr", sizeof(void *)), \
+                    NUMBERS(cl_semaphore_payload_khr, payloads, count)
+#define ALLOCATION  PROPERTIES(cl_mem_properties_intel), SIZE(size), NUMBER(cl_uint, alignment)
+#define QUEUES      OBJECTS(cl_command_queue, count, queues)
+#define HANDLES(name, count) (void *const *, name, PARAMETER_OBJECTS, name, count, "void *", sizeof(void *))
+#define RECORDING   CHANGED(void *, commands), QUEUE
+/* Sync points differ between drivers. Where they stay in memory from test_alloc(), a reproducer uses its own. */
+#define SYNC_POINTS NUMBER(cl_uint, waits), HOST_IN(const void *, wait_list, waits * sizeof(cl_uint)), OUT(cl_uint, point), OUT_OBJECTS(void *, handle, 1)
+#define UPDATE_PARAMETERS(code) CHANGED(void *, commands), NUMBER(cl_uint, count), NUMBERS(cl_uint, types, count), \
+                    CODE(const struct dispatch_update *const *, updates, code)
+
 /* EACH(F, (a...), (b...)) is F(a...), F(b...) */
-#define EACH(F, ...) EACH_OF(__VA_ARGS__, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(F, __VA_ARGS__)
-#define EACH_OF(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, count, ...) EACH_##count
+#define EACH(F, ...) EACH_OF(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(F, __VA_ARGS__)
+#define EACH_OF(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, count, ...) EACH_##count
 #define EACH_1(F, first) F first
 #define EACH_2(F, first, ...) F first, EACH_1(F, __VA_ARGS__)
 #define EACH_3(F, first, ...) F first, EACH_2(F, __VA_ARGS__)
@@ -86,6 +97,7 @@
 #define EACH_13(F, first, ...) F first, EACH_12(F, __VA_ARGS__)
 #define EACH_14(F, first, ...) F first, EACH_13(F, __VA_ARGS__)
 #define EACH_15(F, first, ...) F first, EACH_14(F, __VA_ARGS__)
+#define EACH_16(F, first, ...) F first, EACH_15(F, __VA_ARGS__)
 
 #define DECLARED(type, name, ...) type name
 #define NAMED(type, name, ...) name

@@ -9,7 +9,8 @@
  *
  * Traits are fields of struct call. parameters.h has the parameters. A name that ends in KHR, EXT or INTEL is
  * looked up on the platform. What follows an underscore is not part of the symbol: it tells apart the
- * revisions of a provisional function, whose rows then use only types that every header has.
+ * revisions of a provisional function, whose rows then use only types that every header has, and whose
+ * prototypes are in extensions.h.
  */
 /* clang-format off */
 
@@ -36,7 +37,7 @@ CALL(clReleaseContext, (), COUNTED(cl_context))
 CALL(clGetContextInfo, (), CONTEXT, QUERY)
 CALL(clSetContextDestructorCallback, (), CHANGED(cl_context, context), CALLBACK(context_callback))
 MAKE(clCreateCommandQueue, cl_command_queue, "queue", (), CONTEXT, DEVICE, BITS(cl_command_queue_properties, flags))
-MAKE(clCreateCommandQueueWithProperties, cl_command_queue, "queue", (), CONTEXT, DEVICE, PROPERTIES(cl_queue_properties))
+MAKE(clCreateCommandQueueWithProperties, cl_command_queue, "queue", (.orders = makes_default_queue(properties)), CONTEXT, DEVICE, PROPERTIES(cl_queue_properties))
 CALL(clSetDefaultDeviceCommandQueue, (.orders = true), CONTEXT, DEVICE, QUEUE)
 CALL(clSetCommandQueueProperty, (), CHANGED(cl_command_queue, queue), BITS(cl_command_queue_properties, flags), NUMBER(cl_bool, enable), OUT(cl_command_queue_properties, old))
 CALL(clRetainCommandQueue, (), COUNTED(cl_command_queue))
@@ -143,3 +144,58 @@ CALL(clEnqueueBarrierWithWaitList, (.orders = true), QUEUE, EVENTS)
 CALL(clEnqueueMarker, (.orders = true), QUEUE, EVENT_PLACE)
 CALL(clEnqueueBarrier, (.orders = true), QUEUE)
 CALL(clEnqueueWaitForEvents, (.orders = true), QUEUE, OBJECTS(cl_event, count, events))
+
+/* ---- Extensions of queues, kernels and buffers ---- */
+MAKE(clCreateCommandQueueWithPropertiesKHR, cl_command_queue, "queue", (), CONTEXT, DEVICE, PROPERTIES(cl_queue_properties_khr))
+CALL(clGetKernelSuggestedLocalWorkSizeKHR, (), QUEUE, CONFIGURED, NUMBER(cl_uint, dimensions), NUMBERS(size_t, offset, dimensions), NUMBERS(size_t, global, dimensions), ANSWER(size_t *, local, dimensions * sizeof *local))
+SPECIAL(clSetKernelArgDevicePointerEXT_1_0_2, cl_int, KERNEL, NUMBER(cl_uint, index), BITS(cl_ulong, address))
+
+/* ---- Semaphores ---- */
+MAKE(clCreateSemaphoreWithPropertiesKHR, cl_semaphore_khr, "semaphore", (), CONTEXT, PROPERTIES(cl_semaphore_properties_khr))
+CALL(clRetainSemaphoreKHR, (), COUNTED(cl_semaphore_khr))
+CALL(clReleaseSemaphoreKHR, (), COUNTED(cl_semaphore_khr))
+CALL(clGetSemaphoreInfoKHR, (), OBJECT(cl_semaphore_khr, semaphore), QUERY)
+CALL(clEnqueueSignalSemaphoresKHR, (.orders = true), QUEUE, SEMAPHORES, EVENTS)
+CALL(clEnqueueWaitSemaphoresKHR, (.orders = true), QUEUE, SEMAPHORES, EVENTS)
+
+/* ---- Intel's unified shared memory ---- */
+SPECIAL(clHostMemAllocINTEL, void *, CONTEXT, ALLOCATION, ERROR_PLACE)
+SPECIAL(clDeviceMemAllocINTEL, void *, CONTEXT, DEVICE, ALLOCATION, ERROR_PLACE)
+SPECIAL(clSharedMemAllocINTEL, void *, CONTEXT, DEVICE, ALLOCATION, ERROR_PLACE)
+CALL(clMemFreeINTEL, (.releases = memory), CONTEXT, HOST_OUT(void *, memory, 1))
+CALL(clMemBlockingFreeINTEL, (.releases = memory), CONTEXT, HOST_OUT(void *, memory, 1))
+CALL(clGetMemAllocInfoINTEL, (), CONTEXT, HOST_IN(const void *, memory, 1), QUERY)
+CALL(clSetKernelArgMemPointerINTEL, (.step = setting_step(kernel, index, memory ? host_region(memory, 1) : NULL)), KERNEL, NUMBER(cl_uint, index), HOST_IN(const void *, memory, 1))
+CALL(clEnqueueMemcpyINTEL, (.settles = blocks), QUEUE, BLOCKS, HOST_OUT(void *, to, size), HOST_IN(const void *, from, size), SIZE(size), EVENTS)
+CALL(clEnqueueMemFillINTEL, (), QUEUE, HOST_OUT(void *, to, size), BYTES(pattern, period), SIZE(period), SIZE(size), EVENTS)
+CALL(clEnqueueMigrateMemINTEL, (.orders = true), QUEUE, HOST_IN(const void *, memory, size), SIZE(size), BITS(cl_mem_migration_flags, flags), EVENTS)
+
+/* ---- Command buffers ---- */
+MAKE(clCreateCommandBufferKHR_0_9_0, void *, "commands", (), QUEUES, PROPERTIES(cl_ulong))
+MAKE(clRemapCommandBufferKHR_0_9_0, void *, "commands", (.cloned = traced_find(commands)), OBJECT(void *, commands), NUMBER(cl_bool, automatic), QUEUES, NUMBER(cl_uint, handle_count), HANDLES(handles, handle_count), OUT_OBJECTS(void *, new_handles, handle_count))
+CALL(clFinalizeCommandBufferKHR_0_9_0, (), CHANGED(void *, commands))
+CALL(clRetainCommandBufferKHR_0_9_0, (), COUNTED(void *))
+CALL(clReleaseCommandBufferKHR_0_9_0, (), COUNTED(void *))
+CALL(clEnqueueCommandBufferKHR_0_9_0, (), QUEUES, (void *, commands, PARAMETER_LAUNCHED, commands), EVENTS)
+CALL(clGetCommandBufferInfoKHR_0_9_0, (), OBJECT(void *, commands), QUERY)
+CALL(clGetMutableCommandInfoKHR_0_9_0, (), OBJECT(void *, command), QUERY)
+SPECIAL(clUpdateMutableCommandsKHR_0_9_2, cl_int, UPDATE_PARAMETERS(NULL))
+CALL(clCommandNDRangeKernelKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), CONFIGURED, NUMBER(cl_uint, dimensions), NUMBERS(size_t, offset, dimensions), NUMBERS(size_t, global, dimensions), NUMBERS(size_t, local, dimensions), SYNC_POINTS)
+CALL(clCommandBarrierWithWaitListKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, SYNC_POINTS)
+CALL(clCommandBarrierWithWaitListKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), SYNC_POINTS)
+CALL(clCommandCopyBufferKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, FROM_TO, SIZE(from_offset), SIZE(to_offset), SIZE(size), SYNC_POINTS)
+CALL(clCommandCopyBufferKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), FROM_TO, SIZE(from_offset), SIZE(to_offset), SIZE(size), SYNC_POINTS)
+CALL(clCommandCopyBufferRectKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, FROM_TO, BOX, SYNC_POINTS)
+CALL(clCommandCopyBufferRectKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), FROM_TO, BOX, SYNC_POINTS)
+CALL(clCommandCopyBufferToImageKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, FROM_TO, SIZE(offset), AREA, SYNC_POINTS)
+CALL(clCommandCopyBufferToImageKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), FROM_TO, SIZE(offset), AREA, SYNC_POINTS)
+CALL(clCommandCopyImageKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, FROM_TO, TRIPLE(from_origin), AREA, SYNC_POINTS)
+CALL(clCommandCopyImageKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), FROM_TO, TRIPLE(from_origin), AREA, SYNC_POINTS)
+CALL(clCommandCopyImageToBufferKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, FROM_TO, AREA, SIZE(offset), SYNC_POINTS)
+CALL(clCommandCopyImageToBufferKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), FROM_TO, AREA, SIZE(offset), SYNC_POINTS)
+CALL(clCommandFillBufferKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, CHANGED(cl_mem, buffer), BYTES(pattern, period), SIZE(period), SIZE(offset), SIZE(size), SYNC_POINTS)
+CALL(clCommandFillBufferKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), CHANGED(cl_mem, buffer), BYTES(pattern, period), SIZE(period), SIZE(offset), SIZE(size), SYNC_POINTS)
+CALL(clCommandFillImageKHR_0_9_0, (.recorded_in = traced_find(commands)), RECORDING, CHANGED(cl_mem, image), NUMBERS_AT(const void *, cl_uint, colour, 4), AREA, SYNC_POINTS)
+CALL(clCommandFillImageKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), CHANGED(cl_mem, image), NUMBERS_AT(const void *, cl_uint, colour, 4), AREA, SYNC_POINTS)
+CALL(clCommandSVMMemcpyKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), HOST_IN(void *, to, size), HOST_IN(const void *, from, size), SIZE(size), SYNC_POINTS)
+CALL(clCommandSVMMemFillKHR_0_9_5, (.recorded_in = traced_find(commands)), RECORDING, PROPERTIES(cl_ulong), HOST_IN(void *, to, size), BYTES(pattern, period), SIZE(period), SIZE(size), SYNC_POINTS)

@@ -5,6 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The command buffer of the call that is being written, or NULL. */
+static struct traced *recording;
+
+/* A command buffer has settings as a kernel has, so that running it uses and changes what they name. */
+static void record_use(struct traced *object)
+{
+    if (!recording || !object || object == recording)
+        return;
+    struct traced *setting = allocate(1, sizeof *setting);
+    memcpy(setting->name, recording->name, sizeof setting->name);
+    setting->backing = object;
+    recording->settings = reallocate(recording->settings, recording->setting_count + 1, sizeof setting);
+    recording->settings[recording->setting_count++] = setting;
+}
+
 /* Memory objects may lie in host memory, which the host may have written, and the device now may. */
 static void mention_object(cJSON *step, struct traced *object, bool changes)
 {
@@ -12,6 +27,7 @@ static void mention_object(cJSON *step, struct traced *object, bool changes)
         if (part->size)
             host_update(part, changes);
     step_mention(step, object, changes);
+    record_use(object);
 }
 
 /* An object that no traced call made leaves a name that nothing declares, which the supervisor notices. */
@@ -54,6 +70,7 @@ static char *host_place(cJSON *step, const void *pointer, size_t size, bool writ
     struct traced *region = host_region(pointer, size);
     host_update(region, written);
     step_mention(step, region, written);
+    record_use(region);
     return host_address(region, pointer);
 }
 
@@ -78,8 +95,9 @@ static char *element_text(cJSON *step, const struct parameter *p, size_t index)
         return format_text("NULL");
     if (p->kind == PARAMETER_ADDRESSES)
         return host_place(step, pointer, p->sizes ? p->sizes[index] : 1, false);
-    return p->kind == PARAMETER_TEXTS ? c_string(pointer)
-                                      : format_text("%s", object_name(step, pointer, false));
+    return p->kind == PARAMETER_TEXTS
+               ? c_string(pointer)
+               : format_text("%s", object_name(step, pointer, p->kind == PARAMETER_CHANGED_OBJECTS));
 }
 
 /* C has no empty array. A list of counts among properties ends in two zeros. */
@@ -176,6 +194,12 @@ static char *argument_text(struct call *call, size_t index)
     }
 }
 
+char *call_argument(struct call *call, struct parameter parameter)
+{
+    recording = call->recorded_in;
+    return argument_text(&(struct call){ .parameters = &parameter, .step = call->step }, 0);
+}
+
 /* An extension's function is called through its address. */
 static char *function_text(const struct call *call)
 {
@@ -192,6 +216,7 @@ void call_begin(struct call *call)
 {
     if (!call->step)
         call->step = step_new();
+    recording = call->recorded_in;
     char *text = function_text(call);
     bool gives_error = false;
     for (size_t i = 0; call->types[i]; i++) {

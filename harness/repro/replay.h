@@ -138,6 +138,28 @@ static inline void *extension(const char *function)
     return address;
 }
 
+/* Of cl_ext_buffer_device_address. */
+static inline unsigned char *device_address(cl_mem buffer)
+{
+    cl_ulong address = 0;
+    CHECK(clGetMemObjectInfo(buffer, 0x5001, sizeof address, &address, NULL));
+    return (unsigned char *)(uintptr_t)address;
+}
+
+/* cl_mutable_dispatch_arg_khr and cl_mutable_dispatch_config_khr, which differ between headers. */
+struct dispatch_setting {
+    cl_uint which;
+    size_t size;
+    const void *value;
+};
+
+struct dispatch_update {
+    void *command;
+    cl_uint argument_count, svm_count, exec_info_count, dimensions;
+    const struct dispatch_setting *arguments, *svm_arguments, *exec_infos;
+    const size_t *offset, *global, *local;
+};
+
 /* Room for the one binary of a program. */
 static inline unsigned char **binary_places(cl_program program)
 {

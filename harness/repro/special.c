@@ -90,6 +90,20 @@ cJSON *setting_step(cl_kernel handle, cl_uint index, struct traced *memory)
     return step;
 }
 
+bool makes_default_queue(const cl_queue_properties *properties)
+{
+    for (; properties && *properties; properties += 2)
+        if (properties[0] == CL_QUEUE_PROPERTIES && properties[1] & CL_QUEUE_ON_DEVICE_DEFAULT)
+            return true;
+    return false;
+}
+
+bool lists_addresses(cl_kernel_exec_info setting)
+{
+    return setting == CL_KERNEL_EXEC_INFO_SVM_PTRS || setting == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL ||
+           (setting == KERNEL_EXEC_INFO_DEVICE_PTRS_EXT && sizeof(void *) == sizeof(cl_ulong));
+}
+
 /* ---- The SPECIAL rows ---- */
 
 static void *write_address_query(const char *call, const char *name, void *address)

@@ -59,6 +59,8 @@ void trace_start(const char *folder, const struct device *device);
 /* Host memory that is zero now. A call that points into it is replayed on a copy of all of it. */
 void trace_allocation(void *memory, size_t size);
 void trace_release(void *memory);
+/* A buffer's CL_MEM_DEVICE_ADDRESS_EXT, so that later calls are written with the reproducer's own. */
+void trace_device_address(cl_mem buffer, cl_ulong address, size_t size);
 /* A search through many inputs is written down only up to a budget, which is enough to catch a crash. */
 void trace_search(bool begins);
 

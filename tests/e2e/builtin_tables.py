@@ -1,7 +1,7 @@
 """The builtins that have no test of their own name. * stands for any text, and name(type) for one overload.
 
 clang declares some builtins in the compiler and not in its header, so they are in neither table. Of those,
-printf, to_global, to_local and to_private are tested; enqueue_kernel, the kernel queries and pipes are not.
+only the two queries of a block's sub-groups are not tested.
 """
 
 # How the names of some tests start, and the builtins that they cover.
@@ -29,6 +29,11 @@ TESTED_ELSEWHERE = {
         "get_image_width get_image_height get_image_depth get_image_dim get_image_array_size "
         "get_image_channel_data_type get_image_channel_order"
     ),
+    "api/device_enqueue": (
+        "enqueue_marker get_default_queue ndrange_?D create_user_event retain_event release_event "
+        "is_valid_event set_user_event_status capture_event_profiling_info"
+    ),
+    "api/pipes": "is_valid_reserve_id",
     "math/nan": "nan(u*)",
     "integer/dot_4x8packed integer/dot_acc_sat_4x8packed": "dot_4x8packed* dot_acc_sat_4x8packed*",
     "convert/vstorea_half": "vstorea_half*_rt?",
@@ -38,11 +43,6 @@ TESTED_ELSEWHERE = {
 LEFT_OUT = [
     # Other names for reinterpreting as a 32-bit or 64-bit integer, which is tested.
     "as_size_t as_ptrdiff_t as_intptr_t as_uintptr_t",
-    # Device-side enqueue, which is optional in OpenCL 3.0, has no suite.
-    "enqueue_marker get_default_queue ndrange_?D create_user_event retain_event release_event "
-    "is_valid_event set_user_event_status capture_event_profiling_info",
-    # Pipes, which are optional in OpenCL 3.0, have no suite.
-    "is_valid_reserve_id",
     # Mipmapped images are an extension with no tests, and multisampled ones come only from OpenGL.
     "get_image_num_mip_levels get_image_num_samples",
     # Vendor extensions that none of the stacks on which clvet is checked offers.
