@@ -295,18 +295,3 @@ void bench_add(struct test_definition about, enum unit unit, bench_setup *setup,
     about.benchmark = true;
     catalog_add(about, "%s", benchmark->name);
 }
-
-size_t bench_size_beyond_cache(struct test *t)
-{
-    const struct device *device = test_device(t);
-    if (test_level(t) == LEVEL_SMOKE)
-        return 64 << 10;
-
-    /* GPUs' drivers tend to report their first level of cache, not their last. */
-    cl_ulong size = device->type & CL_DEVICE_TYPE_CPU ? 64 << 20 : 256 << 20;
-    while (size < 4 * device->cache_size && size < 512 << 20)
-        size *= 2;
-    while (size > 1 && (size + GUARD_SIZE > device->max_allocation || size > device->global_memory / 8))
-        size /= 2;
-    return size;
-}

@@ -88,6 +88,3 @@ void bench_add(struct test_definition about, enum unit unit, bench_setup *setup,
  * may call it too.
  */
 double bench_estimate(struct test *t, const struct work *work);
-
-/* Bytes for each of a few buffers, a power of two: past the caches, within limits, small at smoke level. */
-size_t bench_size_beyond_cache(struct test *t);

@@ -1,6 +1,7 @@
 /* atomic/lock/MODE/PLACEMENT: atomics order the plain loads and stores around them. */
 #include "harness/test/expect.h"
 #include "suites/atomic/model.h"
+#include "suites/engines/pass.h"
 
 enum {
     ROUNDS = 16,
@@ -86,11 +87,11 @@ static size_t judge_lock(struct test *t, const struct lock *lock)
     return holders;
 }
 
-static void test_lock(struct test *t)
+static double contend(struct test *t, size_t groups, const void *context)
 {
     const enum placement placement = TEST_PARAMETERS(t, struct lock_test)->placement;
-    cl_kernel kernel = lock_kernel(t, test_definition(t)->row, placement);
-    const size_t group_size = test_group_size(t, kernel, 128), groups = test_size(t, 2, 256, 4096);
+    cl_kernel kernel = *(const cl_kernel *)context;
+    const size_t group_size = test_group_size(t, kernel, 128);
     const size_t locks = placement == CROSS_GROUP ? 1 : groups, attempts = groups * group_size * ROUNDS;
     const size_t memory_size = locks * LOCK_WORDS * sizeof(cl_uint);
 
@@ -98,7 +99,7 @@ static void test_lock(struct test *t)
     cl_mem ticket_buffer = test_buffer(t, attempts * sizeof(cl_uint));
     TEST_ARGS(t, kernel, ARG(memory), ARG(ticket_buffer), ARG_VALUE(cl_uint, ROUNDS),
               ARG_VALUE(cl_uint, locks == 1 ? 0 : LOCK_WORDS));
-    test_launch(t, kernel, GRID_1D(groups * group_size, group_size));
+    const double seconds = timed_launch(t, kernel, GRID_1D(groups * group_size, group_size));
 
     const cl_uint *words = test_read(t, memory), *tickets = test_read(t, ticket_buffer);
     size_t holders = 0;
@@ -106,6 +107,14 @@ static void test_lock(struct test *t)
         holders += judge_lock(
             t, &(struct lock){ words + i * LOCK_WORDS, tickets + i * (attempts / locks), attempts / locks });
     test_metric(t, "refused_attempts", (double)(attempts - holders));
+    return seconds;
+}
+
+static void test_lock(struct test *t)
+{
+    cl_kernel kernel =
+        lock_kernel(t, test_definition(t)->row, TEST_PARAMETERS(t, struct lock_test)->placement);
+    contend(t, launch_size(t, 2, 256, 4096, contend, &kernel), &kernel);
 }
 
 TESTS(atomic_locks)

@@ -1,7 +1,7 @@
 /* The speed of copies and fills, aligned and not. Each counts the bytes that it writes. */
-#include "harness/test/bench.h"
 #include "harness/test/expect.h"
 #include "reference/box.h"
+#include "suites/engines/pass.h"
 
 enum { SLACK = 128, ROW = 4096, ROW_GAP = 64 };
 enum command { COPY, COPY_RECT, FILL };
@@ -51,12 +51,11 @@ static void enqueue_movement(struct test *t, const struct work *work, struct lau
                                             NULL, launch_event(launch)));
 }
 
-static struct work setup_movement(struct test *t)
+static struct work sized_movement(struct test *t, size_t size)
 {
     const struct movement *m = test_definition(t)->row;
     struct operands *o = test_alloc(t, sizeof *o);
-    const size_t size = MIN(bench_size_beyond_cache(t), (size_t)256 << 20),
-                 rows = m->command == COPY_RECT ? size / ROW : 1;
+    const size_t rows = m->command == COPY_RECT ? size / ROW : 1;
     *o = (struct operands){ .region = { rows > 1 ? ROW - ROW_GAP : size - SLACK, rows, 1 } };
     o->size = o->region[0] * rows;
     o->input = test_random_bytes(t, m->command == FILL ? m->pattern_size : size);
@@ -68,6 +67,12 @@ static struct work setup_movement(struct test *t)
                           .state = o,
                           .enqueue = enqueue_movement,
                           .outputs = { test_buffer(t, o->size + SLACK) } };
+}
+
+static struct work setup_movement(struct test *t)
+{
+    return sized_movement(
+        t, fitting_bytes(t, MIN(bench_size_beyond_cache(t), (size_t)256 << 20), sized_movement));
 }
 
 static void check_movement(struct test *t, const struct work *work)

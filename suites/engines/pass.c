@@ -8,20 +8,24 @@ enum { GROWTH = 4, TRIES = 3 };
 /* A trial this long is not mostly overhead. */
 static const double trial_seconds = 0.005;
 
+double timed_launch(struct test *t, cl_kernel kernel, struct grid grid)
+{
+    test_finish(t);
+    const double begin = monotonic_seconds();
+    test_launch(t, kernel, grid);
+    test_finish(t);
+    return monotonic_seconds() - begin;
+}
+
 /*
  * By the host's clock, so that a test does not depend on profiling. A long time may be the driver compiling
  * or a busy host, so it is measured again.
  */
-static double time_launch(struct test *t, cl_kernel kernel, struct grid grid)
+static double least_launch_time(struct test *t, cl_kernel kernel, struct grid grid)
 {
     double least = INFINITY;
-    test_finish(t);
-    for (int i = 0; i < TRIES && least >= trial_seconds; i++) {
-        double begin = monotonic_seconds();
-        test_launch(t, kernel, grid);
-        test_finish(t);
-        least = fmin(least, monotonic_seconds() - begin);
-    }
+    for (int i = 0; i < TRIES && least >= trial_seconds; i++)
+        least = fmin(least, timed_launch(t, kernel, grid));
     return least;
 }
 
@@ -34,7 +38,7 @@ void divide_pass(struct test *t, struct pass *pass)
     const size_t local = pass->grid.local[0], groups = pass->grid.global[0] / local;
     const size_t units = MAX(test_device(t)->compute_units, 1u);
     for (size_t tried = units; tried < groups; tried *= GROWTH) {
-        double seconds = time_launch(t, pass->kernel, GRID_1D(tried * local, local));
+        double seconds = least_launch_time(t, pass->kernel, GRID_1D(tried * local, local));
         double fitting = (double)tried * LAUNCH_SECONDS / seconds;
         if (fitting >= (double)groups)
             return;
@@ -87,7 +91,7 @@ static bool finishes_speed_trial(struct test *t)
 {
     enum { ROUNDS = 4096, LEAST_ITEMS = 1 << 4, MOST_ITEMS = 1 << 18 };
     const size_t mark = test_mark(t), size = MOST_ITEMS * sizeof(cl_float);
-    if (size + GUARD_SIZE > test_device(t)->max_allocation)
+    if (size + GUARD_SIZE > test_device(t)->max_allocation || !device_has(test_device(t), "compiler"))
         return false;
     struct source source = { .prelude = test_format(t, "#define ROUNDS %d\n", ROUNDS),
                              .files = { "engines/speed.cl" } };
@@ -96,7 +100,7 @@ static bool finishes_speed_trial(struct test *t)
     TEST_ARGS(t, kernel, ARG(out), ARG_VALUE(cl_float, 1));
 
     size_t items = LEAST_ITEMS;
-    while (items <= MOST_ITEMS && time_launch(t, kernel, GRID_1D(items, 0)) < trial_seconds)
+    while (items <= MOST_ITEMS && least_launch_time(t, kernel, GRID_1D(items, 0)) < trial_seconds)
         items *= GROWTH;
     test_release_to(t, mark);
     return items > MOST_ITEMS;
@@ -112,4 +116,87 @@ bool device_is_fast(struct test *t)
         **fast = finishes;
     }
     return **fast;
+}
+
+size_t bench_size_beyond_cache(struct test *t)
+{
+    const struct device *device = test_device(t);
+    if (test_level(t) == LEVEL_SMOKE)
+        return 64 << 10;
+
+    /* GPUs' drivers tend to report their first level of cache, and a fast one has a large last level. */
+    cl_ulong size = device_is_fast(t) ? 256 << 20 : 64 << 20;
+    while (size < 4 * device->cache_size && size < 512 << 20)
+        size *= 2;
+    while (size > 1 && (size + GUARD_SIZE > device->max_allocation || size > device->global_memory / 8))
+        size /= 2;
+    return size;
+}
+
+/* ---- Launches that cannot be divided ---- */
+
+/* What this size's trial says would fit. Only a time that would end the growth is measured again. */
+static double tried_size(struct test *t, size_t size, launch_trial *trial, const void *context)
+{
+    double fitting = 0;
+    for (int i = 0; i < TRIES && fitting < 2 * (double)size; i++) {
+        const size_t mark = test_mark(t);
+        const struct random random = *test_random(t);
+        fitting = fmax(fitting, (double)size * LAUNCH_SECONDS / trial(t, size, context));
+        *test_random(t) = random;
+        test_release_to(t, mark);
+    }
+    return fitting;
+}
+
+/* Overhead makes a small trial look slow, so each next one is as large as the last showed to be safe. */
+size_t fitting_size(struct test *t, size_t least, size_t wanted, launch_trial *trial, const void *context)
+{
+    if (wanted <= least || test_device(t)->type & CL_DEVICE_TYPE_CPU)
+        return wanted;
+    for (size_t size = least;;) {
+        const double fitting = tried_size(t, size, trial, context);
+        if (fitting >= (double)wanted)
+            return wanted;
+        if (fitting < 2 * (double)size)
+            return MAX((size_t)fitting, least);
+        size = (size_t)fitting;
+    }
+}
+
+size_t launch_size(struct test *t, size_t smoke, size_t standard, size_t exhaustive, launch_trial *trial,
+                   const void *context)
+{
+    if (test_level(t) != LEVEL_EXHAUSTIVE)
+        return test_size(t, smoke, standard, exhaustive);
+    const size_t size = fitting_size(t, standard, exhaustive, trial, context);
+    if (size < exhaustive)
+        test_summary(t, "with smaller launches, for a slow device");
+    return size;
+}
+
+struct command_trial {
+    struct work (*setup)(struct test *t, size_t bytes);
+};
+
+static size_t power_of_two_within(size_t size)
+{
+    while (size & (size - 1))
+        size &= size - 1;
+    return size;
+}
+
+static double time_command(struct test *t, size_t bytes, const void *context)
+{
+    const size_t tried = power_of_two_within(bytes);
+    const struct work work = ((const struct command_trial *)context)->setup(t, tried);
+    return bench_estimate(t, &work) * (double)bytes / (double)tried;
+}
+
+size_t fitting_bytes(struct test *t, size_t wanted, struct work (*setup)(struct test *t, size_t bytes))
+{
+    const size_t bytes =
+        power_of_two_within(fitting_size(t, 1 << 20, wanted, time_command, &(struct command_trial){ setup }));
+    test_metric(t, "size", (double)bytes);
+    return bytes;
 }

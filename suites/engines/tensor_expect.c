@@ -1,5 +1,6 @@
 /* Judging a tensor row by row, so that no expected tensor has to be held in memory. */
 #include "harness/test/expect.h"
+#include "suites/engines/fp_options.h"
 #include "suites/engines/tensor.h"
 
 #include <math.h>
@@ -178,8 +179,7 @@ struct precision float_precision(const struct device *device, enum scalar type)
 {
     struct precision precision = type == F16 ? (struct precision){ 0x1p-11, 0x1p-14, 0x1p11 }
                                              : (struct precision){ 0x1p-24, 0x1p-126, 0x1p24 };
-    cl_device_fp_config claims = type == F16 ? device->fp16 : device->fp32;
-    if (claims & CL_FP_ROUND_TO_ZERO && !(claims & CL_FP_ROUND_TO_NEAREST))
+    if (fp_rounds_toward_zero(device, type == F16 ? F16 : F32))
         precision.unit *= 2;
     return precision;
 }

@@ -1,6 +1,6 @@
 /* The speed of image copies and fills, aligned and not. Each counts the bytes that it writes. */
-#include "harness/test/bench.h"
 #include "reference/image_convert.h"
+#include "suites/engines/pass.h"
 #include "suites/image/image.h"
 
 enum command { COPY, TO_BUFFER, FROM_BUFFER, FILL };
@@ -27,8 +27,8 @@ struct operands {
     uint8_t *initial; /* the target before a launch */
 };
 
-/* Doubles each axis in turn, while the device allows, until the image is larger than the caches. */
-static struct shape large_shape(struct test *t)
+/* Doubles each axis in turn, while the device allows, until the image has the wanted size. */
+static struct shape large_shape(struct test *t, size_t wanted)
 {
     struct shape shape = { benchmark_of(t)->kind,
                            { ORDER_RGBA, benchmark_of(t)->type },
@@ -36,7 +36,6 @@ static struct shape large_shape(struct test *t)
     shape.access = listed_access(t, shape.kind, shape.format, ANY_ACCESS);
     if (!shape.access || kind_limit(test_device(t), shape.kind, 0) == 0)
         test_skip(t, "needs %s images of this format", image_kinds[shape.kind].name);
-    const size_t wanted = MIN(bench_size_beyond_cache(t), (size_t)128 << 20);
     for (unsigned turn = 0; turn < 3 * 32 && 2 * shape_bytes(&shape) <= wanted; turn++)
         if (2 * shape.size[turn % 3] <= kind_limit(test_device(t), shape.kind, turn % 3))
             shape.size[turn % 3] *= 2;
@@ -100,9 +99,9 @@ static struct view make_source(struct test *t, struct operands *o, const struct 
     return model_view(&o->source, &o->from);
 }
 
-static struct work setup_command(struct test *t)
+static struct work sized_command(struct test *t, size_t bytes)
 {
-    const struct shape shape = large_shape(t);
+    const struct shape shape = large_shape(t, bytes);
     struct operands *o = test_alloc(t, sizeof *o);
     o->from = o->to = whole_box(&shape);
     if (benchmark_of(t)->unaligned) {
@@ -127,6 +126,12 @@ static struct work setup_command(struct test *t)
     box_copy(model_view(&o->target, &o->to), pixels, o->to.extent, pixel_size(shape.format));
     work.reset = restore_target;
     return work;
+}
+
+static struct work setup_command(struct test *t)
+{
+    return sized_command(t,
+                         fitting_bytes(t, MIN(bench_size_beyond_cache(t), (size_t)128 << 20), sized_command));
 }
 
 static void check_command(struct test *t, const struct work *work)

@@ -1,5 +1,6 @@
 /* Moving bytes between the host and a buffer. Each figure is of the whole job, as the host sees it. */
 #include "harness/test/expect.h"
+#include "suites/engines/pass.h"
 #include "suites/peak/peak.h"
 
 enum { LARGE_SIZE = 256 << 20, HALF_PAGE = 2048 };

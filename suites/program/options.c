@@ -1,4 +1,5 @@
 /* Every build option that the specification defines is taken, and does what it says. */
+#include "suites/engines/fp_options.h"
 #include "suites/program/compile.h"
 
 #include <errno.h>
@@ -88,7 +89,7 @@ static void correct_rounding_as_claimed(struct test *t)
     const char *source = value_source(t, "", "as_int(1.0f / three)"),
                *option = "-cl-fp32-correctly-rounded-divide-sqrt";
     cl_device_fp_config config = test_device(t)->fp32;
-    const bool truncates = (config & (CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO)) == CL_FP_ROUND_TO_ZERO;
+    const bool truncates = fp_rounds_toward_zero(test_device(t), F32);
     enum rounding rounding = truncates ? ROUND_TOWARD_ZERO : ROUND_NEAREST_EVEN;
     if (config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         expect_value(t, built_program(t, source, option), "the bits of 1.0f / 3",

@@ -1,4 +1,5 @@
 /* Local memory, generic pointers and variables at program scope. */
+#include "suites/engines/pass.h"
 #include "suites/engines/tally.h"
 
 static cl_kernel kernel_in(struct test *t, const char *file, bool modern, const char *name)
@@ -6,22 +7,50 @@ static cl_kernel kernel_in(struct test *t, const char *file, bool modern, const 
     return test_kernel(t, test_program(t, (struct source){ .files = { file }, .modern = modern }), name);
 }
 
+enum { TOTAL = 512 }; /* of the sizes in EACH_REGION */
+
+struct regions {
+    size_t items;
+    const void *bytes;
+    cl_mem out, misaligned;
+    double seconds;
+};
+
+static struct regions pass_through_regions(struct test *t, cl_kernel kernel, size_t groups)
+{
+    const size_t group_size = test_group_size(t, kernel, 48), size = groups * TOTAL;
+    struct regions r = { groups * group_size, .bytes = test_random_bytes(t, size) };
+    cl_mem in = test_input_buffer(t, r.bytes, size);
+    r.out = test_buffer(t, size);
+    r.misaligned = test_buffer(t, r.items * sizeof(cl_uint));
+    TEST_ARGS(t, kernel, ARG(in), ARG(r.out), ARG(r.misaligned), ARG_VALUE(cl_uint, TOTAL), ARG_LOCAL(7),
+              ARG_LOCAL(128), ARG_LOCAL(6), ARG_LOCAL(104));
+    r.seconds = timed_launch(t, kernel, GRID_1D(r.items, group_size));
+    return r;
+}
+
+static double time_regions(struct test *t, size_t groups, const void *kernel)
+{
+    return pass_through_regions(t, *(const cl_kernel *)kernel, groups).seconds;
+}
+
 static void test_many_regions(struct test *t)
 {
-    enum { TOTAL = 512 }; /* of the sizes in EACH_REGION */
     cl_kernel kernel = kernel_in(t, "workgroup/local_memory.cl", false, "many_regions");
-    const size_t group_size = test_group_size(t, kernel, 48), groups = test_size(t, 4, 1024, 1 << 16);
-    const size_t size = groups * TOTAL, items = groups * group_size;
-    const void *bytes = test_random_bytes(t, size);
-    cl_mem in = test_input_buffer(t, bytes, size), out = test_buffer(t, size);
-    cl_mem misaligned = test_buffer(t, items * sizeof(cl_uint));
-    TEST_ARGS(t, kernel, ARG(in), ARG(out), ARG(misaligned), ARG_VALUE(cl_uint, TOTAL), ARG_LOCAL(7),
-              ARG_LOCAL(128), ARG_LOCAL(6), ARG_LOCAL(104));
-    test_launch(t, kernel, GRID_1D(items, group_size));
-    const struct compared_array
-        contents = { "the regions, one after another", U8, test_read(t, out), bytes, size, COUNT_VARIES },
-        alignment = { "the addresses modulo their types' alignment", U32,   test_read(t, misaligned),
-                      test_alloc(t, items * sizeof(cl_uint)),        items, COUNT_VARIES };
+    const size_t groups = launch_size(t, 4, 1024, 1 << 16, time_regions, &kernel);
+    const struct regions r = pass_through_regions(t, kernel, groups);
+    const struct compared_array contents = { "the regions, one after another",
+                                             U8,
+                                             test_read(t, r.out),
+                                             r.bytes,
+                                             groups * TOTAL,
+                                             COUNT_VARIES },
+                                alignment = { "the addresses modulo their types' alignment",
+                                              U32,
+                                              test_read(t, r.misaligned),
+                                              test_alloc(t, r.items * sizeof(cl_uint)),
+                                              r.items,
+                                              COUNT_VARIES };
     /* Which of two overlapping regions is written last, and where a thread's memory lies, may differ each
      * run. */
     test_case(t, compare_array, &contents, "contents");

@@ -1,6 +1,7 @@
 /* workgroup/barrier/FLOW/WAY: work-items exchange values across barriers in loops and branches. */
 #include "harness/test/expect.h"
 #include "suites/engines/groups.h"
+#include "suites/engines/pass.h"
 #include "suites/workgroup/shared_source.h"
 
 #include <assert.h>
@@ -85,15 +86,17 @@ struct barrier_test {
 
 struct shape_case {
     cl_kernel kernel;
-    struct layout layout;
+    struct shape shape;
+    bool ragged;
 };
 
-static void check_shape(struct test *t, const void *context)
+static double check_items(struct test *t, size_t items, const void *context)
 {
     const struct shape_case *shape_case = context;
     const struct flow *flow = TEST_PARAMETERS(t, struct barrier_test)->flow;
-    const struct layout *layout = &shape_case->layout;
     cl_kernel kernel = shape_case->kernel;
+    const struct layout groups = lay_out_groups(t, kernel, shape_case->shape, items, shape_case->ragged),
+                        *layout = &groups;
     const size_t size = layout->slots * sizeof(uint);
     const uint *in = test_random_bytes(t, size),
                *commons = test_random_bytes(t, layout->groups * sizeof(uint));
@@ -102,7 +105,7 @@ static void check_shape(struct test *t, const void *context)
     test_doing(t, "%s", grid_text(t, &layout->grid));
     TEST_ARGS(t, kernel, ARG(values), ARG(common_buffer), ARG_LOCAL(layout->capacity * sizeof(uint)),
               ARG(scratch), ARG_VALUE(cl_uint, layout->capacity));
-    test_launch(t, kernel, layout->grid);
+    const double seconds = timed_launch(t, kernel, layout->grid);
 
     uint *expected = memcpy(test_alloc(t, size), in, size);
     struct replay replay = { .offers = test_alloc(t, MOST_EXCHANGES * layout->capacity * sizeof(uint)) };
@@ -111,6 +114,17 @@ static void check_shape(struct test *t, const void *context)
         replay_group(flow, &replay, in + first, commons[group], expected + first);
     }
     expect_values(t, "the results, group after group", U32, test_read(t, values), expected, layout->slots);
+    return seconds;
+}
+
+static void check_shape(struct test *t, const void *context)
+{
+    const struct shape_case *shape_case = context;
+    const size_t width = fit_shape(t, shape_case->kernel, shape_case->shape).size[0];
+    check_items(t,
+                launch_size(t, MIN(4 * width, 512), MIN(128 * width, 1 << 15), MIN(1024 * width, 1 << 20),
+                            check_items, context),
+                context);
 }
 
 static void test_barriers(struct test *t)
@@ -130,10 +144,7 @@ static void test_barriers(struct test *t)
     for (size_t i = 0; i < test_size(t, 1, 2, 2) && way->shapes[i].size[0]; i++) {
         struct shape shape = way->shapes[i];
         shape.size[0] = MIN(shape.size[0], test_device(t)->local_memory / 2 / sizeof(uint));
-        const size_t items = fit_shape(t, kernel, shape).size[0] * test_size(t, 4, 128, 1024);
-        const struct layout layout =
-            lay_out_groups(t, kernel, shape, MIN(items, test_size(t, 512, 1 << 15, 1 << 20)), way->ragged);
-        test_case(t, check_shape, &(struct shape_case){ kernel, layout }, "%s",
+        test_case(t, check_shape, &(struct shape_case){ kernel, shape, way->ragged }, "%s",
                   shape_name(t, way->shapes[i]));
     }
 }

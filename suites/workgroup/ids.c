@@ -1,5 +1,6 @@
 /* workgroup/ids/...: the work-item functions, in one to three dimensions. */
 #include "suites/engines/groups.h"
+#include "suites/engines/pass.h"
 #include "suites/engines/tally.h"
 
 /*
@@ -267,22 +268,28 @@ struct long_range {
 };
 
 /* Some hardware counts groups in 16 bits, and leaves it to the driver to split a launch. */
-static void check_many_groups(struct test *t, const void *context)
+static double visit_groups(struct test *t, size_t groups, const void *context)
 {
     const struct long_range *range = context;
-    const size_t groups = test_size(t, 1001, 70001, (1 << 24) + 1), size = (groups + 1) * sizeof(cl_uint);
+    const size_t size = (groups + 1) * sizeof(cl_uint);
     struct grid grid = { .global = { 1, 1, 1 }, .local = { 1, 1, 1 } };
     grid.global[range->dimension] = groups;
     test_doing(t, "%s", grid_text(t, &grid));
     cl_mem visits = test_input_buffer(t, test_alloc(t, size), size), given = given_buffer(t, &grid);
     TEST_ARGS(t, range->kernel, ARG(visits), ARG(given));
-    test_launch(t, range->kernel, grid);
+    const double seconds = timed_launch(t, range->kernel, grid);
 
     cl_uint *expected = test_alloc(t, size);
     for (size_t i = 0; i < groups; i++)
         expected[i] = 1 + i;
     expect_values(t, "1 + the group id, added once by each work-item", U32, test_read(t, visits), expected,
                   groups + 1);
+    return seconds;
+}
+
+static void check_many_groups(struct test *t, const void *range)
+{
+    visit_groups(t, launch_size(t, 1001, 70001, (1 << 24) + 1, visit_groups, range), range);
 }
 
 static void test_many_groups(struct test *t)

@@ -1,29 +1,30 @@
 /* workgroup/language/...: loops, branches, calls, arrays, structs and unions, where compilers go wrong. */
 #include "reference/ordinary.h"
+#include "suites/engines/pass.h"
 #include "suites/engines/tally.h"
 #include "suites/workgroup/shared_source.h"
 
 #include "kernels/workgroup/language.cl"
+
+enum { GROUP_SIZE = 64 };
 
 static const struct program {
     const char *name;
     uint (*compute)(uint a, uint b);
 } programs[] = { EACH_PROGRAM(AS_ROW) };
 
-static void test_program_text(struct test *t)
+static double compute_items(struct test *t, size_t items, const void *context)
 {
     const struct program *program = test_definition(t)->row;
-    const struct source source = { .files = { "workgroup/language.cl" } };
-    cl_kernel kernel = listed_kernel(t, source, EACH_PROGRAM(AS_KERNEL), program->name);
-    const size_t group_size = test_group_size(t, kernel, 64);
-    const size_t count = program->compute == long_loop ? test_size(t, 1, group_size, 64 * group_size)
-                                                       : group_size * test_size(t, 2, 1 << 10, 1 << 16);
+    cl_kernel kernel = *(const cl_kernel *)context;
+    const size_t group_size = MIN(test_group_size(t, kernel, GROUP_SIZE), items),
+                 count = items - items % group_size;
     cl_uint *in = test_alloc(t, 2 * count * sizeof *in);
     ordinary_fill(U32, test_random(t), in, 2 * count);
     cl_mem in_buffer = test_input_buffer(t, in, 2 * count * sizeof *in),
            out = test_buffer(t, count * sizeof *in);
     TEST_ARGS(t, kernel, ARG(in_buffer), ARG(out));
-    test_launch(t, kernel, GRID_1D(count, MIN(count, group_size)));
+    const double seconds = timed_launch(t, kernel, GRID_1D(count, group_size));
 
     const cl_uint *got = test_read(t, out);
     struct finding finding = { .count = COUNT_ROUGH }; /* miscompiled code often reads stale private memory */
@@ -32,6 +33,19 @@ static void test_program_text(struct test *t)
             finding.input =
                 test_format(t, "%s(%uu, %uu) in work-item %zu", program->name, in[2 * i], in[2 * i + 1], i);
     report_tally(t, &finding);
+    return seconds;
+}
+
+static void test_program_text(struct test *t)
+{
+    const struct program *program = test_definition(t)->row;
+    const struct source source = { .files = { "workgroup/language.cl" } };
+    cl_kernel kernel = listed_kernel(t, source, EACH_PROGRAM(AS_KERNEL), program->name);
+    const size_t group = test_group_size(t, kernel, GROUP_SIZE);
+    const size_t items = program->compute == long_loop
+                             ? launch_size(t, 1, group, 64 * group, compute_items, &kernel)
+                             : launch_size(t, 2 * group, group << 10, group << 16, compute_items, &kernel);
+    compute_items(t, items, &kernel);
 }
 
 /* The launches are outside the cases: a compiler that crashes at the first would do so at each. */

@@ -1,11 +1,13 @@
-"""Work is sized by trial and by memory, never by the type that a device claims (tests/faults/small_gpu.c)."""
+"""A GPU's work is sized by trial and by memory (tests/faults/small_gpu.c)."""
 
 import json
+import os
 
 import pytest
 
 MOBILENET = "nn/network/mobilenet_v1"
 GEMV, DEPTHWISE = "nn/fully_connected/gemv/f32", "nn/depthwise/direct/f32"
+LONG = pytest.mark.skipif("CLVET_LONG_TESTS" not in os.environ, reason="set CLVET_LONG_TESTS=1")
 
 
 def passed(clvet, *arguments, **options):
@@ -74,3 +76,40 @@ def test_mobilenet_skips_where_each_layer_fits_and_the_whole_does_not(clvet):
     assert records[f"{MOBILENET}/f32"]["status"] == "skip"
     assert "needs 37 MiB of global memory" in records[f"{MOBILENET}/f32"]["message"]
     assert records[f"{MOBILENET}/u8"]["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("test", "stack"),
+    [
+        ("workgroup/ids/many_groups:along_x", "pocl3"),
+        ("workgroup/barrier/loop/extreme_sizes:largest", "pocl3"),
+        pytest.param("workgroup/language/counted_loops", "pocl3", marks=LONG),
+        pytest.param("workgroup/local/regions", "pocl3", marks=LONG),
+        pytest.param("atomic/lock/acq_rel/local", "pocl3", marks=LONG),
+        pytest.param("subgroup/barrier/local", "pocl7", marks=LONG),
+        ("subgroup/reduce_add/u32", "pocl7"),
+    ],
+)
+def test_the_exhaustive_level_shrinks_what_cannot_be_divided(clvet, test, stack):
+    arguments = (test, "--exact", "--level", "exhaustive")
+    (record,) = passed(clvet, *arguments, stack=stack, fault="long_run_gpu").values()
+    assert "smaller launches" in record["summary"]
+
+
+def test_a_slow_gpu_sweeps_the_same_inputs_in_smaller_blocks(clvet):
+    test, arguments = "math/fabs/f32", ("--exact", "--level", "exhaustive", "--range", "1:4")
+    slow, plain = (passed(clvet, test, *arguments, fault=fault)[test] for fault in ("long_run_gpu", None))
+    assert slow["checked"] == plain["checked"] >= 1 << 24
+    assert slow["metrics"] == plain["metrics"]
+
+
+@pytest.mark.parametrize("benchmark", ["buffer/copy/unaligned", "image/fill/2d/rgba8/aligned"])
+def test_a_slow_command_is_timed_on_fewer_bytes(clvet, benchmark):
+    assert 1 << 20 <= metrics(clvet, benchmark, "long_run_gpu")["size"] <= 4 << 20
+
+
+@pytest.mark.parametrize(
+    ("fault", "size"), [pytest.param("fast_cpu", 256 << 20, marks=LONG), ("modest_gpu", 64 << 20)]
+)
+def test_the_size_beyond_the_caches_follows_speed(clvet, fault, size):
+    assert metrics(clvet, "buffer/fill/pattern128/aligned", fault)["size"] == size

@@ -4,6 +4,7 @@
  */
 #include "tests/faults/replace.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
@@ -22,6 +23,8 @@ static cl_int CL_API_CALL describe_device(cl_device_id device, cl_device_info qu
         *(cl_device_type *)value = claimed_type;
     if (query == CL_DEVICE_MAX_COMPUTE_UNITS)
         *(cl_uint *)value = 4;
+    if (query == CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)
+        *(cl_ulong *)value = 1 << 20;
     if (query == CL_DEVICE_GLOBAL_MEM_SIZE)
         *(cl_ulong *)value = memory_size;
     if (query == CL_DEVICE_MAX_MEM_ALLOC_SIZE && memory_size / 2 < *(cl_ulong *)value)
@@ -125,11 +128,17 @@ static cl_int CL_API_CALL notice_rounds(cl_kernel kernel, cl_uint index, size_t 
     return driver->clSetKernelArg(kernel, index, size, value);
 }
 
+static uint64_t volume(cl_uint dimensions, const size_t *sizes)
+{
+    uint64_t product = 1;
+    for (cl_uint i = 0; i < dimensions; i++)
+        product *= sizes[i];
+    return product;
+}
+
 static bool outlasts_watchdog(cl_kernel kernel, cl_uint dimensions, const size_t *global)
 {
-    uint64_t time = ITEM_MICROSECONDS;
-    for (cl_uint i = 0; i < dimensions; i++)
-        time *= global[i];
+    uint64_t time = ITEM_MICROSECONDS * volume(dimensions, global);
     if (kernel_named(kernel, "peak_compute"))
         time *= *rounds_of(kernel);
     if (time > WATCHDOG_MICROSECONDS)
@@ -160,3 +169,62 @@ FAULT(slow_gpu,
       .what = "A GPU of 256 MiB takes 8 microseconds a work-item, and refuses a launch of over 500 ms, where "
               "Panfrost would reset it.",
       .install = install_slow_gpu)
+
+/* ---- Slow for long runs. Only the first few commands of a size take their time, which is all that a trial
+ * sees. ---- */
+
+enum { LONG_RUN_ITEM_NANOSECONDS = 2000, BYTE_NANOSECONDS = 20, TIMED_REPEATS = 6 };
+
+static bool is_too_long(uint64_t nanoseconds)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct {
+        uint64_t nanoseconds;
+        unsigned repeats;
+    } seen[256];
+    if (nanoseconds / 1000 > WATCHDOG_MICROSECONDS)
+        return true;
+    pthread_mutex_lock(&lock);
+    size_t i = 0;
+    while (i + 1 < sizeof seen / sizeof *seen && seen[i].repeats && seen[i].nanoseconds != nanoseconds)
+        i++;
+    seen[i].nanoseconds = nanoseconds;
+    const bool is_timed = seen[i].repeats++ < TIMED_REPEATS;
+    pthread_mutex_unlock(&lock);
+    if (is_timed)
+        usleep((useconds_t)(nanoseconds / 1000));
+    return false;
+}
+
+ON_LAUNCH(long_run_watchdog,
+          if (is_too_long(volume(dimensions, global) * LONG_RUN_ITEM_NANOSECONDS)) return CL_OUT_OF_RESOURCES)
+
+static cl_int CL_API_CALL copy_slowly(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                      size_t to_offset, size_t size, EVENT_PARAMETERS)
+{
+    if (is_too_long((uint64_t)size * BYTE_NANOSECONDS))
+        return CL_OUT_OF_RESOURCES;
+    return driver->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, count, wait, event);
+}
+
+static cl_int CL_API_CALL fill_slowly(cl_command_queue queue, cl_mem image, const void *colour,
+                                      const size_t *origin, const size_t *region, EVENT_PARAMETERS)
+{
+    if (is_too_long(volume(3, region) * sizeof(cl_uchar4) * BYTE_NANOSECONDS))
+        return CL_OUT_OF_RESOURCES;
+    return driver->clEnqueueFillImage(queue, image, colour, origin, region, count, wait, event);
+}
+
+static void install_long_run_gpu(cl_icd_dispatch *table)
+{
+    install_describe_device(table);
+    install_long_run_watchdog(table);
+    table->clEnqueueCopyBuffer = copy_slowly;
+    table->clEnqueueFillImage = fill_slowly;
+    table->clGetEventProfilingInfo = no_timestamp;
+}
+FAULT(
+    long_run_gpu,
+    .what =
+        "A GPU takes 2 microseconds a work-item, moves 50 MB a second, and refuses a command of over 500 ms.",
+    .install = install_long_run_gpu)

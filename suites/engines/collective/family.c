@@ -146,15 +146,22 @@ static void run_shapes(struct test *t, cl_kernel kernel, const struct call_list 
     const struct collective *function = subject(t)->function;
     const bool several =
         family->widths || function->rule.kind == CLUSTERED_REDUCE || function->rule.kind == CLUSTERED_ROTATE;
-    const size_t items = test_size(t, 256, 1 << 15, 1 << 20) / (several ? 4 : 1);
+    const struct collective_call *first = list->calls;
+    while (first->function != function)
+        first++;
 
     for (size_t i = 0; i < (function->dimensions == 2 ? 3 : 2); i++) {
         const size_t mark = test_mark(t);
         const struct shape shape = family->sub_groups ? for_sub_groups[i] : for_work_groups[i];
-        struct collective_run run = { subject(t)->type, kernel, family->sub_groups,
-                                      .divergent = subject(t)->divergent };
-        run.layout = lay_out_groups(t, kernel, shape, items, i > 0 && has_non_uniform_groups(t));
-        if (!function->dimensions || function->dimensions == run.layout.dimensions)
+        struct collective_run run = { subject(t)->type,
+                                      kernel,
+                                      family->sub_groups,
+                                      subject(t)->divergent,
+                                      shape,
+                                      .ragged = i > 0 && has_non_uniform_groups(t),
+                                      .thinning = several ? 4 : 1,
+                                      .tried = first };
+        if (!function->dimensions || function->dimensions == 1U + (shape.size[1] > 0) + (shape.size[2] > 0))
             run_shape(t, &run, list, shape_name(t, shape));
         test_release_to(t, mark);
     }

@@ -1,6 +1,7 @@
 #include "suites/engines/collective/run.h"
 
 #include "reference/collective_inputs.h"
+#include "suites/engines/pass.h"
 #include "suites/engines/tally.h"
 
 struct control {
@@ -12,6 +13,7 @@ struct launch_data {
     size_t value_size; /* of one slot's vector */
     void *a, *b;
     struct control *controls;
+    double seconds; /* of the latest launch */
 };
 
 static struct launch_data new_launch_data(struct test *t, const struct collective_run *run, size_t value_size)
@@ -19,10 +21,10 @@ static struct launch_data new_launch_data(struct test *t, const struct collectiv
     const size_t slots = run->layout.slots;
     return (struct launch_data){ value_size, test_alloc(t, slots * value_size),
                                  test_alloc(t, slots * value_size),
-                                 test_alloc(t, slots * sizeof(struct control)) };
+                                 .controls = test_alloc(t, slots * sizeof(struct control)) };
 }
 
-static void *launch_call(struct test *t, const struct collective_run *run, const struct launch_data *data,
+static void *launch_call(struct test *t, const struct collective_run *run, struct launch_data *data,
                          cl_uint number)
 {
     const size_t slots = run->layout.slots, size = slots * data->value_size;
@@ -32,14 +34,34 @@ static void *launch_call(struct test *t, const struct collective_run *run, const
     cl_mem results = test_buffer(t, size);
     TEST_ARGS(t, run->kernel, ARG(a), ARG(b), ARG(controls), ARG(results), LAYOUT_ARGS(&run->layout),
               ARG(number));
-    test_launch(t, run->kernel, run->layout.grid);
+    data->seconds = timed_launch(t, run->kernel, run->layout.grid);
     return test_read(t, results);
+}
+
+static size_t stored_width(unsigned width)
+{
+    return width == 3 ? 4 : width;
+}
+
+/* Every work-item takes part, with zeros. */
+static double time_call(struct test *t, size_t items, const void *context)
+{
+    struct collective_run run = *(const struct collective_run *)context;
+    run.layout = lay_out_groups(t, run.kernel, run.shape, items / run.thinning, run.ragged);
+    struct launch_data data =
+        new_launch_data(t, &run, stored_width(run.tried->width) * scalars[run.type].size);
+    for (size_t slot = 0; slot < run.layout.slots; slot++)
+        data.controls[slot].active = true;
+    launch_call(t, &run, &data, run.tried->number);
+    return data.seconds;
 }
 
 void find_teams(struct test *t, void *context)
 {
     struct collective_run *run = context;
-    const struct launch_data data = new_launch_data(t, run, sizeof(cl_uint4));
+    const size_t items = launch_size(t, 256, 1 << 15, 1 << 20, time_call, run);
+    run->layout = lay_out_groups(t, run->kernel, run->shape, items / run->thinning, run->ragged);
+    struct launch_data data = new_launch_data(t, run, sizeof(cl_uint4));
     const cl_uint *told = launch_call(t, run, &data, UINT32_MAX);
     run->teams = sort_into_teams(t, &run->layout, told);
     /* A get_max_sub_group_size() that is too small fails subgroup/queries. */
@@ -51,11 +73,6 @@ struct expectation {
     uint64_t *results;
     bool *defined;
 };
-
-static size_t stored_width(unsigned width)
-{
-    return width == 3 ? 4 : width;
-}
 
 static void choose_inputs(struct test *t, const struct collective_run *run,
                           const struct collective_call *call, const struct launch_data *data,
@@ -111,7 +128,7 @@ static const char *describe_input(struct test *t, const struct collective_run *r
 void check_call(struct test *t, const struct collective_run *run, const struct collective_call *call)
 {
     const size_t size = scalars[run->type].size;
-    const struct launch_data data = new_launch_data(t, run, stored_width(call->width) * size);
+    struct launch_data data = new_launch_data(t, run, stored_width(call->width) * size);
     const struct expectation expected = { test_alloc(t, run->teams.member_count * call->width *
                                                             sizeof(uint64_t)),
                                           test_alloc(t, run->teams.member_count) };

@@ -16,14 +16,19 @@ struct collective_run {
     enum scalar type;
     cl_kernel kernel;
     bool sub_groups, divergent;
+    struct shape shape;
+    bool ragged;
+    size_t thinning;                     /* a function with several calls has fewer work-items for each */
+    const struct collective_call *tried; /* the call whose time sizes the launches */
+
     struct layout layout;
     struct teams teams;
     unsigned max_size; /* in which rotations, ballots and clusters are defined */
 };
 
 /*
- * A step, whose context is a struct collective_run. Has the kernel tell how the layout's groups divide into
- * teams. That holds for all its launches.
+ * A step, whose context is a struct collective_run. Lays the groups out, and has the kernel tell how they
+ * divide into teams. That holds for all its launches.
  */
 void find_teams(struct test *t, void *context);
 

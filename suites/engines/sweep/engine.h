@@ -93,9 +93,12 @@ struct block {
 
 enum { MIXED_COPIES = MAX_LANES, MAX_ORIGINS = MIXED_COPIES * SWEEP_BATCH };
 
+/* With the cheapest blocks for the kind of device. A trial may show that they must be smaller. */
 struct partition partition_part(const struct sweep *sweep, const struct sweep_part *part,
                                 const struct compiled_form *compiled, const struct device *device,
                                 enum level level, uint64_t seed);
+/* Gives each block that many batches. The inputs and their results stay the same. */
+void partition_resize(struct partition *partition, size_t batches);
 struct block partition_block(const struct partition *partition, uint64_t number);
 void block_make_inputs(const struct partition *partition, struct block *block);
 /* Inputs `first` to `first + count - 1` of a block of a part without `fill`. */

@@ -33,10 +33,15 @@ struct partition partition_part(const struct sweep *sweep, const struct sweep_pa
     uint64_t batches = MAX(LEAST_BATCHES, DIVIDE_UP(part->count, wanted * SWEEP_BATCH));
     size = MIN(size, device->max_allocation / 2); /* a layout also holds the device's report */
     batches = MIN(batches, MAX(size / form_layout(compiled, SWEEP_BATCH, false).size, 1));
-    partition.block_inputs = part->every_lane ? SWEEP_BATCH : batches * SWEEP_BATCH;
-    partition.block_count = DIVIDE_UP(part->count, partition.block_inputs);
-    partition.largest = partition_block(&partition, 0).layout;
+    partition_resize(&partition, part->every_lane ? 1 : batches);
     return partition;
+}
+
+void partition_resize(struct partition *partition, size_t batches)
+{
+    partition->block_inputs = batches * SWEEP_BATCH;
+    partition->block_count = DIVIDE_UP(partition->part->count, partition->block_inputs);
+    partition->largest = partition_block(partition, 0).layout;
 }
 
 /* The length of the part's run that starts at `first`. */

@@ -1,4 +1,5 @@
 /* Runs one form, part by part, on all threads. */
+#include "suites/engines/pass.h"
 #include "suites/engines/sweep/engine.h"
 
 /*
@@ -99,14 +100,18 @@ static void collect_width(struct part_run *run, unsigned threads, unsigned k)
     }
 }
 
+static void check_stream(struct test *t, const struct stream *stream)
+{
+    const struct call_error error = stream_error(stream);
+    if (error.code != CL_SUCCESS)
+        test_check_call(t, error.code, error.call, __FILE__, __LINE__);
+}
+
 /* Adds up the threads' findings. */
 static void collect(struct part_run *run, unsigned threads)
 {
-    for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++) {
-        struct call_error error = stream_error(run->form->streams[i]);
-        if (error.code != CL_SUCCESS)
-            test_check_call(run->t, error.code, error.call, __FILE__, __LINE__);
-    }
+    for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++)
+        check_stream(run->t, run->form->streams[i]);
     uint64_t hash = 0;
     for (const struct checker *checker = run->checkers; checker < run->checkers + threads; checker++) {
         test_checked(run->t, checker->checked);
@@ -131,8 +136,38 @@ static void require_countable(struct test *t, const struct sweep_form *form, con
         test_error(t, "the inputs of %s cannot be counted out", form->expression);
 }
 
-static void run_part(struct test *t, struct form_run *form, const struct partition *partition)
+struct block_trial {
+    const struct partition *partition;
+    struct stream *stream;
+};
+
+/* Three eighths through all floats lie large numbers, which cost builtins the most. */
+static double time_block(struct test *t, size_t batches, const void *context)
 {
+    const struct block_trial *trial = context;
+    struct partition partition = *trial->partition;
+    partition_resize(&partition, batches);
+    stream_take_kernels(t, trial->stream, &partition);
+    const double begin = monotonic_seconds();
+    stream_send(trial->stream, &partition, partition.block_count * 3 / 8);
+    stream_wait(trial->stream);
+    check_stream(t, trial->stream);
+    return monotonic_seconds() - begin;
+}
+
+/* A block no larger than one with mixed copies, which cannot shrink, is not worth a trial. */
+static void fit_blocks(struct test *t, struct form_run *form, struct partition *partition)
+{
+    enum { TRIED_BATCHES = 4 };
+    const size_t batches = partition->block_inputs / SWEEP_BATCH;
+    if (batches > 1 + MIXED_COPIES)
+        partition_resize(partition, fitting_size(t, TRIED_BATCHES, batches, time_block,
+                                                 &(struct block_trial){ partition, form->streams[0] }));
+}
+
+static void run_part(struct test *t, struct form_run *form, struct partition *partition)
+{
+    fit_blocks(t, form, partition);
     const size_t mark = test_mark(t);
     const unsigned threads = useful_threads(t, partition);
     struct part_run run = { .t = t, .form = form, .partition = partition, .counts.budget = UINT64_MAX };
