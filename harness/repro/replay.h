@@ -12,6 +12,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <regex.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,6 +33,7 @@ static cl_device_id device;
 static cl_context context;
 static cl_int error;
 static cl_int refusal, other_refusal; /* set where a right driver refuses one of the calls that follow */
+static bool any_error;                /* around a call that is to be refused, and is not what is judged */
 static const char *program_path;
 static FILE *printed; /* what kernels print, where that is to be judged */
 static char folder[64];
@@ -39,7 +41,7 @@ static char file_in_folder[128];
 static pid_t child;
 
 #define CHECK(call) succeed(call, #call)
-#define MADE(function, object) ((void)(object), succeed(error, #function))
+#define MADE(function, object) made(object, #function)
 
 /* The queues and user events that the program holds, with one entry for each reference. */
 struct held {
@@ -111,11 +113,20 @@ static inline int verdict(bool right)
 
 static inline void succeed(cl_int code, const char *call)
 {
-    if (code == CL_SUCCESS)
+    if (code == CL_SUCCESS || any_error)
         return;
     fprintf(stderr, "%s\ngot:      error %d\n", call, code);
     fprintf(stderr, refusal ? "expected: error %d\n" : "expected: CL_SUCCESS\n", refusal);
     verdict(code == refusal || code == other_refusal);
+}
+
+static inline void made(const void *object, const char *function)
+{
+    if (object && error && error != CL_LINK_PROGRAM_FAILURE) {
+        fprintf(stderr, "%s\ngot:      error %d, but not NULL\n", function, error);
+        verdict(false);
+    }
+    succeed(error, function);
 }
 
 static inline int not_refused(void)
@@ -128,6 +139,13 @@ static inline void give_up(const char *problem, const char *subject)
 {
     fprintf(stderr, "%s %s\n", problem, subject);
     _exit(OWN_EXIT + CANNOT_RUN);
+}
+
+static inline bool text_matches(const char *text, const char *pattern)
+{
+    regex_t compiled;
+    fprintf(stderr, "got:      \"%s\"\nexpected: %s\n", text, pattern);
+    return regcomp(&compiled, pattern, REG_EXTENDED) == 0 && regexec(&compiled, text, 0, NULL, 0) == 0;
 }
 
 static inline void *extension(const char *function)
@@ -255,6 +273,20 @@ static inline void start_watchdog(struct watchdog *watchdog)
 {
     pthread_t thread;
     if (pthread_create(&thread, NULL, run_watchdog, watchdog) != 0)
+        give_up("cannot start", "a thread");
+}
+
+static inline void *fail_event(void *event)
+{
+    pause_for(500);
+    clSetUserEventStatus(event, -1);
+    return NULL;
+}
+
+static inline void fail_event_soon(cl_event event)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, fail_event, event) != 0)
         give_up("cannot start", "a thread");
 }
 

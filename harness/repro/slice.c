@@ -10,6 +10,15 @@ struct ending {
     size_t last_failed; /* the number of steps up to and with it */
 };
 
+/* What it did to its objects may be the failure, so it is replayed like a call that succeeded. */
+static void keep_refused(struct step *step)
+{
+    char *code = format_text("any_error = true;\n%s\nany_error = false;", json_text(step->json, "code"));
+    json_set(step->json, "code", cJSON_CreateString(code));
+    step->failed = false;
+    free(code);
+}
+
 static struct ending read_steps(struct slice *slice, FILE *file)
 {
     struct ending ending = { 0 };
@@ -31,6 +40,8 @@ static struct ending read_steps(struct slice *slice, FILE *file)
             if (step->failed && !ending.blames_call)
                 ending.last_failed = slice->count;
         }
+        if (json_flag(json, "rightly_refused") && slice->count)
+            keep_refused(&slice->steps[slice->count - 1]);
         if (json_member(json, "gap"))
             ending.in_gap = json_flag(json, "gap");
         if (json_flag(json, "forget")) {

@@ -102,6 +102,13 @@ void trace_blame_call(void)
         write_flag("blame_call", true);
 }
 
+void trace_rightly_refused(void)
+{
+    if (tracing())
+        write_flag("rightly_refused", true);
+    trace_statement(NULL, "refusal = other_refusal = 0;");
+}
+
 void trace_not_refused(void)
 {
     if (started)

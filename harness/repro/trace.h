@@ -11,8 +11,8 @@
  *   "support"  its code is the whole program, from trace_program()
  *   "check"    it judges the failure, right after the step of that number
  * and between them { "returned": ERROR, "settled": BOOL } for the last call, and { "gap": BOOL }, where a
- * search outran its budget, { "blame_call": true }, { "not_refused": true } { "forget": true } and {
- * "other_thread": CALL }.
+ * search outran its budget, { "blame_call": true }, { "not_refused": true }, { "rightly_refused": true },
+ * { "forget": true } and { "other_thread": CALL }.
  */
 #pragma once
 
@@ -90,6 +90,8 @@ void trace_evidence(const struct evidence *evidence);
 void trace_mapped_at(const void *mapped, const void *base, size_t offset);
 /* For a number that a query gave. */
 void trace_number(int64_t got, int64_t expected);
+/* The latest call was refused as it should be, and the test goes on to see whether it did harm. */
+void trace_rightly_refused(void);
 /* The test ends because the latest call was not refused with the error that trace_refusal() named. */
 void trace_not_refused(void);
 /* The test ends because the last failed call failed. */
