@@ -269,16 +269,23 @@ static void group_size_is_reported(struct test *t, const void *context)
         expect_number(t, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE", (int64_t)sizes[i], expected->size);
 }
 
+/* Compilers write the attribute out again from its value, with or without the spaces. */
 static void attribute_is_quoted(struct test *t, const void *kernel)
 {
-    char text[256] = "";
-    CHECK_CL(t,
-             clGetKernelInfo(*(const cl_kernel *)kernel, CL_KERNEL_ATTRIBUTES, sizeof text - 1, text, NULL));
+    static const char pattern[] = "^reqd_work_group_size[(]1, ?1, ?1[)]$";
+    enum { ROOM = 256 };
+    char *text = test_alloc(t, ROOM);
+    CHECK_CL(t, clGetKernelInfo(*(const cl_kernel *)kernel, CL_KERNEL_ATTRIBUTES, ROOM - 1, text, NULL));
     test_checked(t, 1);
-    if (!strstr(text, "reqd_work_group_size"))
-        test_report(t, (struct finding){ .input = "CL_KERNEL_ATTRIBUTES",
-                                         .got = test_format(t, "\"%s\"", text),
-                                         .allowed = "a text with reqd_work_group_size in it" });
+    if (strcmp(text, "reqd_work_group_size(1, 1, 1)") != 0 &&
+        strcmp(text, "reqd_work_group_size(1,1,1)") != 0)
+        test_report(t, (struct finding){
+                           .input = "CL_KERNEL_ATTRIBUTES",
+                           .got = test_format(t, "\"%s\"", text),
+                           .allowed = "\"reqd_work_group_size(1, 1, 1)\", with or without its spaces",
+                           .evidence = { .code = test_format(
+                                             t, "return verdict(text_matches((char *)$0, \"%s\"));", pattern),
+                                         .arrays = { text } } });
 }
 
 static void kernel_attributes_are_reported(struct test *t)

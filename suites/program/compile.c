@@ -59,16 +59,25 @@ void report_build(struct test *t, const char *text, const char *options, struct 
 void expect_refused_build(struct test *t, const char *text, const char *options, cl_int error,
                           cl_int expected)
 {
-    const bool any = expected == ANY_ERROR;
+    const char *allowed = opencl_error_name(expected), *right = test_format(t, "error == %s", allowed);
+    bool holds = error == expected;
+    if (expected == ANY_ERROR) {
+        allowed = "an error";
+        right = "error != CL_SUCCESS";
+        holds = error != CL_SUCCESS;
+    } else if (expected == BAD_OPTION) {
+        allowed = "CL_INVALID_BUILD_OPTIONS or CL_BUILD_PROGRAM_FAILURE";
+        right = "error == CL_INVALID_BUILD_OPTIONS || error == CL_BUILD_PROGRAM_FAILURE";
+        holds = error == CL_INVALID_BUILD_OPTIONS || error == CL_BUILD_PROGRAM_FAILURE;
+    }
     test_checked(t, 1);
-    if (any ? error == CL_SUCCESS : error != expected)
+    if (!holds)
         report_build(t, text, options,
                      (struct finding){ .input = test_format(t, "clBuildProgram with \"%s\"", options),
                                        .got = opencl_error_name(error),
-                                       .allowed = any ? "an error" : opencl_error_name(expected),
+                                       .allowed = allowed,
                                        .kind = error == CL_SUCCESS ? KIND_ACCEPTED : KIND_WRONG_CODE },
-                     any ? "error != CL_SUCCESS"
-                         : test_format(t, "error == %s", opencl_error_name(expected)));
+                     right);
 }
 
 cl_program refused_program(struct test *t, const char *text, const char *options, cl_int expected)

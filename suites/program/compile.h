@@ -25,8 +25,11 @@ cl_program linked_program(struct test *t, const char *options, const cl_program 
  */
 _Noreturn void report_build(struct test *t, const char *text, const char *options, struct finding finding,
                             const char *right);
-/* The build must give `expected`, or any error for ANY_ERROR. */
-enum { ANY_ERROR = 1 };
+/*
+ * The build must give `expected`. BAD_OPTION stands for the two errors whose conditions then hold. ANY_ERROR
+ * is for set-up, where another case judges the code.
+ */
+enum { ANY_ERROR = 1, BAD_OPTION };
 cl_program refused_program(struct test *t, const char *text, const char *options, cl_int expected);
 /* Its second half, for a build that gave `error`. */
 void expect_refused_build(struct test *t, const char *text, const char *options, cl_int error,

@@ -95,13 +95,12 @@ static void correct_rounding_as_claimed(struct test *t)
         expect_value(t, built_program(t, source, option), "the bits of 1.0f / 3",
                      (cl_int)float_from_double(F32, 1.0 / 3, rounding));
     else
-        refused_program(t, source, option, ANY_ERROR);
+        refused_program(t, source, option, BAD_OPTION);
 }
 
-/* The conditions of two error codes are met, and a driver may then return either. */
 static void unknown_option_is_refused(struct test *t)
 {
-    refused_program(t, value_source(t, "", "1"), "-cl-no-such-option", ANY_ERROR);
+    refused_program(t, value_source(t, "", "1"), "-cl-no-such-option", BAD_OPTION);
 }
 
 static void options_are_recorded(struct test *t)
@@ -187,7 +186,7 @@ static void language_version(struct test *t)
     else if (version == 200 && names_language_above_1_2(t))
         test_skip(t, "needs OpenCL C 2.0, or a CL_DEVICE_OPENCL_C_VERSION that rules it out");
     else
-        refused_program(t, source, option, ANY_ERROR);
+        refused_program(t, source, option, BAD_OPTION);
 }
 
 static void default_language(struct test *t)
