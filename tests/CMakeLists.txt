@@ -16,6 +16,9 @@ endforeach()
 add_executable(toy toy.c ../harness/cli/main.c)
 target_link_libraries(toy PRIVATE clvet_cli clvet_kernels)
 
+add_executable(list_api list_api.c)
+target_link_libraries(list_api PRIVATE clvet_suites clvet_kernels)
+
 # Shared libraries through which Python tests compare a reference with an oracle written in Python.
 set_target_properties(clvet_reference PROPERTIES POSITION_INDEPENDENT_CODE ON)
 file(GLOB bridges CONFIGURE_DEPENDS bridges/*.c)
