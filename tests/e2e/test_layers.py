@@ -274,6 +274,16 @@ def test_a_shape_that_follows_from_the_data_can_be_given(layers):
     ]
 
 
+def test_the_runtime_finds_a_shape_that_onnx_cannot_infer(layers):
+    nodes = [
+        make_node("Abs", ["pads"], ["p"]),
+        make_node("Pad", ["x", "p"], ["a"]),
+        make_node("Conv", ["a", "w"], ["y"]),
+    ]
+    done = layers(onnx_model(nodes, [1, 1, 5], w=ones(2, 1, 3), pads=np.array([0, 0, -1, 0, 0, 3])))
+    assert fields(done, "width") == [(9,)] and "ONNX Runtime found 1 shape" in done.stdout
+
+
 def test_a_form_that_clvet_lacks_is_named(layers):
     def conv(weights, *shape):
         return onnx_model([make_node("Conv", ["x", "w"], ["y"])], shape, w=weights)

@@ -7,17 +7,11 @@ from typing import NamedTuple
 
 from .inventory import Inventory
 from .layer import Axis, Layer, LeftOut
-from .onnx_graph import Graph, Node, read_graph
+from .onnx_graph import Graph, Node, read_graph, run_for_shapes
 from .shapes import GivenShapes, Shape
 
 TYPES = {"FLOAT": "f32", "FLOAT16": "f16", "UINT8": "u8", "INT8": "i8"}
 CLAMPS = {(0.0, math.inf): "relu", (0.0, 6.0): "relu6", (-1.0, 1.0): "relu_n1_to_1"}
-
-
-class UnknownShape(LeftOut):
-    def __init__(self, tensor: str) -> None:
-        super().__init__("unknown shape")
-        self.tensor = tensor
 
 
 class Operands(NamedTuple):
@@ -133,16 +127,25 @@ FORMS = {
 }
 
 
+def operand_names(node: Node) -> tuple[str, str]:
+    return node.input(0), node.input(FORMS[node.standard].weights)
+
+
+def is_layer(graph: Graph, node: Node) -> bool:
+    """A product of two activations, as in attention, is none."""
+    return node.standard in FORMS and (
+        "MatMul" not in node.standard or operand_names(node)[1] in graph.constants
+    )
+
+
 def read_layer(graph: Graph, node: Node) -> Layer:
-    form = FORMS[node.standard]
-    names = node.input(0), node.input(form.weights)
+    form, names = FORMS[node.standard], operand_names(node)
     if not all(names) or not node.outputs:
         raise LeftOut("an operand is missing")
-    if "MatMul" in node.standard and names[1] not in graph.constants:
+    if not is_layer(graph, node):
         raise LeftOut("no constant weights")
-    for name in names:
-        if name not in graph.shapes:
-            raise UnknownShape(name)
+    if not all(name in graph.shapes for name in names):
+        raise LeftOut("unknown shape")
     bias = form.bias is not None and bool(node.input(form.bias))
     layer = form.read(
         node, Operands(graph.shapes[names[0]], graph.shapes[names[1]], element_type(graph, *names), bias)
@@ -153,14 +156,14 @@ def read_layer(graph: Graph, node: Node) -> Layer:
     return layer
 
 
-def adds_bias(graph: Graph, node: Node, layer: Layer, rank: int) -> bool:
-    """Whether it only scales and shifts each channel by constants, which fold into the layer."""
+def folds_into(graph: Graph, node: Node, layer: Layer, rank: int) -> bool:
+    """Whether it only scales and shifts each channel by constants."""
     trailing = 0 if layer.kind == "fully_connected" else rank - 2
     if node.standard == "BatchNormalization":
         return trailing == rank - 2 and all(name in graph.constants for name in node.inputs[1:])
     shapes = [graph.shapes.get(name, ()) for name in node.inputs if name in graph.constants]
     return (
-        node.standard == "Add"
+        node.standard in ("Add", "Mul")
         and len(shapes) == 1
         and shapes[0][-1 - trailing :] == (layer.outputs, *[1] * trailing)
         and math.prod(shapes[0]) == layer.outputs
@@ -193,10 +196,10 @@ def fuse(graph: Graph, node: Node, layer: Layer, fused: set[Node]) -> Layer:
         if activation := clamp_of(graph, following):
             fused.add(following)
             return replace(layer, activation=activation)
-        if not adds_bias(graph, following, layer, rank):
+        if not folds_into(graph, following, layer, rank):
             break
         fused.add(following)
-        node, layer = following, replace(layer, bias=True)
+        node, layer = following, replace(layer, bias=layer.bias or following.standard != "Mul")
     return layer
 
 
@@ -204,18 +207,15 @@ def read_onnx(content: bytes, given: GivenShapes) -> Inventory:
     inventory = Inventory()
     graph = read_graph(content, given, inventory.notes)
     fused: set[Node] = set()
-    unknown = []
+    operands = (name for node in graph.nodes if is_layer(graph, node) for name in operand_names(node))
+    if unknown := [name for name in operands if name and name not in graph.shapes]:
+        inventory.notes.append(run_for_shapes(content, graph, unknown))
     for node in graph.nodes:
         if node.standard in FORMS:
             try:
                 inventory.add(fuse(graph, node, read_layer(graph, node), fused), node.name)
             except LeftOut as form:
                 inventory.leave_out(node.operator, form)
-                unknown += [form.tensor] if isinstance(form, UnknownShape) else []
         elif node not in fused and not graph.constants.issuperset(node.outputs):  # those only prepare weights
             inventory.leave_out(node.operator)
-    if unknown:
-        inventory.notes.append(
-            f"onnx cannot infer the shape of '{unknown[0]}'; --shape '{unknown[0]}=SIZES' gives it."
-        )
     return inventory

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import CommandError, InputError
+from ..errors import CommandError, InputError, ToolError
+from ..formats import counted, shorten
 from .packages import require
 from .shapes import GivenShapes, OpenShape, Shape, named_shapes, settle_inputs
 
@@ -169,3 +170,37 @@ def read_graph(content: bytes, given: GivenShapes, notes: list[str]) -> Graph:
         raise
     except Exception as error:  # protobuf, onnx and its C++ part each have errors of their own
         raise InputError(f"a truncated or damaged ONNX model ({error})") from error
+
+
+def run_for_shapes(content: bytes, graph: Graph, wanted: list[str]) -> str:
+    """Has ONNX Runtime find the shapes that onnx could not infer. Returns a note on how that went."""
+    onnx, numpy = require("onnx", "onnx"), require("numpy", "onnx")
+    unknown = f"onnx cannot infer the shape of '{wanted[0]}'"
+    option = f"--shape '{wanted[0]}=SIZES' gives it"
+    try:
+        runtime = require("onnxruntime", "onnxruntime")
+    except ToolError:
+        return f"{unknown}; {option}, or `pip install onnxruntime` lets clvet run the model to find it."
+    model = onnx.load_model_from_string(content)
+    reachable = {name for node in model.graph.node for name in node.output}
+    names = [name for name in dict.fromkeys(wanted) if name in reachable]
+    model.graph.ClearField("output")
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
+    options = runtime.SessionOptions()
+    options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.log_severity_level = 4  # it would print what it raises
+    try:
+        session = runtime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        types = {value.name: value.type.tensor_type.elem_type for value in model.graph.input}
+        ones = {
+            i.name: numpy.ones(graph.shapes[i.name], onnx.helper.tensor_dtype_to_np_dtype(types[i.name]))
+            for i in session.get_inputs()
+        }
+        for name, values in zip(names, session.run(names, ones), strict=True):
+            graph.shapes[name] = values.shape
+            graph.types[name] = onnx.TensorProto.DataType.Name(
+                onnx.helper.np_dtype_to_tensor_dtype(values.dtype)
+            )
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        return f"{unknown}; {option}. ONNX Runtime cannot run the model: {shorten(str(error), 200)}"
+    return f"ONNX Runtime found {counted(len(names), 'shape')} that onnx cannot infer, on inputs of ones."

@@ -64,7 +64,7 @@ def settle_inputs(
         elif shape and isinstance(shape[0], str):
             settled[name] = (1, *map(int, shape[1:]))
             notes.append(
-                f"The input '{name}' is taken to be {shape_text(settled[name])}; --shape gives another batch."
+                f"The input '{name}' is taken to be {shape_text(settled[name])}; --shape changes that."
             )
     if unsettled:
         raise InputError(f"the model leaves sizes open; put numbers for them in {' '.join(unsettled)}")
