@@ -122,3 +122,11 @@ def test_the_layer_and_tuning_files_of_0_1_0_open_whole(clvet):
 def test_oclgrind_finds_no_fault_in_the_kernels_that_cooperate(clvet):
     names = ["nn/conv/implicit_gemm/f32/tile_32x32x8x4x4", "nn/fully_connected/gemv/u8/nhwc"]
     assert clvet.run(*names, *SMOKE_SIZES, stack="oclgrind").statuses == dict.fromkeys(names, "pass")
+
+
+def test_a_users_float_layer_also_runs_on_images_that_the_device_can_hold(clvet, tmp_path):
+    far = STEM | {"type": "f16", "groups": 2, "batch": 3, "stride": 4096, "padding": [9000, 1, 1, 9000]}
+    path = layer_file(tmp_path, far, STEM | {"name": "wide", "width": 2**17, "height": 1})
+    records = clvet.run("nn/user/stem/image_as_float", "nn/user/wide/image", "--layers", path).records
+    assert records["nn/user/stem/image_as_float"]["status"] == "pass"
+    assert "needs an image of 131072x1" in records["nn/user/wide/image"]["message"]

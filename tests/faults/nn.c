@@ -54,3 +54,24 @@ FAULT(nn_tuned_kernel_wrong, .what = "Kernels are wrong only when the shape is a
       .caught_by = "nn/depthwise/layer/14x14x384_k3s1_384/f32", .benchmark = true,
       .arguments = "--level smoke --every-test", .find = "return CONVERT(ELEMENT, sum);",
       .replace = "\n#ifdef FIXED_SHAPE\nsum *= 1.001f;\n#endif\nreturn CONVERT(ELEMENT, sum);")
+
+FAULT(nn_image_border_is_opaque, .what = "Outside an RGBA image, alpha reads as 1.",
+      .caught_by = "nn/conv/image/f32/nhwc",
+      OVERRIDE(float4, read_imagef, (read_only image2d_t image, sampler_t sampler, int2 place),
+               (image, sampler, place),
+               "float4 v = read_imagef(image, sampler, place); if (place.x < 0) v.w = 1; return v;"))
+
+FAULT(nn_image_half_write_short, .what = "What is written to a half image keeps 9 bits of its significand.",
+      .caught_by = "nn/depthwise/image_as_float/f16/nhwc", .find = "return CONVERT(ELEMENT, sum);",
+      .replace = "return as_float4(as_uint4(sum) & ~0x7FFFu);")
+
+static bool repeats_image_layer(cl_kernel kernel)
+{
+    static int launches;
+    return kernel_named(kernel, "conv_image") && ++launches > 11;
+}
+ON_LAUNCH(drop_repeated_image_layer, if (repeats_image_layer(kernel)) return DO_NOTHING)
+FAULT(nn_image_launch_dropped,
+      .what = "From its twelfth launch on, a kernel that writes an image does nothing.",
+      .caught_by = "nn/depthwise/image/f32", .benchmark = true, .arguments = "--level smoke --every-test",
+      .install = install_drop_repeated_image_layer)

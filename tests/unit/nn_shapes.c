@@ -32,6 +32,7 @@ static void awkward_layers_suit_their_algorithm(void **state)
         for (unsigned i = 0; i < 20 * THEME_COUNT; i++) {
             struct layer layer = awkward_layer(&random, a, i % THEME_COUNT, i / THEME_COUNT, 1e6);
             const struct convolution *c = &layer.shape;
+            layer.type = F16; /* which every algorithm takes */
             assert_true(algorithm_suits(a, &layer));
             assert_true(c->y.out > 0 && c->x.out > 0);
             assert_true(c->in_channels % c->groups == 0 && c->out_channels % c->groups == 0);

@@ -7,6 +7,7 @@
 /* clang-format off */
 /* pixels of a work-item */
 static const struct tile direct_tiles[] = { { { 2 } }, { { 0 } } };
+static const struct tile image_tiles[] = { { { 4 } }, { { 0 } } };
 /* rows, columns and depth of a work-group; rows and columns of a work-item */
 static const struct tile gemm_tiles[] = {
     { { 64, 64, 8, 8, 8 } }, { { 16, 32, 8, 4, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 32, 16, 8, 4 } },
@@ -23,24 +24,49 @@ static const struct tile depthwise_5x5_tiles[] = {
 };
 
 const struct algorithm algorithms[] = {
-    { "direct",        DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 0 },
-    { "direct_1x1",    DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 1 },
-    { "direct_3x3",    DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 3 },
-    { "direct_5x5",    DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 5 },
-    { "im2col",        DENSE,           im2col_pipeline,    gemm_tiles,          .kernel_size = 0 },
-    { "winograd_2x2",  DENSE,           winograd_pipeline,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 2 },
-    { "winograd_4x4",  DENSE,           winograd_pipeline,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 4, .searched = true },
-    { "implicit_gemm", DENSE,           gemm_pipeline,      gemm_tiles,          .searched = true, .owns_tiles = true },
-    { "direct",        DEPTHWISE,       direct_pipeline,    direct_tiles,        .searched = true },
-    { "tiled_3x3",     DEPTHWISE,       depthwise_pipeline, depthwise_3x3_tiles, .kernel_size = 3, .most_stride = 2, .searched = true, .owns_tiles = true },
-    { "tiled_5x5",     DEPTHWISE,       depthwise_pipeline, depthwise_5x5_tiles, .kernel_size = 5, .most_stride = 2, .searched = true, .owns_tiles = true },
-    { "direct",        TRANSPOSED,      direct_pipeline,    direct_tiles,        .searched = true },
-    { "implicit_gemm", TRANSPOSED,      gemm_pipeline,      gemm_tiles,          .searched = true },
-    { "gemm",          FULLY_CONNECTED, gemm_pipeline,      gemm_tiles,          .searched = true },
-    { "gemv",          FULLY_CONNECTED, gemv_pipeline,      gemv_tiles,          .searched = true, .owns_tiles = true },
+    { "image",          DENSE,           image_pipeline,     image_tiles,         .storage = IN_IMAGES },
+    { "image_as_float", DENSE,           image_pipeline,     image_tiles,         .storage = IN_IMAGES_AS_FLOAT },
+    { "image",          DEPTHWISE,       image_pipeline,     image_tiles,         .storage = IN_IMAGES },
+    { "image_as_float", DEPTHWISE,       image_pipeline,     image_tiles,         .storage = IN_IMAGES_AS_FLOAT },
+    { "direct",         DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 0 },
+    { "direct_1x1",     DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 1 },
+    { "direct_3x3",     DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 3 },
+    { "direct_5x5",     DENSE,           direct_pipeline,    direct_tiles,        .kernel_size = 5 },
+    { "im2col",         DENSE,           im2col_pipeline,    gemm_tiles,          .kernel_size = 0 },
+    { "winograd_2x2",   DENSE,           winograd_pipeline,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 2 },
+    { "winograd_4x4",   DENSE,           winograd_pipeline,  gemm_tiles,          .kernel_size = 3, .most_stride = 1, .winograd_tile = 4, .searched = true },
+    { "implicit_gemm",  DENSE,           gemm_pipeline,      gemm_tiles,          .searched = true, .owns_tiles = true },
+    { "direct",         DEPTHWISE,       direct_pipeline,    direct_tiles,        .searched = true },
+    { "tiled_3x3",      DEPTHWISE,       depthwise_pipeline, depthwise_3x3_tiles, .kernel_size = 3, .most_stride = 2, .searched = true, .owns_tiles = true },
+    { "tiled_5x5",      DEPTHWISE,       depthwise_pipeline, depthwise_5x5_tiles, .kernel_size = 5, .most_stride = 2, .searched = true, .owns_tiles = true },
+    { "direct",         TRANSPOSED,      direct_pipeline,    direct_tiles,        .searched = true },
+    { "implicit_gemm",  TRANSPOSED,      gemm_pipeline,      gemm_tiles,          .searched = true },
+    { "gemm",           FULLY_CONNECTED, gemm_pipeline,      gemm_tiles,          .searched = true },
+    { "gemv",           FULLY_CONNECTED, gemv_pipeline,      gemv_tiles,          .searched = true, .owns_tiles = true },
 };
 /* clang-format on */
 const size_t algorithm_count = COUNT_OF(algorithms);
+
+bool algorithm_takes(const struct algorithm *a, enum scalar type)
+{
+    if (a->storage == IN_IMAGES_AS_FLOAT)
+        return type == F16;
+    return scalars[type].is_float || (!a->winograd_tile && a->storage == IN_BUFFERS);
+}
+
+const char *algorithm_needs(const struct algorithm *a, enum scalar type)
+{
+    if (a->storage == IN_BUFFERS)
+        return scalars[type].needs;
+    return type == F16 && a->storage == IN_IMAGES ? "images, cl_khr_fp16" : "images";
+}
+
+struct layer layer_as_computed(const struct layer *layer, const struct algorithm *algorithm)
+{
+    struct layer computed = *layer;
+    computed.halves_as_floats = algorithm->storage == IN_IMAGES_AS_FLOAT;
+    return computed;
+}
 
 bool algorithm_suits(const struct algorithm *a, const struct layer *layer)
 {
@@ -49,8 +75,7 @@ bool algorithm_suits(const struct algorithm *a, const struct layer *layer)
                  c->groups == (layer->kind == DEPTHWISE ? c->out_channels : 1);
     return a->kind == layer->kind &&
            (!a->kernel_size || (c->y.kernel == a->kernel_size && c->x.kernel == a->kernel_size)) &&
-           (!a->most_stride || (plain && c->y.stride <= a->most_stride)) &&
-           (!a->winograd_tile || scalars[layer->type].is_float);
+           (!a->most_stride || (plain && c->y.stride <= a->most_stride)) && algorithm_takes(a, layer->type);
 }
 
 struct choice default_choice(const struct layer *layer)
@@ -89,7 +114,14 @@ struct pipeline try_pipeline(struct test *t, const struct request *request)
             pipeline.obstacle =
                 test_format(t, "needs larger work-groups or more local memory for the tile %s",
                             format_tile(request->choice.tile).text);
-    for (size_t i = 0; i < pipeline.count && !pipeline.obstacle; i++)
+    if (pipeline.obstacle)
+        return pipeline;
+    for (size_t i = 0; i < UNTIMED_COUNT && pipeline.untimed[i].kernel; i++) {
+        divide_pass(t, &pipeline.untimed[i]);
+        if (i < UNPACK_OUTPUT) /* so that no trial reads an image that was never written */
+            run_pass(t, &pipeline.untimed[i]);
+    }
+    for (size_t i = 0; i < pipeline.count; i++)
         divide_pass(t, &pipeline.steps[i]);
     return pipeline;
 }
@@ -110,10 +142,19 @@ struct pipeline make_pipeline(struct test *t, struct request *request)
     return pipeline;
 }
 
+void run_untimed(struct test *t, const struct pipeline *pipeline, enum untimed_pass first,
+                 enum untimed_pass last)
+{
+    for (enum untimed_pass i = first; i <= last && pipeline->untimed[i].kernel; i++)
+        run_pass(t, &pipeline->untimed[i]);
+}
+
 void run_pipeline(struct test *t, const struct pipeline *pipeline)
 {
+    run_untimed(t, pipeline, PACK_INPUT, POISON_OUTPUT);
     for (size_t i = 0; i < pipeline->count; i++)
         run_pass(t, &pipeline->steps[i]);
+    run_untimed(t, pipeline, UNPACK_OUTPUT, UNPACK_OUTPUT);
 }
 
 void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline,
@@ -130,7 +171,8 @@ void check_layer(struct test *t, const struct layer *layer, struct choice choice
                  struct mismatches *mismatches)
 {
     size_t mark = test_mark(t);
-    struct operands operands = make_operands(t, layer, DATA_SMALL, NULL);
+    const struct layer computed = layer_as_computed(layer, choice.algorithm);
+    struct operands operands = make_operands(t, &computed, DATA_SMALL, NULL);
     struct request request = { &operands, choice, fixed_shape };
     struct pipeline pipeline = make_pipeline(t, &request);
     check_pipeline(t, &request, &pipeline, mismatches);

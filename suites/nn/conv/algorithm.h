@@ -9,10 +9,14 @@ struct tile {
     int size[5];
 };
 
+/* What a layer on images needs around its steps, in order. All other layers have none of these. */
+enum untimed_pass { PACK_INPUT, PACK_WEIGHTS, POISON_OUTPUT, UNPACK_OUTPUT, UNTIMED_COUNT };
+
 /* The passes of one layer, in order. */
 struct pipeline {
     struct pass steps[3];
     size_t count;
+    struct pass untimed[UNTIMED_COUNT];
     const char *obstacle; /* why the device cannot run it, or NULL */
 };
 
@@ -27,6 +31,12 @@ struct request {
     bool fixed_shape; /* compile the shape in: faster code, but a program for each layer */
 };
 
+enum storage {
+    IN_BUFFERS,
+    IN_IMAGES,          /* floats only */
+    IN_IMAGES_AS_FLOAT, /* halves only, which then need no cl_khr_fp16 */
+};
+
 struct algorithm {
     const char *name;
     enum layer_kind kind;
@@ -39,6 +49,7 @@ struct algorithm {
      */
     int kernel_size, most_stride;
     int winograd_tile; /* which also means floats only */
+    enum storage storage;
 
     bool searched;   /* fast enough somewhere for the tile search to try it */
     bool owns_tiles; /* its tests try each tile, on behalf of all that share the list */
@@ -48,6 +59,11 @@ struct algorithm {
 extern const struct algorithm algorithms[];
 extern const size_t algorithm_count;
 
+bool algorithm_takes(const struct algorithm *algorithm, enum scalar type);
+/* For a definition. */
+const char *algorithm_needs(const struct algorithm *algorithm, enum scalar type);
+/* The layer with the arithmetic that the algorithm gives it, for make_operands(). */
+struct layer layer_as_computed(const struct layer *layer, const struct algorithm *algorithm);
 bool algorithm_suits(const struct algorithm *algorithm, const struct layer *layer);
 struct choice default_choice(const struct layer *layer);
 /* "128x64x8x8x8" */
@@ -62,6 +78,9 @@ const char *announce_request(struct test *t, const struct request *request);
 struct pipeline try_pipeline(struct test *t, const struct request *request);
 /* The same, but settles a NULL tile, and skips where there is an obstacle. */
 struct pipeline make_pipeline(struct test *t, struct request *request);
+/* Those of the untimed passes from `first` to `last` that the pipeline has. */
+void run_untimed(struct test *t, const struct pipeline *pipeline, enum untimed_pass first,
+                 enum untimed_pass last);
 void run_pipeline(struct test *t, const struct pipeline *pipeline);
 /* Poisons the output, runs the pipeline and judges what it wrote, as compare_tensor() does. */
 void check_pipeline(struct test *t, const struct request *request, const struct pipeline *pipeline,

@@ -50,6 +50,8 @@ static void check_awkward_layers(struct test *t)
 static char *program_group(const struct awkward_test *test)
 {
     const struct algorithm *a = test->algorithm;
+    if (a->storage != IN_BUFFERS)
+        return format_text("%s/%s/%s", kind_prefixes[a->kind], a->name, scalars[test->type].name);
     return format_text("nn/conv/tile_%s/unrolled_%d/%s", format_tile(test->tile ? test->tile : a->tiles).text,
                        a->winograd_tile ? 0 : a->kernel_size, scalars[test->type].name);
 }
@@ -67,7 +69,7 @@ static void add_test(struct awkward_test test, const char *last_part)
         (struct test_definition){ .run = check_awkward_layers,
                                   .why = layer_why(test.type),
                                   .spec = layer_spec(test.type),
-                                  .needs = scalars[test.type].needs,
+                                  .needs = algorithm_needs(test.algorithm, test.type),
                                   .parameters = parameters_copy("struct awkward_test", &test, sizeof test),
                                   .smoke = is_smoke(&test),
                                   .group = test.fixed_shape ? NULL : group,
@@ -82,10 +84,11 @@ static void add_algorithm(const struct algorithm *a)
 {
     for (const enum scalar *type = layer_types; type < layer_types + LAYER_TYPE_COUNT; type++)
         for (int layout = 0; layout < (a->kind == FULLY_CONNECTED ? 1 : LAYOUT_COUNT); layout++)
-            if (!a->winograd_tile || scalars[*type].is_float)
+            if (algorithm_takes(a, *type))
                 add_test((struct awkward_test){ a, *type, .layout = layout }, layout_names[layout]);
 
-    add_test((struct awkward_test){ a, F32, NHWC, .fixed_shape = true }, "fixed_shape");
+    add_test((struct awkward_test){ a, algorithm_takes(a, F32) ? F32 : F16, NHWC, .fixed_shape = true },
+             "fixed_shape");
     for (const struct tile *tile = a->tiles + 1; a->owns_tiles && tile->size[0]; tile++) {
         char *name = format_text("tile_%s", format_tile(tile).text);
         add_test((struct awkward_test){ a, F32, NHWC, .tile = tile }, name);

@@ -13,6 +13,8 @@ struct timed_layer {
     struct request request;
     struct pipeline pipeline;
     double least_seconds; /* at the device's peaks */
+    void *verified;       /* for a layer on images: an output that passed the judge */
+    bool has_verified;
 };
 
 int32_t benchmark_batch(struct test *t, double image_bytes)
@@ -40,6 +42,12 @@ static void annotate_layer(struct test *t, const struct work *work, double launc
                  timed->request.choice.algorithm->name, 100 * share);
 }
 
+static void poison_output_image(struct test *t, const struct work *work)
+{
+    const struct timed_layer *timed = work->state;
+    run_untimed(t, &timed->pipeline, POISON_OUTPUT, POISON_OUTPUT);
+}
+
 struct work layer_work(struct test *t, const struct layer *layer, const struct algorithm *only)
 {
     struct timed_layer *timed = test_alloc(t, sizeof *timed);
@@ -60,6 +68,10 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
     /* The bound for varied data is too wide to show one lost product, and small integers draw less power. */
     check_pipeline(t, &timed->request, &timed->pipeline, NULL);
     refill_operands(t, &timed->operands, DATA_VARIED);
+    run_untimed(t, &timed->pipeline, PACK_INPUT, PACK_WEIGHTS);
+    const bool on_images = choice.algorithm->storage != IN_BUFFERS;
+    if (on_images)
+        timed->verified = test_alloc(t, (size_t)output_bytes(layer));
     announce_request(t, &timed->request);
 
     timed->schedule = (struct schedule){ &timed->pipeline, 1 };
@@ -68,15 +80,35 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
                           .state = timed,
                           .enqueue = enqueue_schedule,
                           .outputs = { timed->operands.output.buffer },
+                          .reset = on_images ? poison_output_image : NULL,
                           .flops = operations,
                           .bytes = layer_bytes(layer),
                           .annotate = annotate_layer };
 }
 
+/* This follows every launch, so an output with the bits of one that passed is not judged again. */
+static void check_output_image(struct test *t, struct timed_layer *timed)
+{
+    const struct tensor *output = &timed->operands.output;
+    const size_t size = (size_t)output_bytes(&timed->operands.layer);
+    run_untimed(t, &timed->pipeline, UNPACK_OUTPUT, UNPACK_OUTPUT);
+    const void *got = test_read(t, output->buffer);
+    if (timed->has_verified && !memcmp(got, timed->verified, size)) {
+        test_checked(t, tensor_count(output));
+        return;
+    }
+    expect_layer_output(t, &timed->operands, 0);
+    memcpy(timed->verified, got, size);
+    timed->has_verified = true;
+}
+
 void check_layer_work(struct test *t, const struct work *work)
 {
-    const struct timed_layer *timed = work->state;
-    expect_layer_output(t, &timed->operands, timed->request.choice.algorithm->winograd_tile);
+    struct timed_layer *timed = work->state;
+    if (timed->verified)
+        check_output_image(t, timed);
+    else
+        expect_layer_output(t, &timed->operands, timed->request.choice.algorithm->winograd_tile);
 }
 
 struct shape_row {
@@ -107,6 +139,8 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
     if (row.kind != TRANSPOSED)
         pad_by_half_kernel(&layer);
     layer.type = TEST_PARAMETERS(t, struct layer_benchmark)->type;
+    if (only)
+        layer = layer_as_computed(&layer, only);
     layer.shape.batch = benchmark_batch(t, input_bytes(&layer) + output_bytes(&layer));
     if (test_level(t) == LEVEL_SMOKE)
         shrink_layer(&layer);
@@ -145,9 +179,13 @@ TESTS(nn_benchmarks)
                   kind_prefixes[s->kind], s->size, s->size, s->inputs, s->kernel, s->stride, s->outputs);
 
     for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++)
-        for (size_t i = 0; i < (a->owns_tiles ? LAYER_TYPE_COUNT : 1); i++)
-            bench_add(about(a, layer_types[i],
-                            "The rate of one algorithm on a typical layer, with its fastest tile."),
-                      layer_unit(layer_types[i]), setup_algorithm, check_layer_work, "%s/%s/%s",
-                      kind_prefixes[a->kind], a->name, scalars[layer_types[i]].name);
+        for (size_t i = 0; i < (a->owns_tiles || a->storage != IN_BUFFERS ? LAYER_TYPE_COUNT : 1); i++) {
+            const enum scalar type = layer_types[i];
+            struct test_definition benchmark =
+                about(a, type, "The rate of one algorithm on a typical layer, with its fastest tile.");
+            benchmark.needs = algorithm_needs(a, type);
+            if (algorithm_takes(a, type))
+                bench_add(benchmark, layer_unit(type), setup_algorithm, check_layer_work, "%s/%s/%s",
+                          kind_prefixes[a->kind], a->name, scalars[type].name);
+        }
 }

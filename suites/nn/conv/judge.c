@@ -108,6 +108,8 @@ void compare_layer_output(struct test *t, const struct operands *o, int winograd
         .outputs = float_precision(test_device(t), o->layer.type),
         .roundings = (double)convolution_taps(&o->layer.shape) + 1,
     };
+    if (o->layer.halves_as_floats) /* write_imagef may round toward zero */
+        judge.outputs.unit = 0x1p-10;
     if (winograd_tile)
         prepare_winograd(t, &judge, winograd_tile);
     compare_tensor(t, &o->output, scalars[o->layer.type].is_float ? float_row : quantized_row, &judge, doing,

@@ -88,5 +88,5 @@ enum scalar sum_type(const struct layer *layer)
     if (!scalars[layer->type].is_float)
         return I32;
     bool few_taps = layer->kind == DEPTHWISE && convolution_taps(&layer->shape) <= most_half_taps;
-    return few_taps ? layer->type : F32;
+    return few_taps && !layer->halves_as_floats ? layer->type : F32;
 }

@@ -22,6 +22,7 @@ struct layer {
     enum layout layout;
     enum activation activation;
     bool biased;
+    bool halves_as_floats; /* F16 is only stored: image builtins widen it, and narrow it by either rounding */
 };
 
 /* Square images and kernels with SAME padding, in F32 and NHWC, with no bias or activation. */

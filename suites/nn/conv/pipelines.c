@@ -9,8 +9,7 @@ static struct pipeline one_step(struct pass step)
     return (struct pipeline){ { step }, .count = 1 };
 }
 
-/* For work-items that do not cooperate, and return if they are past the last. */
-static struct pass independent_step(struct test *t, cl_kernel kernel, size_t items)
+struct pass independent_step(struct test *t, cl_kernel kernel, size_t items)
 {
     size_t group = test_group_size(t, kernel, GROUP_SIZE);
     return (struct pass){ kernel, .grid = GRID_1D(ROUND_UP(items, group), group) };

@@ -8,4 +8,8 @@ struct pipeline depthwise_pipeline(struct test *t, const struct request *request
 struct pipeline gemm_pipeline(struct test *t, const struct request *request);
 struct pipeline gemv_pipeline(struct test *t, const struct request *request);
 struct pipeline im2col_pipeline(struct test *t, const struct request *request);
+struct pipeline image_pipeline(struct test *t, const struct request *request);
 struct pipeline winograd_pipeline(struct test *t, const struct request *request);
+
+/* For work-items that do not cooperate, and return if they are past the last. */
+struct pass independent_step(struct test *t, cl_kernel kernel, size_t items);

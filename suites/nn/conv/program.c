@@ -65,8 +65,9 @@ cl_program call_program(struct test *t, const struct call *call, const char *fil
                 scalars[call->element].opencl, scalars[call->sum].opencl, call->sum == I32, lanes, defines);
     if (call->fixed_shape)
         append_fixed_shape(t, &prelude, &call->shape);
-    return test_program(
-        t, (struct source){ .prelude = prelude.data, .files = { PASS_FILE, "nn/conv_common.cl", file } });
+    return test_program(t, (struct source){ .prelude = prelude.data,
+                                            .files = { PASS_FILE, "nn/conv_common.cl", file },
+                                            .modern = call->modern });
 }
 
 cl_mem shape_buffer(struct test *t, const struct call *call)

@@ -19,6 +19,7 @@ struct kernel_shape {
 struct call {
     struct kernel_shape shape;
     bool fixed_shape;
+    bool modern; /* as in struct source */
     enum scalar element, sum;
     cl_mem input, weights, biases, rescales, output;
 };

@@ -60,7 +60,7 @@ static struct choice replay(struct test *t, const struct layer *layer, struct se
     const char *recorded = recorded_choice(t, search.index);
     for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++)
         for (struct choice choice = { a, a->tiles }; choice.tile->size[0]; choice.tile++)
-            if (algorithm_suits(a, layer) && (!search.only || a == search.only) &&
+            if (algorithm_suits(a, layer) && (search.only ? a == search.only : a->storage == IN_BUFFERS) &&
                 !strcmp(choice_text(t, choice), recorded))
                 return choice;
     test_error(t, "the file of --tuning names \"%.60s\", which this version does not offer for the layer",

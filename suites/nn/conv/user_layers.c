@@ -54,6 +54,7 @@ TESTS(nn_user_layers)
         bench_add(test, layer_unit(layer->type), setup_user_layer, check_layer_work, "nn/user/%s", name);
         for (size_t a = 0; a < algorithm_count; a++) {
             test.parameters = PARAMETERS(struct user_test, .algorithm = &algorithms[a]);
+            test.needs = algorithm_needs(&algorithms[a], layer->type);
             if (algorithm_suits(&algorithms[a], layer))
                 catalog_add(test, "nn/user/%s/%s", name, algorithms[a].name);
         }
