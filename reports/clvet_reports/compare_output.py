@@ -58,7 +58,12 @@ def against_b(comparison: Comparison, section: Section) -> Table:
         for category in filter(comparison.is_regression, Category)
         if section.count(category)
     ]
-    return Table("Against B, for the exit code", ("Count", "Difference", "--allow"), rows, figures=range(1))
+    return Table(
+        "Against B, for the exit code",
+        ("Count", "A test, case or capability", "--allow"),
+        rows,
+        figures=range(1),
+    )
 
 
 def tables(comparison: Comparison, section: Section) -> list[Table]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from .causes import Groups
 from .changes import Category
 from .compare import ULP_TOLERANCE, capability_changes, input_differences
-from .formats import case_summary, speed_text, summary, ulp
+from .formats import case_summary, counted, speed_text, summary, ulp
 from .results import DRIVER_PREFIX, DeviceRun, Result
 
 Row = tuple[str, ...]
@@ -104,7 +104,9 @@ def error_table(a: DeviceRun, b: DeviceRun, most: int | None) -> Table:
     return ranked_table(f"Worst errors in ULP{inputs}", ("Test", "A", "B", "Limit"), rows, most, range(1, 4))
 
 
-def grouped_table(heading: str, columns: Row, entries: Iterable[Entry], most: int | None) -> Table:
+def grouped_table(
+    heading: str, noun: str, last_column: str, entries: Iterable[Entry], most: int | None
+) -> Table:
     """A row for each cause, with one example. Without `most`, the other members follow it."""
     groups = Groups(entries, most)
     listed = groups.listed()
@@ -115,7 +117,13 @@ def grouped_table(heading: str, columns: Row, entries: Iterable[Entry], most: in
         rows.append((f"{group.count:,}", first.subject, reason))
         rows += (("", member.subject, "") for member in group.members[1:] if most is None)
     hidden = groups.count - sum(group.count for group in listed)
-    return Table(f"{heading} ({groups.count:,})", columns, rows, hidden, range(1))
+    return Table(
+        f"{heading} ({counted(groups.count, noun)})",
+        ("Count", "Example", last_column),
+        rows,
+        hidden,
+        range(1),
+    )
 
 
 def failures(run: DeviceRun, other: DeviceRun, on_both: bool) -> Iterator[Entry]:
@@ -166,8 +174,9 @@ def side_by_side(a: DeviceRun, b: DeviceRun, most: int | None) -> list[Table]:
     for on_both, heading in ((False, "Only {} fails"), (True, "Both fail; the causes on {}")):
         for name, run, _, other in sides:
             entries = failures(run, other, on_both)
-            tables.append(grouped_table(heading.format(name), ("Cases", "Example", "Cause"), entries, most))
+            tables.append(grouped_table(heading.format(name), "case", "Cause", entries, most))
     for name, run, other_name, other in sides:
-        columns = ("Count", "Example", f"On {other_name}")
-        tables.append(grouped_table(f"Only {name} runs", columns, lone_results(run, other), most))
+        tables.append(
+            grouped_table(f"Only {name} runs", "result", f"On {other_name}", lone_results(run, other), most)
+        )
     return [table for table in (*tables, *capability_tables(a, b, most)) if table.rows]

@@ -82,18 +82,18 @@ def test_errors_and_what_only_one_has_or_fails(compare):
     assert tables(done) == {
         "Results": [["passed", "2", "3"], ["failed", "3", "1"], ["skipped", "0", "1"]],
         "Worst errors in ULP": [["a/sin", "1", "inf", "4"]],
-        "Only A fails (2)": [["2", "a/one:x", "crash: SIGSEGV"]],
-        "Only B fails (1)": [["1", "a/both:y", "hang: of y"]],
-        "Both fail; the causes on A (1)": [["1", "a/both:x", "wrong_result: left"]],
-        "Both fail; the causes on B (1)": [["1", "a/both:x", "wrong_result: right"]],
-        "Only A runs (1)": [["1", "a/f64", "needs fp64"]],
+        "Only A fails (2 cases)": [["2", "a/one:x", "crash: SIGSEGV"]],
+        "Only B fails (1 case)": [["1", "a/both:y", "hang: of y"]],
+        "Both fail; the causes on A (1 case)": [["1", "a/both:x", "wrong_result: left"]],
+        "Both fail; the causes on B (1 case)": [["1", "a/both:x", "wrong_result: right"]],
+        "Only A runs (1 result)": [["1", "a/f64", "needs fp64"]],
         "Only A has (1)": [["fp64"]],
         "Only B has (1)": [["fp16"]],
         "Against B, for the exit code": [
             ["1", "fails only on B", "failures"],
-            ["1", "a capability that B lacks", "skips"],
-            ["1", "skipped only on B", "skips"],
-            ["1", "a larger worst error on B", "accuracy"],
+            ["1", "is lacking on B", "skips"],
+            ["1", "is skipped only on B", "skips"],
+            ["1", "has a larger worst error on B", "accuracy"],
         ],
     }
     assert done.stdout.endswith("4 differences against B; 3 other differences; 5 results compared\n")
