@@ -96,25 +96,28 @@ enum deed {
     ENQUEUE = 32
 };
 
+enum trigger { A_COMMAND, A_USER_EVENT, A_SET_USER_EVENT };
+
 struct errand {
     const char *name;
     unsigned deeds;
-    bool on_user_event;
+    enum trigger trigger;
 };
 
 static const struct errand errands[] = {
-    { "query", QUERY, false },
-    { "set_user_event", SET_USER_EVENT, false },
-    { "release_event", RELEASE_EVENT, false },
-    { "release_buffer", RELEASE_BUFFER, false },
-    { "set_callback", SET_CALLBACK, false },
-    { "enqueue", ENQUEUE, false },
-    { "user_event/query", QUERY, true },
-    { "user_event/set_user_event", SET_USER_EVENT, true },
-    { "user_event/release_event", RELEASE_EVENT, true },
-    { "user_event/set_and_release", SET_USER_EVENT | RELEASE_EVENT, true },
-    { "user_event/set_callback", SET_CALLBACK, true },
-    { "user_event/enqueue", ENQUEUE, true },
+    { "query", QUERY, A_COMMAND },
+    { "set_user_event", SET_USER_EVENT, A_COMMAND },
+    { "release_event", RELEASE_EVENT, A_COMMAND },
+    { "release_buffer", RELEASE_BUFFER, A_COMMAND },
+    { "set_callback", SET_CALLBACK, A_COMMAND },
+    { "enqueue", ENQUEUE, A_COMMAND },
+    { "user_event/query", QUERY, A_USER_EVENT },
+    { "user_event/set_user_event", SET_USER_EVENT, A_USER_EVENT },
+    { "user_event/release_event", RELEASE_EVENT, A_USER_EVENT },
+    { "user_event/set_and_release", SET_USER_EVENT | RELEASE_EVENT, A_USER_EVENT },
+    { "user_event/set_callback", SET_CALLBACK, A_USER_EVENT },
+    { "user_event/enqueue", ENQUEUE, A_USER_EVENT },
+    { "already_set/release_event", RELEASE_EVENT, A_SET_USER_EVENT },
 };
 
 /* data[] has the errand, a user event or the calls of a second callback, a buffer and a queue. */
@@ -188,13 +191,16 @@ static void callback_makes_calls(struct scene *s, int variant)
         memcpy(calls->data, (const void *[]){ errand, next ? (void *)next : second, job.buffer, job.queue },
                sizeof calls->data);
         cl_event start = CREATE(s, AN_EVENT, clCreateUserEvent, s->context);
-        cl_event event = errand->on_user_event ? start : enqueue_job(s, &job, start);
+        cl_event event = errand->trigger == A_COMMAND ? enqueue_job(s, &job, start) : start;
+        if (errand->trigger == A_SET_USER_EVENT)
+            OK(s, clSetUserEventStatus(start, CL_COMPLETE));
         const cl_int code = clSetEventCallback(event, CL_COMPLETE, run_errand, calls);
         if (!code && errand->deeds & RELEASE_EVENT)
             scene_disown(s, event);
         if (!code && errand->deeds & RELEASE_BUFFER)
             scene_disown(s, job.buffer);
-        let_callback_run(s, start, job.queue);
+        if (errand->trigger != A_SET_USER_EVENT)
+            let_callback_run(s, start, job.queue);
         must_succeed(s, "clSetEventCallback", code);
         s->abandoned = true; /* if the callback never returns */
         await_calls(s, "the callback", calls, 1);
