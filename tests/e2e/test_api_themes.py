@@ -25,7 +25,7 @@ def kind_of(clvet, case, **options):
         ("api_callback_at_once", "events/callbacks:complete/before", "wrong_result"),
         ("api_failure_is_success", "events/failed:read/not_run", "wrong_result"),
         ("api_callback_deadlocks", "events/in_callback:user_event/set_user_event", "hang"),
-        ("api_start_unguarded", "threads/first_calls:find_device", "refused"),
+        ("api_start_unguarded", "threads/first_calls:find_device", "wrong_result"),
         ("api_no_default_device", "devices/types:find/default", "wrong_result"),
         ("api_options_forgotten", "programs/states:compiled/options", "wrong_result"),
         ("api_large_group_skipped", "kernels/largest_group:private_256_bytes", "wrong_result"),

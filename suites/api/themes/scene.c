@@ -53,6 +53,8 @@ void scene_needs(struct scene *s, bool is_there, const char *capability)
 
 void must_succeed(struct scene *s, const char *call, cl_int error)
 {
+    if (s->alive && s->returns++ % 16 == 0)
+        s->alive(s->listener);
     if (!error)
         return;
     s->outcome.error = error;
@@ -325,7 +327,8 @@ void scene_together(struct scene *s, void (*work)(struct scene *s, unsigned thre
         crew->scenes[started] =
             (struct scene){ s->platform,           s->device,           s->context,
                             .version = s->version, .effort = s->effort, .random = scene_random(s, UINT32_MAX),
-                            .subject = s->subject, .crew = crew };
+                            .subject = s->subject, .alive = s->alive,   .listener = s->listener,
+                            .crew = crew };
         if (pthread_create(&threads[started], NULL, run_member, &crew->scenes[started]) != 0) {
             crew->failed = true;
             break;

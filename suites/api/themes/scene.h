@@ -52,6 +52,10 @@ struct scene {
     bool terminated;
     bool abandoned; /* a thread is stuck in the driver, so nothing is released */
 
+    void (*alive)(void *listener); /* if set, it is called as calls return, on any thread */
+    void *listener;
+    unsigned returns;
+
     cl_int error; /* for CREATE() */
     struct scene_outcome outcome;
     jmp_buf *end;

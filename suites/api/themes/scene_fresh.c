@@ -7,12 +7,13 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MOST_LISTED = 256, PIPE_DESCRIPTOR = 9 };
 
-extern char **environ; // NOLINT(readability-redundant-declaration)
+extern char **environ;
 
 /* Handles mean nothing in another process, so the device is named by its place in the lists. */
 static struct {
@@ -86,10 +87,23 @@ static void run_one_process(struct scene *s, char *const *arguments)
         scene_fail(s, ENDS_CRASHED, "the end of a new process", "an ordinary one", "%s",
                    WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                        : scene_text(s, "an exit with status %d", WEXITSTATUS(status)));
+    /* Chance decides how a race shows, and a baseline holds a case to one kind of failure. */
+    if (outcome.kind == ENDS_CALL_FAILED)
+        outcome.kind = ENDS_WRONG;
     outcome.checked += s->outcome.checked;
     s->outcome = outcome;
 }
 
+static double seconds_of_children(void)
+{
+    struct rusage usage = { 0 };
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+/* A race needs many tries, but a GPU's driver is slow to start. The budget is CPU time, which load does not
+ * change. */
 static void run_processes(struct scene *s, int variant)
 {
     char *arguments[8] = { 0 };
@@ -97,7 +111,9 @@ static void run_processes(struct scene *s, int variant)
     for (char *const *word = s->subject; *word && count + 2 < LENGTH(arguments); word++)
         arguments[count++] = *word;
     arguments[count] = describe_request(s, variant);
-    for (unsigned round = 0; round < s->effort && s->outcome.kind == ENDS_WELL; round++)
+    const double end = seconds_of_children() + 0.2 * s->effort;
+    for (unsigned round = 0; round < 10 * s->effort && !s->outcome.kind && seconds_of_children() < end;
+         round++)
         run_one_process(s, arguments);
 }
 

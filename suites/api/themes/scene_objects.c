@@ -137,9 +137,12 @@ void scene_sleep(unsigned milliseconds)
 
 static void *open_in_time(void *argument)
 {
+    static atomic_int timeouts;
     struct gate *gate = argument;
-    for (int waited = 0; waited < 1000 && !gate->hurried; waited++)
+    /* A driver that has blocked several times always will. */
+    for (int left = timeouts < 3 ? 1000 : 100; left > 0 && !gate->hurried; left--)
         scene_sleep(1);
+    timeouts += !gate->hurried;
     if (!atomic_exchange(&gate->opened, true))
         gate->error = clSetUserEventStatus(gate->event, gate->status);
     return NULL;

@@ -70,13 +70,19 @@ static void close_scene(void *scene)
     scene_close(scene);
 }
 
+static void tell_alive(void *test)
+{
+    test_progress(test, -1);
+}
+
 static void open_scene(struct test *t, struct performance *p)
 {
     const struct device *device = test_device(t);
     p->seed = test_seed(t);
     p->scene = test_alloc(t, sizeof *p->scene);
     *p->scene = (struct scene){ device->platform,           device->id,          device->context,
-                                .version = device->version, .effort = effort(t), .random = p->seed };
+                                .version = device->version, .effort = effort(t), .random = p->seed,
+                                .alive = tell_alive,        .listener = t };
     test_defer(t, close_scene, p->scene); /* the harness itself ends a case at a call that the loader lacks */
     write_reproducer(t, p);
 }
