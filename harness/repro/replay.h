@@ -156,6 +156,16 @@ static inline void *extension(const char *function)
     return address;
 }
 
+static inline cl_version extension_revision(const char *name)
+{
+    static cl_name_version listed[1024];
+    clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof listed, listed, NULL);
+    for (size_t i = 0; i < sizeof listed / sizeof *listed; i++)
+        if (strcmp(listed[i].name, name) == 0)
+            return listed[i].version;
+    return 0;
+}
+
 /* Of cl_ext_buffer_device_address. */
 static inline unsigned char *device_address(cl_mem buffer)
 {

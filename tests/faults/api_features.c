@@ -227,6 +227,17 @@ FAULT(api_child_without_offset, .what = "A child's range of two dimensions loses
       .caught_by = "api/device_enqueue/blocks", .stack = "intel", .costly = true,
       .prelude = "#define ndrange_2D(offset, global_size, local_size) ndrange_2D(global_size, local_size)")
 
+FAULT(api_child_of_group_without_offset, .what = "A child's range of one dimension loses its offset.",
+      .caught_by = "api/device_enqueue/flags", .stack = "intel", .costly = true,
+      .prelude =
+          "#define FOURTH(a, b, c, d, ...) d\n"
+          "#define FROM_ZERO(offset, global_size, local_size) ndrange_1D(global_size, local_size)\n"
+          "#define ndrange_1D(...) FOURTH(__VA_ARGS__, FROM_ZERO, ndrange_1D, ndrange_1D, )(__VA_ARGS__)")
+
+FAULT(api_child_not_profiled, .what = "capture_event_profiling_info writes nothing.",
+      .caught_by = "api/device_enqueue/events", .stack = "intel", .costly = true,
+      .prelude = "#define capture_event_profiling_info(event, name, value)")
+
 static cl_int CL_API_CALL keep_default(cl_context context, cl_device_id device, cl_command_queue queue)
 {
     (void)context, (void)device, (void)queue;

@@ -26,6 +26,11 @@ struct recording *start_recording(struct test *t, struct recording wanted)
     struct recording *r = memcpy(test_alloc(t, sizeof *r), &wanted, sizeof *r);
     r->t = t;
     r->revision = extension_revision(t, COMMAND_BUFFERS);
+    trace_statement(NULL,
+                    "if (extension_revision(\"" COMMAND_BUFFERS
+                    "\") %s CL_MAKE_VERSION(0, 9, 5))\n    give_up(\"the device has other parameters for\", "
+                    "\"" COMMAND_BUFFERS "\");",
+                    r->revision < REVISION(5) ? ">=" : "<");
     r->points = test_alloc(t, MOST_COMMANDS * sizeof *r->points);
     if (r->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         require_out_of_order(t, r->revision);

@@ -26,10 +26,10 @@ static const struct family {
     { "blocks", "ndrange_2d",       "DIMENSIONS 2",    1, NONE },
     { "blocks", "ndrange_3d",       "DIMENSIONS 3",    1, NONE },
     { "events", "chain",            "EVENT_CHAIN",     4, NONE },
-    { "events", "null_event",       "NULL_EVENT",      0, NONE },
     { "events", "user_event",       "USER_EVENT",      2, NONE },
     { "events", "marker",           "MARKER",          2, NONE },
     { "events", "profiling",        "PROFILING",       1, PROFILED },
+    { "null",   "event",            "NULL_EVENT",      0, NONE },
     { "queues", "argument",         "GIVEN_QUEUE",     1, NONE },
     { "queues", "replaced_default", "NO_WAIT",         1, REPLACED_DEFAULT },
     /* clang-format on */
@@ -48,7 +48,6 @@ static cl_command_queue create_device_queue(struct test *t, cl_command_queue_pro
     return queue;
 }
 
-/* In a context of a worker, the default queue goes when its case releases it. */
 static cl_command_queue make_default_queue(struct test *t, enum twist twist)
 {
     if (twist != REPLACED_DEFAULT)
@@ -133,5 +132,6 @@ SUITE(api,
     ABOUT("flags", "A child starts no sooner than its flags allow, and its parent is complete only when it is.", .races = true),
     ABOUT("blocks", "A child gets the variables that it captured, its local memory and its range."),
     ABOUT("events", "Children keep the order that events give them.", .races = true),
+    ABOUT("null", "CLK_NULL_EVENT is no valid event."),
     ABOUT("queues", "A kernel can enqueue on a queue that it is given, or on the current default one."))
 /* clang-format on */

@@ -231,7 +231,7 @@ void expect_refused(struct test *t, const struct refusal *refusal, struct fixtur
     trace_refusal(refusal->error, 0);
     const cl_int error = refusal->attempt(f);
     if (error != CL_SUCCESS && (error == refusal->error || !test_reproducing(t))) {
-        trace_statement(NULL, "refusal = 0;");
+        trace_rightly_refused();
         still_works(f);
     }
     expect_refusal(t, "the error code", error, refusal->error);

@@ -218,7 +218,7 @@ struct form_run {
 /* Compiles the form and runs every part. */
 void form_run_all(struct test *t, struct form_run *run);
 /* Waits for what form_run_all() left running if it failed. */
-void form_run_settle(void *run);
+void form_run_settle(void *context);
 /* Under `clvet repro`, whether there is a failure to reproduce, so that the search can end. */
 bool form_run_has_reproduced(struct test *t, const struct form_run *run);
 
