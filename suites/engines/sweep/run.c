@@ -218,7 +218,9 @@ static void prepare(struct test *t, struct form_run *run)
             run->large_streams = MAX(run->large_streams, useful_threads(t, partition) * STREAMS_PER_THREAD);
     }
     test_defer(t, form_run_settle, run); /* for a build that fails */
-    run->thread_runs = run->large_streams && pthread_create(&run->thread, NULL, reserve_memory, run) == 0;
+    /* A reproducer has only the calls of the test's own thread. */
+    run->thread_runs = run->large_streams && !test_reproducing(t) &&
+                       pthread_create(&run->thread, NULL, reserve_memory, run) == 0;
     form_compile(t, sweep, run->large_streams > 0, &run->compiled);
     form_run_settle(run);
 }
