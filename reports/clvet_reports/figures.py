@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from .compare import input_differences
 from .formats import speed_text, ulp
-from .results import Speed
+from .results import KINDS, Speed
 from .stacks import Stack
 
 LARGEST = 1e308  # JSON has no infinity
@@ -54,9 +55,16 @@ def capability_rows(stacks: list[Stack]) -> Iterator[object]:
             yield [name, cells]
 
 
+def has_unlike_runs(stacks: list[Stack]) -> bool:
+    latest = [{part.run.kind: part.run for part in stack.runs} for stack in stacks]
+    by_kind = ([runs[kind] for runs in latest if kind in runs] for kind in KINDS)
+    return any(input_differences(runs[0], run) for runs in by_kind for run in runs)
+
+
 def figures(stacks: list[Stack]) -> dict[str, object]:
     return {
         "colours": [stack.colour for stack in stacks],
+        "unlike": has_unlike_runs(stacks),
         "speeds": list(speed_rows(stacks)),
         "errors": list(error_rows(stacks)),
         "capabilities": list(capability_rows(stacks)),

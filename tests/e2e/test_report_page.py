@@ -130,13 +130,16 @@ def test_stacks_side_by_side_against_the_one_picked(browser, open_report, tmp_pa
     tests = [accuracy("math/sin", error, device=i) for i, error in enumerate((2, "inf", 1))]
     tests += [result("a/b", status, device=i) for i, status in enumerate(("pass", "crash", "skip"))]
     devices = [device(name, capabilities=["images", *["fp64"] * (name == "B")]) for name in "ABC"]
+    tests.append(result("other/suite"))
     open_report(
         write(tmp_path / "b.json", speeds, devices, kind="bench"), write(tmp_path / "r.json", tests, devices)
     )
 
     def column(table, number):
         cells = f"#{table} td:nth-child({number})"
-        return browser.evaluate(f"[...document.querySelectorAll('{cells}')].map(e => e.firstChild.data)")
+        return browser.evaluate(
+            f"[...document.querySelectorAll('{cells}')].map(e => [...e.childNodes].find(n => n.data).data)"
+        )
 
     assert (column("means", 1), column("means", 3)) == (["nn", "peak", "all"], ["4.00×", "1.00×", "2.00×"])
     assert column("table", 3) == ["2.00×", "8.00×", "not comparable", "0.25×", "4.00×"]

@@ -158,6 +158,8 @@ def describe(onnx: Any, model: Any) -> Graph:
 def read_graph(content: bytes, given: GivenShapes, notes: list[str]) -> Graph:
     """Weights in other files are not needed, and not opened."""
     onnx = require("onnx", "onnx")
+    for part in ("helper", "numpy_helper", "shape_inference"):  # older versions do not import them all
+        require(f"onnx.{part}", "onnx")
     try:
         model = onnx.load_model_from_string(content)
         if not (model.graph.node and model.opset_import):

@@ -1,5 +1,6 @@
 // Sets every stack beside the one that the reader picks. It follows page.js, and uses its results and helpers.
-// A table's row is a list of cells, each with a text, a key to sort by, and perhaps a tone and an aside.
+// A table's row is a list of cells, each with a text, a key to sort by, and perhaps a tone, and small text
+// before (`lead`) or after it (`aside`).
 
 const figures = JSON.parse(byId("figures").textContent);
 const choices = byId("choices").elements;
@@ -25,8 +26,8 @@ function speedRows(reference) {
       const [text, rate, , work] = cell;
       const ratio = ratioOf(cell, cells[reference]);
       if (stack === reference) return { text, key: rate, title: work };
-      if (ratio === null) return { text: cells[reference] ? "not comparable" : "", aside: text, key: null, title: work };
-      return { text: ratioText(ratio), aside: text, key: ratio, tone: ratioTone(ratio), title: work };
+      if (ratio === null) return { text: cells[reference] ? "not comparable" : "", lead: text, key: null, title: work };
+      return { text: ratioText(ratio), lead: text, key: ratio, tone: ratioTone(ratio), title: work };
     }),
   ]);
 }
@@ -48,11 +49,13 @@ function errorRows(reference) {
 const OUTCOME_ORDER = ["failed", "expected", "stale", "skip", "measured", "pass"];
 function outcomeRows() {
   const found = [];
+  const ran = new Set(results.map(({ stack, kind, suite }) => `${stack} ${kind} ${suite}`));
   for (let start = 0, end = 0; start < results.length; start = end) {
-    const { test, kind } = results[start];
+    const { test, kind, suite, status } = results[start];
     const byStack = stacks.map(() => null);
     for (; results[end]?.test === test && results[end].kind === kind; end++) byStack[results[end].stack] = results[end];
-    if (byStack.every((result) => result?.status === results[start].status)) continue;
+    // A stack that ran nothing of the suite would differ in every test.
+    if (byStack.every((result, stack) => (result ? result.status === status : !ran.has(`${stack} ${kind} ${suite}`)))) continue;
     const cells = byStack.map((result) => result
       ? { text: texts[result.status], key: OUTCOME_ORDER.indexOf(result.outcome), tone: result.outcome, title: texts[result.gist] }
       : { text: "not run", key: null, tone: "absent" });
@@ -98,8 +101,9 @@ function showTable(table, corner, rows, most = Infinity) {
   }));
   const body = table.createTBody();
   for (const row of sorted.slice(0, most)) {
-    body.appendChild(element("tr", "")).append(...row.map(({ text, aside, tone = "", title = "" }) => {
+    body.appendChild(element("tr", "")).append(...row.map(({ text, lead, aside, tone = "", title = "" }) => {
       const cell = Object.assign(element("td", tone, text), { title });
+      if (lead) cell.prepend(element("small", "", lead));
       if (aside) cell.append(element("small", "", aside));
       return cell;
     }));
@@ -158,6 +162,7 @@ function ratioPlot(reference, suites) {
   let top = GAP;
   lanes.forEach((lane, index) => {
     if (!lane.length) return;
+    if (top > GAP) shape(svg, "line", { x1: 0, x2: RIGHT, y1: top - GAP / 2, y2: top - GAP / 2, stroke: "#e1e4e8" });
     shape(svg, "text", { x: 0, y: top + (lane.length * LANE) / 2 + 4 }, suites[index][0]);
     for (const [stack, points] of lane) {
       for (const { name, ratio } of points) {
