@@ -177,7 +177,7 @@ static void stamps_are_of_the_device_timer(struct scene *s, int unused)
 /* clang-format off */
 THEME(events,
     { { "profiling/order", .why = "A command is queued, submitted, started and ended in that order, within the time that it took.",
-        .spec = "API, Profiling Operations on Memory Objects and Kernels", .races = true },
+        .spec = "API, Profiling Operations on Memory Objects and Kernels" },
       .scenarios = { EACH("", stamps_are_in_order, command_names), ONE("complete", complete_follows_end),
         EACH("in_order/", commands_do_not_overlap, timed_commands) } },
     { { "profiling/clock", .why = "Timestamps count the nanoseconds that pass.",
