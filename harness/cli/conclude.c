@@ -43,6 +43,15 @@ void check_outputs(const struct outputs *outputs, const struct words *inputs)
             junit);
 }
 
+static bool holds_verdicts(const struct results *results)
+{
+    FOR_EACH_RECORD(record, &results->records)
+        if ((record->checked && record->outcome.status != STATUS_SKIP) ||
+            status_blames_driver(record->outcome.status) || record_first_failure(record))
+            return true;
+    return false;
+}
+
 /* Whether the outputs hold verdicts, as far as the JSON tells. */
 static bool would_lose_verdicts(const struct outputs *outputs)
 {
@@ -50,7 +59,7 @@ static bool would_lose_verdicts(const struct outputs *outputs)
         return output_holds_data(outputs->junit);
     struct results old;
     char *error = results_read(&old, outputs->json);
-    const bool judged = error || results_judged_any(&old);
+    const bool judged = error || holds_verdicts(&old);
     results_free(&old);
     free(error);
     return judged;
@@ -71,7 +80,7 @@ enum exit_code conclude(struct results *results, struct gate *gate, const struct
     records_sort(&results->records);
     bool written = !gate || gate_finish(gate, results);
     fflush(stdout); /* a file may be the same terminal or pipe */
-    const bool keep_old = !results_judged_any(results) && would_lose_verdicts(outputs);
+    const bool keep_old = !holds_verdicts(results) && would_lose_verdicts(outputs);
     written = save(results, outputs->json, keep_old, results_save) && written;
     written = save(results, outputs->junit, keep_old, results_save_junit) && written;
     show_summary(results);

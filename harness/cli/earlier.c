@@ -42,6 +42,9 @@ struct earlier_failures earlier_failures(const char *path)
             words_add(&failures.device_ids, "%s", json_text(results_device(&results, record), "id"));
         previous = record;
     }
+    if (!failures.tests.count && results_exit_code(&results) != EXIT_OK)
+        die(EXIT_USAGE, "the run in %s did not succeed, but no single test shows why; run it again whole",
+            path);
     if (shared_programs)
         words_add(&failures.arguments, "--shared-programs");
     words_sort(&failures.tests);

@@ -63,6 +63,9 @@ static void interpret(struct run_options *options, const struct texts *texts)
 
     if (options->resume && !options->outputs.json)
         die(EXIT_USAGE, "--resume needs -o FILE, beside which the journal lies");
+    if (options->foreground && options->update_baseline)
+        die(EXIT_USAGE,
+            "--foreground sees no diagnostic and tries nothing twice, so it cannot update a baseline");
     if (options->baselines.count > 1)
         die(EXIT_USAGE, "--baseline takes one file");
     for (size_t i = 0; i < options->patterns.count; i++) {

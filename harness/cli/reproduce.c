@@ -63,6 +63,11 @@ static struct record *trace_failure(const struct failure_to_reproduce *f, const 
                  { shared, true, only },
                  { only && !f->only_that_case, shared, NULL } };
     char *test = record_rerun_test(f->record);
+    cJSON *fatal = cJSON_CreateObject(); /* other cases that would end the worker first */
+    FOR_EACH_CASE(c, f->record)
+        if (only && (c->outcome.kind == KIND_CRASH || c->outcome.kind == KIND_HANG) &&
+            strcmp(c->name, only) != 0 && strcmp(c->name, MAIN_CASE) != 0)
+            json_set(fatal, c->name, cJSON_CreateFalse());
     struct record *record = NULL;
     for (size_t i = 0; i < COUNT_OF(ways) && test && !interrupted() && !fails(record); i++) {
         if (!ways[i].applies)
@@ -70,10 +75,12 @@ static struct record *trace_failure(const struct failure_to_reproduce *f, const 
         record_free(record);
         remove_file(folder, TRACE_KERNEL);
         const struct attempt attempt = { .test = test,
+                                         .earlier_cases = fatal,
                                          .only_cases = ways[i].only_cases,
                                          .shared_program = ways[i].shared_program };
         record = run_in_worker(f, attempt, format_text("--reproduce-in=%s", folder));
     }
+    cJSON_Delete(fatal);
     free(test);
     return record;
 }

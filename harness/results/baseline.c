@@ -78,6 +78,8 @@ static bool read_pin(struct baseline_entry *entry, char *field)
             entry->kind = name_index(value, failure_kind_names, KIND_NONE);
             if (entry->kind == KIND_NONE && strcasecmp(value, "any") != 0)
                 return false;
+        } else if (value && strcasecmp(key, "of") == 0 && !value[strspn(value, "0123456789")]) {
+            entry->checked = strtoull(value, NULL, 10);
         } else if (!value || strcasecmp(key, "wrong") != 0 || !read_count(entry, value)) {
             return false;
         }
@@ -111,7 +113,7 @@ static char *read_entry(struct baseline *baseline, size_t index)
     if (rest && is_pin(rest) && !read_pin(&entry, strsep(&rest, ",")))
         return lines_error(
             lines, index,
-            "expected kind=KIND and perhaps wrong=N or wrong=N..M, where KIND is wrong_result, "
+            "expected kind=KIND and perhaps wrong=N[..M] and of=N, where KIND is wrong_result, "
             "crash, hang, refused, accepted, wrong_code or any");
     entry.remark = rest;
     baseline->entries[baseline->count++] = entry;

@@ -1,7 +1,7 @@
 /*
  * A baseline lists what is known not to pass, in lines that extend deqp-runner's "name,Status":
  *
- *   math/tan/f32:v2|v4,Fail,kind=wrong_result wrong=310,a remark
+ *   math/tan/f32:v2|v4,Fail,kind=wrong_result wrong=310 of=65536,a remark
  */
 #pragma once
 
@@ -17,6 +17,7 @@ struct baseline_entry {
     enum failure_kind kind; /* KIND_NONE for any */
     enum { WRONG_UNSAID, WRONG_ANY, WRONG_COUNTED } wrong;
     uint64_t least, most; /* wrong results, summed over its cases */
+    uint64_t checked;     /* by its whole test, which scales those to other inputs; or 0 */
     const char *remark;   /* or NULL */
     size_t line;          /* an index into the file's lines */
 };

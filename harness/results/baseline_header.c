@@ -1,5 +1,8 @@
 #include "harness/results/baseline_header.h"
 
+#include "reference/random.h"
+
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -92,6 +95,9 @@ struct baseline_header header_of_run(const cJSON *run)
                                       .options = words_quote(&options) };
     for (char *c = header.options; (c = strchr(c, '\n'));)
         *c = ' ';
+    if (strlen(header.options) > MAX_LINE_LENGTH / 2)
+        set_text(&header.options, "%.200s... %016" PRIx64, header.options,
+                 hash_bytes(0, header.options, strlen(header.options)));
     words_free(&options);
     return header;
 }
@@ -108,13 +114,13 @@ void header_free(struct baseline_header *header)
 enum likeness header_likeness(const struct baseline_header *header, const struct baseline_header *run)
 {
     const char *options = header->options ? header->options : header->device ? "" : run->options;
-    if ((header->has_via && header->via != run->via) || (header->has_level && header->level < run->level) ||
-        strcmp(or_empty(options), or_empty(run->options)) != 0)
-        return OTHER_INPUTS;
-    return (header->has_level && header->level != run->level) ||
-                   (header->has_seed && header->seed != run->seed)
-               ? LIKE_INPUTS
-               : SAME_INPUTS;
+    if (header->has_level && header->level < run->level)
+        return MORE_INPUTS;
+    const bool differs = (header->has_via && header->via != run->via) ||
+                         (header->has_level && header->level != run->level) ||
+                         (header->has_seed && header->seed != run->seed) ||
+                         strcmp(or_empty(options), or_empty(run->options)) != 0;
+    return differs ? LIKE_INPUTS : SAME_INPUTS;
 }
 
 /* A CPU device is named after the host's processor, and Mesa puts its versions in brackets. */

@@ -35,8 +35,9 @@ void header_free(struct baseline_header *header);
 
 enum likeness {
     SAME_INPUTS,
-    LIKE_INPUTS,  /* another seed, or a lower level: about as many results should be wrong, or fewer */
-    OTHER_INPUTS, /* another route or options, or a higher level */
+    LIKE_INPUTS, /* another seed, route or options, or a lower level: about as many should be wrong, or fewer
+                  */
+    MORE_INPUTS, /* a higher level */
 };
 /* What the baseline's header leaves unsaid is taken to agree. */
 enum likeness header_likeness(const struct baseline_header *header, const struct baseline_header *run);

@@ -1,13 +1,15 @@
 #include "harness/results/baseline_match.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool status_fits(const struct baseline_entry *entry, enum likeness likeness, enum status status)
 {
-    /* Other inputs may miss the crash and still find the wrong result. */
-    bool milder = status == STATUS_FAIL && entry->status > STATUS_FAIL && likeness != SAME_INPUTS;
+    /* Other inputs may miss the crash and still find the wrong result. A pinned kind excuses no other. */
+    bool milder = status == STATUS_FAIL && entry->status > STATUS_FAIL && likeness != SAME_INPUTS &&
+                  entry->kind == KIND_NONE;
     return status_blames_driver(status) && (status == entry->status || milder);
 }
 
@@ -28,7 +30,7 @@ static bool covers(const struct baseline_entry *entry, enum likeness likeness, c
                status_fits(entry, likeness, first->outcome.status);
     }
     return entry_names_case(entry, result->name) && status_fits(entry, likeness, outcome->status) &&
-           (entry->kind == KIND_NONE || entry->kind == outcome->kind || entry->status != outcome->status);
+           (entry->kind == KIND_NONE || entry->kind == outcome->kind);
 }
 
 static void add_difference(struct match *match, const struct baseline_entry *entry, const char *format, ...)
@@ -60,26 +62,41 @@ struct tally {
     char *missing_name;
 };
 
-static void tally_name(struct tally *tally, const struct record *record, const char *name)
+static void tally_name(struct tally *tally, const struct match *match, const struct baseline_entry *entry,
+                       const struct record *record, const char *name)
 {
-    const struct case_result *result = record_find_case(record, name);
-    const bool ended_early = record->case_count && record_find_case(record, MAIN_CASE) &&
-                             status_blames_driver(record_find_case(record, MAIN_CASE)->outcome.status);
-    if (result && result->outcome.status > STATUS_SKIP)
+    const enum case_fate fate = record_case_fate(record, name);
+    bool covered = false;
+    for (size_t i = 0; i < record->case_count; i++)
+        covered |= match->covers[i] == entry && strcmp(record->cases[i].name, name) == 0;
+    if (covered)
         return;
-    if ((result ? result->excluded : ended_early) ||
-        (!case_is_selected(record->only_cases, name) && strcmp(name, MAIN_CASE) != 0)) {
+    /* A case that fails in another way needs a line for that, but may fail in this one next time. */
+    if (fate == CASE_FAILED || fate == CASE_UNTRIED ||
+        filter_matches_case(match->flakes, record->test, name)) {
         tally->absent++;
     } else if (!tally->missing) {
-        tally->missing = result || record->outcome.status == STATUS_SKIP ? ENTRY_SKIPS : ENTRY_PASSES;
+        tally->missing = fate == CASE_SKIPPED ? ENTRY_SKIPS : ENTRY_PASSES;
         tally->missing_name = copy_text(name);
     }
+}
+
+/* How many of the cases that passed are listed as flakes. */
+static size_t flaky_passes(const struct match *match, const struct record *record)
+{
+    char *copy = format_text("%s", or_empty(record->passed)), *rest = copy;
+    size_t count = 0;
+    for (const char *name; (name = strsep(&rest, " "));)
+        count += *name && filter_matches_case(match->flakes, record->test, name);
+    free(copy);
+    return count;
 }
 
 static bool is_narrowed(const struct record *record)
 {
     FOR_EACH_CASE(c, record)
-        if (c->excluded)
+        if (c->excluded || c->outcome.status == STATUS_ERROR ||
+            (c->outcome.status > STATUS_SKIP && strcmp(c->name, MAIN_CASE) == 0))
             return true;
     return record->only_cases != NULL;
 }
@@ -98,25 +115,35 @@ static struct tally take_tally(const struct match *match, const struct baseline_
         if (strpbrk(name, "*?["))
             has_glob = true;
         else
-            tally_name(&tally, record, name);
+            tally_name(&tally, match, entry, record, name);
     }
     free(copy);
-    tally.absent += has_glob && is_narrowed(record);
+    const size_t excused = has_glob ? flaky_passes(match, record) : 0;
+    tally.absent += excused + (has_glob && is_narrowed(record));
     /* Which cases of a race fail is chance, so its lines hold for as long as any does. */
     const bool none_failed = entry->cases || !record->races ? !tally.failed : !record_first_failure(record);
-    const bool some_passed = entry->cases && strcmp(entry->cases, "*") == 0 && record->cases_passed;
+    const bool some_passed = entry->cases && strcmp(entry->cases, "*") == 0 && record->cases_passed > excused;
     if (!tally.missing && (some_passed || (none_failed && !tally.absent)))
         tally.missing = record->outcome.status == STATUS_SKIP ? ENTRY_SKIPS : ENTRY_PASSES;
     return tally;
 }
 
-static bool count_fits(const struct baseline_entry *entry, enum likeness likeness, const struct tally *tally)
+/*
+ * Other inputs have another share of hard ones, so there the bounds are wide. They still stop a test that was
+ * wrong in places from being wrong everywhere.
+ */
+static bool count_fits(const struct baseline_entry *entry, enum likeness likeness, const struct tally *tally,
+                       const struct record *record)
 {
-    if (entry->wrong != WRONG_COUNTED || likeness == OTHER_INPUTS || !tally->failed)
+    if (entry->wrong != WRONG_COUNTED || !tally->failed)
         return true;
-    if (likeness == LIKE_INPUTS)
-        return tally->wrong / 2 <= entry->most + 50;
-    return tally->wrong <= entry->most && (tally->wrong >= entry->least || tally->absent || tally->missing);
+    if (likeness == SAME_INPUTS)
+        return tally->wrong <= entry->most &&
+               (tally->wrong >= entry->least || tally->absent || tally->missing);
+    const double share =
+        entry->checked ? MAX(4.0 * (double)entry->most / (double)entry->checked, 0.9) : INFINITY;
+    return (likeness == MORE_INPUTS || tally->wrong / 2 <= entry->most + 50) &&
+           !((double)tally->wrong > share * (double)record->checked);
 }
 
 static enum agreement agreement_of(struct match *match, const struct baseline_entry *entry,
@@ -124,10 +151,11 @@ static enum agreement agreement_of(struct match *match, const struct baseline_en
 {
     struct tally tally = take_tally(match, entry, record);
     enum agreement agreement = ENTRY_HOLDS;
-    if (!count_fits(entry, likeness, &tally)) {
+    if (!count_fits(entry, likeness, &tally, record)) {
         agreement = ENTRY_DIFFERS;
-        add_difference(match, entry, "%" PRIu64 " results are wrong, where it lists %" PRIu64, tally.wrong,
-                       tally.wrong < entry->least ? entry->least : entry->most);
+        add_difference(match, entry, "%" PRIu64 " results are wrong, where it lists %" PRIu64 "%s",
+                       tally.wrong, tally.wrong < entry->least ? entry->least : entry->most,
+                       likeness == SAME_INPUTS ? "" : " on other inputs");
     } else if (tally.missing && likeness == SAME_INPUTS && !is_driver_record(record->test)) {
         agreement = tally.missing;
         if (record->outcome.status > STATUS_SKIP && tally.missing_name)
@@ -140,9 +168,9 @@ static enum agreement agreement_of(struct match *match, const struct baseline_en
 }
 
 struct match baseline_match(const struct baseline *baseline, enum likeness likeness,
-                            const struct record *record)
+                            const struct filter *flakes, const struct record *record)
 {
-    struct match match = { .covers = allocate(record->case_count, sizeof *match.covers) };
+    struct match match = { .flakes = flakes, .covers = allocate(record->case_count, sizeof *match.covers) };
     match.entries = baseline_find(baseline, record->test, &match.count);
     match.agreements = allocate(match.count, sizeof *match.agreements);
     for (size_t i = 0; i < record->case_count && match.count; i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/results/baseline.h"
+#include "harness/results/filter.h"
 
 enum agreement {
     ENTRY_HOLDS,   /* or nothing in this run says otherwise */
@@ -11,6 +12,7 @@ enum agreement {
 };
 
 struct match {
+    const struct filter *flakes;
     const struct baseline_entry *entries;
     size_t count;
     enum agreement *agreements; /* for each entry */
@@ -20,6 +22,7 @@ struct match {
     char *difference;   /* in words, or NULL */
 };
 
+/* A case that `flakes` names may pass without contradicting its line. */
 struct match baseline_match(const struct baseline *baseline, enum likeness likeness,
-                            const struct record *record);
+                            const struct filter *flakes, const struct record *record);
 void match_free(struct match *match);

@@ -42,17 +42,22 @@ static const struct baseline_entry *predecessor(const struct listing *listing, c
     return NULL;
 }
 
-static void append_count(char **line, enum steadiness steadiness, uint64_t wrong,
+static void append_count(char **line, enum steadiness steadiness, uint64_t wrong, uint64_t checked,
                          const struct baseline_entry *old)
 {
     const uint64_t margin = rough_margin(wrong);
     if (old && old->wrong == WRONG_ANY)
         append_text(line, " wrong=any");
     else if (wrong && steadiness == COUNT_EXACT)
-        append_text(line, " wrong=%" PRIu64, wrong);
+        append_text(line, " wrong=%" PRIu64 " of=%" PRIu64, wrong, checked);
     else if (wrong && steadiness == COUNT_ROUGH)
-        append_text(line, " wrong=%" PRIu64 "..%" PRIu64, wrong > margin ? wrong - margin : 1,
-                    wrong + margin);
+        append_text(line, " wrong=%" PRIu64 "..%" PRIu64 " of=%" PRIu64, wrong > margin ? wrong - margin : 1,
+                    wrong + margin, checked);
+}
+
+static const char *kind_word(enum failure_kind kind)
+{
+    return kind == KIND_NONE ? "any" : failure_kind_names[kind];
 }
 
 /* Makes the line for the case `first`, and for the later ones that failed alike. */
@@ -84,24 +89,51 @@ static void list_alike(struct listing *listing, size_t first)
         wrong += result->outcome.failure.wrong;
         listing->pending[i] = false;
     }
+    const bool is_loose = old && old->pinned && old->kind == KIND_NONE;
     char **line = old ? &listing->edits->inserted[old->line] : &listing->edits->appended;
     append_text(line, "%s%s,%s,kind=%s", record->test,
                 record->races ? ""
                 : all         ? ":*"
                               : names,
-                baseline_word(outcome->status), failure_kind_names[outcome->kind]);
-    append_count(line, record->races ? COUNT_VARIES : outcome->failure.count, wrong, old);
+                baseline_word(outcome->status), kind_word(is_loose ? KIND_NONE : outcome->kind));
+    append_count(line, record->races || is_loose ? COUNT_VARIES : outcome->failure.count, wrong,
+                 record->checked, old);
     append_text(line, "%s%s%s", old && old->remark ? "," : "", old ? or_empty(old->remark) : "",
                 listing->edits->line_end);
     free(names);
 }
 
-static bool names_unsteady_case(const struct baseline_entry *entry, const struct record *record)
+/* A line without names cannot be split into what ran and what did not. */
+static bool rests_on_unseen_cases(const struct baseline_entry *entry, const struct record *record)
 {
+    if (entry->cases && !strpbrk(entry->cases, "*?["))
+        return false;
     FOR_EACH_CASE(c, record)
-        if ((c->flaky || c->excluded) && entry_names_case(entry, c->name))
+        if (c->flaky && entry_names_case(entry, c->name))
             return true;
-    return false;
+    return record->only_cases != NULL;
+}
+
+static bool is_flaky(const struct match *match, const struct record *record, const char *name)
+{
+    const struct case_result *result = record_find_case(record, name);
+    return (result && result->flaky) || filter_matches_case(match->flakes, record->test, name);
+}
+
+/* Of a dropped entry, the cases on which this run gave no steady verdict stay, without their count. */
+static void keep_unseen_cases(struct edits *edits, const struct match *match,
+                              const struct baseline_entry *entry, const struct record *record)
+{
+    char *copy = format_text("%s", or_empty(entry->cases)), *rest = copy, *names = NULL;
+    for (const char *name; (name = strsep(&rest, "|"));)
+        if (*name && !strpbrk(name, "*?[") &&
+            (record_case_fate(record, name) == CASE_UNTRIED || is_flaky(match, record, name)))
+            append_text(&names, "%s%s", names ? "|" : ":", name);
+    if (names)
+        append_text(&edits->inserted[entry->line], "%s%s,%s,kind=%s%s", entry->test, names,
+                    baseline_word(entry->status), kind_word(entry->kind), edits->line_end);
+    free(names);
+    free(copy);
 }
 
 static bool covers_any(const struct match *match, const struct baseline_entry *entry,
@@ -117,7 +149,7 @@ static bool covers_any(const struct match *match, const struct baseline_entry *e
 static bool is_contradicted(const struct match *match, const struct baseline_entry *entry,
                             const struct record *record)
 {
-    for (size_t i = 0; entry->cases && i < record->case_count; i++)
+    for (size_t i = 0; (entry->cases || !entry->pinned) && i < record->case_count; i++)
         if (status_blames_driver(record->cases[i].outcome.status) && !match->covers[i] &&
             entry_names_case(entry, record->cases[i].name))
             return true;
@@ -127,7 +159,7 @@ static bool is_contradicted(const struct match *match, const struct baseline_ent
 static bool should_drop(const struct match *match, size_t index, const struct record *record)
 {
     const struct baseline_entry *entry = &match->entries[index];
-    if (record->only_cases || is_driver_record(record->test) || names_unsteady_case(entry, record))
+    if (is_driver_record(record->test) || rests_on_unseen_cases(entry, record))
         return false;
     if (!status_blames_driver(entry->status))
         return entry->cases == NULL && record->outcome.status != entry->status;
@@ -145,34 +177,27 @@ static void list_whole_test(struct listing *listing)
                 old && old->remark ? "," : "", old ? or_empty(old->remark) : "", listing->edits->line_end);
 }
 
-static bool is_listed(const struct match *match, const struct edits *edits, const char *name)
-{
-    for (size_t e = 0; e < match->count; e++)
-        if (!edits->dropped[match->entries[e].line] && match->entries[e].cases &&
-            strcmp(match->entries[e].cases, name) == 0)
-            return true;
-    return false;
-}
-
 static void edit_for(struct edits *edits, const struct update *update, const struct record *record)
 {
     const enum status status = record->outcome.status;
     const bool of_driver = is_driver_record(record->test); /* these come and go by nature */
-    if (status == STATUS_ERROR || record->excluded || record->verdict == VERDICT_KNOWN_FLAKE ||
+    if (status == STATUS_ERROR || record->excluded || filter_matches(update->flakes, record->test) ||
         (record->flaky && !of_driver))
         return;
-    struct match match = baseline_match(update->baseline, SAME_INPUTS, record);
+    struct match match = baseline_match(update->baseline, SAME_INPUTS, update->flakes, record);
     bool skip_is_listed = false;
     for (size_t e = 0; e < match.count; e++) {
         edits->dropped[match.entries[e].line] = should_drop(&match, e, record);
+        if (edits->dropped[match.entries[e].line])
+            keep_unseen_cases(edits, &match, &match.entries[e], record);
         skip_is_listed |= match.entries[e].status == STATUS_SKIP && !match.entries[e].cases;
     }
     struct listing listing = { record, &match, edits, .pending = allocate(record->case_count, sizeof(bool)) };
     for (size_t i = 0; i < record->case_count; i++) {
         const struct case_result *result = &record->cases[i];
-        listing.pending[i] = status_blames_driver(result->outcome.status) && (!result->flaky || of_driver) &&
-                             (match.covers[i] ? edits->dropped[match.covers[i]->line]
-                                              : of_driver || !is_listed(&match, edits, result->name));
+        listing.pending[i] = status_blames_driver(result->outcome.status) &&
+                             (!is_flaky(&match, record, result->name) || of_driver) &&
+                             (!match.covers[i] || edits->dropped[match.covers[i]->line]);
     }
     for (size_t i = 0; i < record->case_count; i++)
         if (listing.pending[i])

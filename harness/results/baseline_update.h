@@ -2,12 +2,14 @@
 #pragma once
 
 #include "harness/results/baseline.h"
+#include "harness/results/filter.h"
 
 struct update {
     const struct baseline *baseline;
     const struct baseline_header *conditions; /* of the run */
     const struct results *results;            /* judged by `baseline` */
-    bool with_skips;                          /* list the skipped tests too */
+    const struct filter *flakes;
+    bool with_skips; /* list the skipped tests too */
 };
 
 /* Comments stay, and so do the lines that still hold, and those of tests that gave no steady verdict. */

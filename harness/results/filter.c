@@ -64,7 +64,7 @@ struct span {
     bool found;
 };
 
-static struct span search(const struct expression *expression, const char *subject)
+static struct span search(const struct expression *expression, const char *subject, char **problem)
 {
     static _Thread_local pcre2_match_context *limits;
     static _Thread_local pcre2_match_data *match;
@@ -81,24 +81,39 @@ static struct span search(const struct expression *expression, const char *subje
     }
     int result =
         pcre2_match(expression->compiled, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0, match, limits);
-    if (result == PCRE2_ERROR_NOMATCH)
-        return (struct span){ 0 };
+    if (result < 0 && result != PCRE2_ERROR_NOMATCH)
+        set_text(problem, "the regular expression \"%s\" takes more than %d steps on %s", expression->text,
+                 MATCH_STEPS, subject);
     if (result < 0)
-        die(EXIT_USAGE, "the regular expression \"%s\" takes more than %d steps on %s", expression->text,
-            MATCH_STEPS, subject);
+        return (struct span){ 0 };
     const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(match);
     return (struct span){ ends[0], ends[1], true };
 }
 
+static bool unless_refused(bool found, const char *problem)
+{
+    if (problem)
+        die(EXIT_USAGE, "%s", problem);
+    return found;
+}
+
 bool filter_matches(const struct filter *filter, const char *test)
 {
-    for (size_t i = 0; i < filter->count; i++)
-        if (search(&filter->expressions[i], test).found)
-            return true;
-    return false;
+    char *problem = NULL;
+    bool found = false;
+    for (size_t i = 0; i < filter->count && !found && !problem; i++)
+        found = search(&filter->expressions[i], test, &problem).found;
+    return unless_refused(found, problem);
 }
 
 bool filter_matches_case(const struct filter *filter, const char *test, const char *name)
+{
+    char *problem = NULL;
+    const bool found = filter_search_case(filter, test, name, &problem);
+    return unless_refused(found, problem);
+}
+
+bool filter_search_case(const struct filter *filter, const char *test, const char *name, char **problem)
 {
     char *whole = format_text("%s:%s", test, name);
     const size_t colon = strlen(test);
@@ -106,7 +121,7 @@ bool filter_matches_case(const struct filter *filter, const char *test, const ch
     for (size_t i = 0; i < filter->count && !found; i++) {
         if (!strchr(filter->expressions[i].text, ':'))
             continue;
-        struct span span = search(&filter->expressions[i], whole);
+        struct span span = search(&filter->expressions[i], whole, problem);
         found = span.start <= colon && colon < span.end;
     }
     free(whole);
@@ -121,4 +136,13 @@ void filter_free(struct filter *filter)
     }
     free(filter->expressions);
     *filter = (struct filter){ 0 };
+}
+
+bool filter_names_main(const struct filter *filter, const char *test)
+{
+    for (size_t i = 0; i < filter->count; i++)
+        if (strcasestr(filter->expressions[i].text, ":" MAIN_CASE) &&
+            filter_matches_case(&(struct filter){ &filter->expressions[i], 1 }, test, MAIN_CASE))
+            return true;
+    return false;
 }

@@ -25,3 +25,7 @@ void filter_free(struct filter *filter);
 bool filter_matches(const struct filter *filter, const char *test);
 /* Whether an expression names the case: what it matches in TEST:CASE includes the colon. */
 bool filter_matches_case(const struct filter *filter, const char *test, const char *name);
+/* Those two end the program if a match passes its limits. This one sets *problem, for the caller to free. */
+bool filter_search_case(const struct filter *filter, const char *test, const char *name, char **problem);
+/* Whether an expression spells out TEST:main, without which no case can run. */
+bool filter_names_main(const struct filter *filter, const char *test);

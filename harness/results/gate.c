@@ -108,14 +108,15 @@ static enum verdict judge_unlisted(const struct gate *gate, const struct record 
     return status_blames_driver(record->baseline) ? VERDICT_CHANGED_FAILURE : VERDICT_NEW_FAILURE;
 }
 
+/* The test, or every case that the entry names. */
 static bool entry_is_flaky(const struct gate *gate, const struct baseline_entry *entry)
 {
     char *copy = format_text("%s", or_empty(entry->cases)), *rest = copy;
-    bool flaky = filter_matches(&gate->flakes, entry->test);
-    for (const char *name; !flaky && (name = strsep(&rest, "|"));)
+    bool flaky = true;
+    for (const char *name; flaky && (name = strsep(&rest, "|"));)
         flaky = *name && filter_matches_case(&gate->flakes, entry->test, name);
     free(copy);
-    return flaky;
+    return flaky || filter_matches(&gate->flakes, entry->test);
 }
 
 static enum verdict judge_entries(const struct gate *gate, const struct match *match)
@@ -137,10 +138,13 @@ static enum verdict judge_entries(const struct gate *gate, const struct match *m
 void gate_judge(const struct gate *gate, struct record *record)
 {
     const enum status status = record->outcome.status;
-    struct match match = baseline_match(&gate->baseline, gate->likeness, record);
+    struct match match = baseline_match(&gate->baseline, gate->likeness, &gate->flakes, record);
     record->baseline = STATUS_COUNT;
-    for (size_t e = 0; e < match.count; e++)
+    bool skip_is_listed = false;
+    for (size_t e = 0; e < match.count; e++) {
         record->baseline = e ? MAX(record->baseline, match.entries[e].status) : match.entries[e].status;
+        skip_is_listed |= match.entries[e].status == STATUS_SKIP && !match.entries[e].cases;
+    }
 
     enum verdict verdict = judge_entries(gate, &match);
     for (size_t i = 0; i < record->case_count; i++) {
@@ -157,7 +161,7 @@ void gate_judge(const struct gate *gate, struct record *record)
     if (status_blames_driver(status) && !record->case_count)
         verdict = match.covers_record ? VERDICT_EXPECTED_FAILURE
                                       : judge_unlisted(gate, record, MAIN_CASE, record->flaky);
-    if (status == STATUS_SKIP && gate->strict_skips && record->baseline != STATUS_SKIP && !record->excluded)
+    if (status == STATUS_SKIP && gate->strict_skips && !skip_is_listed && !record->excluded)
         verdict = VERDICT_UNEXPECTED_SKIP;
     record->verdict = status == STATUS_ERROR ? VERDICT_NEW_FAILURE : verdict;
 
@@ -181,9 +185,9 @@ static bool update_baseline(struct gate *gate, const struct results *results)
     flock(folder, LOCK_EX);
     read_baseline(gate);
     judge_all(gate, results);
-    bool written = baseline_update(
-        &(struct update){ &gate->baseline, &gate->conditions, results, .with_skips = gate->strict_skips },
-        gate->baseline_path);
+    bool written = baseline_update(&(struct update){ &gate->baseline, &gate->conditions, results,
+                                                     &gate->flakes, .with_skips = gate->strict_skips },
+                                   gate->baseline_path);
     read_baseline(gate);
     close(folder);
     return written;
@@ -194,6 +198,9 @@ bool gate_finish(struct gate *gate, struct results *results)
     bool written = true;
     if (gate->update_baseline && json_flag(results->run, "complete") && results_judged_any(results))
         written = update_baseline(gate, results);
+    else if (gate->update_baseline)
+        complain("%s is not updated, as the run %s", gate->baseline_path,
+                 json_flag(results->run, "complete") ? "judged nothing" : "is not complete");
     struct record *lost =
         results->devices->child ? header_lost_capabilities(&gate->baseline.header, results) : NULL;
     if (lost) {

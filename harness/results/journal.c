@@ -144,6 +144,9 @@ static size_t replay_file(struct journal *journal, struct results *results, cons
         has_header = true;
         cJSON_Delete(entry);
     }
+    static const char opening[] = "{\"journal\"";
+    if (!has_header && strncmp(text + at, opening, MIN(size - at, strlen(opening))) != 0 && text[at])
+        die(EXIT_USAGE, "%s:%zu: not a journal of clvet", journal->path, line);
     begin_invocation(&replay, boot);
     cJSON_Delete(replay.in_flight);
     free(replay.boot);

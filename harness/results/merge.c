@@ -143,16 +143,29 @@ static void start_from(struct merge *m, const char *path, const cJSON *first_run
     m->results.run = run;
 }
 
+/* A run that judged nothing, or was killed, leaves an earlier run's file beside its own journal. */
+static bool is_of_another_run(const char *journal, const cJSON *run)
+{
+    char *text = read_file(journal, (size_t)MAX_RESULTS_MIB << 20, NULL);
+    const bool other = text && *text && !strstr(text, json_text(run, "started"));
+    free(text);
+    return other;
+}
+
 static void add_run(struct merge *m, const char *path, const struct results *part)
 {
     cJSON *whole = m->results.run;
     const cJSON *run = part->run;
     agree(m, path, run, m->first_path, whole, (const char *[]){ "version", NULL });
     agree(m, path, run, m->first_path, whole, run_condition_fields);
+    char *journal = format_text("%s.journal", path);
     if (!json_flag(run, "complete"))
         report(m, &m->problems->gaps, "%s is from a run that did not finish", path);
+    else if (is_of_another_run(journal, run))
+        report(m, &m->problems->gaps, "%s may be stale: %s is of a run that did not finish", path, journal);
     else if (!part->devices->child)
         report(m, &m->problems->gaps, "%s is from a run that found no device", path);
+    free(journal);
 
     json_set_seconds(whole, json_number(whole, "seconds") + json_number(run, "seconds"));
     json_raise(whole, "worker_peak_mib", json_number(run, "worker_peak_mib"));

@@ -82,8 +82,8 @@ void record_free(struct record *r)
     drop_cases(r);
     outcome_free(&r->outcome);
     cJSON_Delete(r->unknown);
-    void *parts[] = { r->test, r->only_cases, r->difference,   r->why,     r->rerun, r->log,
-                      r->note, r->summary,    r->capabilities, r->metrics, r };
+    void *parts[] = { r->test, r->only_cases, r->passed,  r->difference,   r->why,     r->rerun,
+                      r->log,  r->note,       r->summary, r->capabilities, r->metrics, r };
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         free(parts[i]);
 }
@@ -128,19 +128,51 @@ static struct case_result *append_case(struct record *record, const char *name, 
 
 struct case_result *record_add_case(struct record *record, const char *name, struct outcome outcome)
 {
-    struct case_result *earlier = record_find_case(record, name);
-    if (!earlier)
-        return append_case(record, name, outcome);
-    if (outcome.status > earlier->outcome.status) {
-        if (earlier->outcome.status != STATUS_SKIP)
-            set_text(&outcome.message, "%s, after: %s", or_empty(outcome.message),
-                     or_empty(earlier->outcome.message));
-        outcome_free(&earlier->outcome);
-        earlier->outcome = outcome_copy(&outcome);
-        sum_up(record);
+    FOR_EACH_CASE(c, record) {
+        if (strcmp(c->name, name) != 0)
+            continue;
+        if (c->outcome.status == STATUS_SKIP) {
+            outcome_free(&c->outcome);
+            c->outcome = outcome;
+            sum_up(record);
+            return c;
+        }
+        if (outcome.status == STATUS_SKIP ||
+            (outcome.status == c->outcome.status && outcome.kind == c->outcome.kind)) {
+            outcome_free(&outcome);
+            return c;
+        }
     }
-    outcome_free(&outcome);
-    return earlier;
+    return append_case(record, name, outcome);
+}
+
+void record_add_pass(struct record *record, const char *name)
+{
+    append_text(&record->passed, "%s%s", record->passed ? " " : "", name);
+}
+
+static bool is_listed_as_passed(const struct record *record, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *at = or_empty(record->passed); length && (at = strstr(at, name)); at++)
+        if ((at == record->passed || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+enum case_fate record_case_fate(const struct record *record, const char *name)
+{
+    const struct case_result *own = record_find_case(record, name),
+                             *outer = record_find_case(record, MAIN_CASE);
+    if (own)
+        return own->outcome.status > STATUS_SKIP ? CASE_FAILED : own->excluded ? CASE_UNTRIED : CASE_SKIPPED;
+    if (record->outcome.status == STATUS_SKIP)
+        return record->excluded ? CASE_UNTRIED : CASE_SKIPPED;
+    if (strcmp(name, MAIN_CASE) == 0 || is_listed_as_passed(record, name))
+        return CASE_PASSED;
+    if (record->case_count) /* it may lie behind a step that did not pass */
+        return outer && outer->outcome.status == STATUS_SKIP ? CASE_SKIPPED : CASE_UNTRIED;
+    return case_is_selected(record->only_cases, name) ? CASE_PASSED : CASE_UNTRIED;
 }
 
 static void take_text(char **text, char **other)
@@ -160,6 +192,8 @@ void record_join_rest(struct record *record, struct record *later)
     record->seconds += later->seconds;
     record->checked += later->checked;
     record->cases_passed += later->cases_passed;
+    if (later->passed)
+        record_add_pass(record, later->passed);
     record->shared_program |= later->shared_program;
     if (later->log && strlen(or_empty(record->log)) + strlen(later->log) < MOST_LOG)
         append_text(&record->log, "%s", later->log);
@@ -198,7 +232,8 @@ void record_join_retry(struct record *record, struct record *later)
     FOR_EACH_CASE(c, record) {
         const struct case_result *again = same_failure(later, c);
         struct failure *failure = &c->outcome.failure;
-        c->flaky = status_blames_driver(c->outcome.status) && !again && unsteady_is_flaky;
+        c->flaky = status_blames_driver(c->outcome.status) && unsteady_is_flaky &&
+                   record_case_fate(later, c->name) == CASE_PASSED;
         if (again && again->outcome.failure.wrong != failure->wrong) {
             uint64_t other = again->outcome.failure.wrong,
                      apart = MAX(other, failure->wrong) - MIN(other, failure->wrong);
@@ -206,9 +241,12 @@ void record_join_retry(struct record *record, struct record *later)
                 failure->count = COUNT_VARIES;
         }
     }
-    FOR_EACH_CASE(c, later)
+    FOR_EACH_CASE(c, later) {
+        const bool passed_at_first = record_case_fate(record, c->name) == CASE_PASSED;
         if (status_blames_driver(c->outcome.status) && !same_failure(record, c))
-            append_case(record, c->name, outcome_copy(&c->outcome))->flaky = unsteady_is_flaky;
+            append_case(record, c->name, outcome_copy(&c->outcome))->flaky =
+                unsteady_is_flaky && passed_at_first;
+    }
     sum_up(record);
     record_free(later);
 }

@@ -59,7 +59,7 @@ void outcome_free(struct outcome *outcome);
 struct case_result {
     char *name;
     struct outcome outcome;
-    bool flaky;    /* it failed on only one of two tries */
+    bool flaky;    /* it passed on another try */
     bool known;    /* the baseline lists this failure */
     bool excluded; /* by the skips file */
 };
@@ -72,6 +72,7 @@ struct record {
     struct case_result *cases; /* those that did not pass; a failure from clvet 0.1 has none */
     size_t case_count;
     uint64_t cases_passed;
+    char *passed;     /* their names and the steps', with spaces between; kept only beside `cases` */
     char *only_cases; /* the patterns, if they left cases out */
 
     enum verdict verdict;
@@ -96,10 +97,13 @@ struct record {
 struct record *record_new(const char *test, enum status status, const char *message);
 void record_free(struct record *record);
 
-/* Takes `outcome` over. A case that ends twice, as by a crash after a wrong result, keeps the worse. */
+/* Takes `outcome` over. A case that fails in two ways, as by a crash after a wrong result, is there twice. */
 struct case_result *record_add_case(struct record *record, const char *name, struct outcome outcome);
 /* Makes it the record of a test that was skipped as a whole. */
 void record_skip(struct record *record, const char *message, bool excluded);
+void record_add_pass(struct record *record, const char *name);
+enum case_fate { CASE_FAILED, CASE_PASSED, CASE_SKIPPED, CASE_UNTRIED };
+enum case_fate record_case_fate(const struct record *record, const char *name);
 struct case_result *record_find_case(const struct record *record, const char *name);
 /* Each takes `later` over. It holds the cases after a crash; or a second try; or the same driver/ record. */
 void record_join_rest(struct record *record, struct record *later);

@@ -70,9 +70,12 @@ static void set_case(struct attempt *attempt, const char *name)
 
 static void end_case(struct attempt *attempt)
 {
-    if (attempt->case_name)
-        json_set(attempt->cases, attempt->case_name,
-                 cJSON_CreateBool(!record_find_case(attempt->record, attempt->case_name)));
+    const char *name = attempt->case_name;
+    const bool passed = name && !record_find_case(attempt->record, name);
+    if (name)
+        json_set(attempt->cases, name, cJSON_CreateBool(passed));
+    if (passed && !json_member(attempt->earlier_cases, name))
+        record_add_pass(attempt->record, name);
     set_case(attempt, NULL);
 }
 

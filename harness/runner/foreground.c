@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static struct attempt attempt;
 static enum attempt_end end;
@@ -16,6 +17,16 @@ static void take_message(const cJSON *message)
 {
     if (attempt.test && end == ATTEMPT_RUNNING)
         end = attempt_take(&attempt, message);
+}
+
+/* The driver's own status might be 0. */
+static void fail_on_exit(void)
+{
+    if (!attempt.test)
+        return;
+    complain("the process was ended from within %s", attempt.test);
+    fflush(NULL);
+    _exit(EXIT_FAILED);
 }
 
 static void close_device(struct task_table *table, struct worker *worker, const struct task *last_task)
@@ -54,6 +65,7 @@ bool run_in_foreground(const struct run *run, const struct settings *settings)
     struct worker *worker = worker_open(settings, driver->library, take_message);
     vendors_folder_remove(vendors);
 
+    atexit(fail_on_exit);
     struct task_table table;
     tasks_open(&table, run);
     bool shared_program = false;

@@ -23,6 +23,7 @@ struct supervisor {
     size_t slot_count;
     struct teardown *teardowns;
     size_t teardown_count;
+    bool *torn_down; /* for each device: whether a worker of it has been dismissed */
     unsigned cores;
 };
 
@@ -37,6 +38,7 @@ static void dismiss_worker(struct supervisor *s, struct worker_slot *slot)
     if (!slot->worker)
         return;
     process_dismiss(slot->worker);
+    s->torn_down[slot->last_task->device] = true;
     s->teardowns = reallocate(s->teardowns, s->teardown_count + 1, sizeof *s->teardowns);
     s->teardowns[s->teardown_count++] =
         (struct teardown){ .worker = slot->worker, .last_task = slot->last_task };
@@ -119,6 +121,22 @@ static void begin_exclusive_attempt(struct supervisor *s, struct worker_slot *sl
         begin_attempt(s, slot, 1);
 }
 
+/* Where every worker died, or a resumed run had no test left, one opens the device only to release it. */
+static void judge_remaining_teardowns(struct supervisor *s)
+{
+    const size_t per_device = s->run->plan->count;
+    for (size_t device = 0; per_device && device < s->run->inventory->count; device++) {
+        if (s->torn_down[device] || tasks_gave_up_device(&s->table, device))
+            continue;
+        struct worker_slot slot = { .task = &s->table.tasks[device * per_device], .attempt.test = "" };
+        provide_worker(s, &slot);
+        attempt_start(&slot.attempt, slot.worker, &s->run->inventory->targets[device]);
+        attempt_free(&slot.attempt);
+        slot.last_task = slot.task;
+        dismiss_worker(s, &slot);
+    }
+}
+
 /* Starts what can start. Returns whether any work is left. */
 static bool dispatch(struct supervisor *s)
 {
@@ -141,6 +159,8 @@ static bool dispatch(struct supervisor *s)
     for (struct worker_slot *slot = s->slots; may_begin && slot < end; slot++)
         if (slot->task && !slot->running)
             begin_attempt(s, slot, occupied);
+    if (!occupied)
+        judge_remaining_teardowns(s);
     return occupied > 0 || s->teardown_count > 0;
 }
 
@@ -221,6 +241,7 @@ static void clean_up(struct supervisor *s)
         process_kill(s->teardowns[i].worker);
         record_free(s->teardowns[i].record);
     }
+    free(s->torn_down);
     free(s->teardowns);
     free(s->slots);
     tasks_close(&s->table);
@@ -233,11 +254,12 @@ bool supervise(const struct run *run)
     s.unclaimed = s.table.tasks;
     s.slot_count = run->jobs ? run->jobs : default_jobs(&s);
     s.slots = allocate(s.slot_count, sizeof *s.slots);
+    s.torn_down = allocate(run->inventory->count, sizeof *s.torn_down);
     end_other_probes(run->inventory);
 
-    while (!tasks_should_stop(&s.table) && dispatch(&s))
+    bool complete = false;
+    while (!tasks_should_stop(&s.table) && !(complete = !dispatch(&s)))
         follow(&s);
-    bool complete = s.table.progress.done == s.table.progress.total && !s.teardown_count;
     clean_up(&s);
     return complete;
 }

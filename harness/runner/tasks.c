@@ -34,6 +34,10 @@ static void finish(struct task_table *table, struct task *task, struct record *r
     table->progress.done++;
     table->cost_done += task_cost(table, task);
     record->note = copy_text(task->note);
+    if (!record->case_count) {
+        free(record->passed);
+        record->passed = NULL;
+    }
     add_record(table, task, record);
     /* What was never tried stays out of the journal, so that a resumed run tries it. */
     if (!record->excluded && !record->device_lost)
@@ -186,7 +190,7 @@ static bool keep_attempt(struct task *task, struct attempt *attempt)
         json_set(task->earlier_cases, item->string, cJSON_Duplicate(item, false));
     if (task->hangs_in_a_row < MOST_HANGS_IN_A_ROW)
         return true;
-    record_add_case(task->so_far, MAIN_CASE,
+    record_add_case(task->so_far, "untried",
                     outcome_new(STATUS_TIMEOUT, KIND_HANG,
                                 "three cases in a row hung, so the rest were not tried", "a hang"));
     return false;
@@ -196,14 +200,16 @@ bool tasks_should_stop(const struct task_table *table)
 {
     const struct run *run = table->run;
     return interrupted() || run->journal->broken ||
-           (run->max_fails && table->progress.unexpected >= run->max_fails);
+           (run->max_fails && table->progress.unexpected - table->unexpected_before >= run->max_fails);
 }
 
 bool task_starts_shared_batch(const struct task_table *table, const struct task *task)
 {
     const struct task *next = task + 1;
+    size_t entries; /* a listed failure may show only in the shared program */
+    baseline_find(&table->run->gate->baseline, task->test->name, &entries);
     return task->test->group &&
-           (table->run->shared_programs ||
+           (table->run->shared_programs || entries ||
             (next < table->end && next->device == task->device && same_group(task->test, next->test)));
 }
 
@@ -216,6 +222,11 @@ struct attempt task_attempt(const struct task_table *table, const struct task *t
                              .earlier_cases = task->earlier_cases,
                              .threads = threads,
                              .shared_program = shared_program };
+}
+
+bool tasks_gave_up_device(const struct task_table *table, size_t device)
+{
+    return table->health[device].failed_openings >= OPENINGS_BEFORE_GIVING_UP;
 }
 
 void task_begin(struct task_table *table, struct task *task, bool beside_others)
@@ -250,6 +261,12 @@ void task_conclude(struct task_table *table, struct task *task, struct attempt *
 
 /* ---- Tasks that are not tried ---- */
 
+static bool is_excluded(const struct task_table *table, const char *test)
+{
+    const struct filter *skips = &table->run->gate->skips;
+    return filter_matches(skips, test) || filter_names_main(skips, test);
+}
+
 static struct record *record_of_lost_device(const struct device_health *health, struct task *task)
 {
     if (task->first_try)
@@ -272,7 +289,7 @@ bool task_finish_untried(struct task_table *table, struct task *task)
     const char *name = task->test->name;
     const struct device_health *health = &table->health[task->device];
     struct record *record;
-    if (filter_matches(&table->run->gate->skips, name)) {
+    if (is_excluded(table, name)) {
         record = record_new(name, STATUS_SKIP, "listed in the skips file");
         record->excluded = true;
     } else if (journal_outages(table->run->journal, task->device, name) >= OUTAGES_BEFORE_BLAME) {
@@ -291,6 +308,15 @@ bool task_finish_untried(struct task_table *table, struct task *task)
 
 /* ---- The table ---- */
 
+/* The skips file may have changed since. */
+static bool has_excluded_case(const struct record *record)
+{
+    FOR_EACH_CASE(c, record)
+        if (c->excluded)
+            return true;
+    return false;
+}
+
 /* Marks the tasks that a resumed run already has records for. */
 static void take_over_records(struct task_table *table)
 {
@@ -306,7 +332,7 @@ static void take_over_records(struct task_table *table)
         const struct test_definition *test = catalog_find(record->test, table->run->selection->benchmark);
         struct task *task =
             test && by_test[test - catalog] ? by_test[test - catalog] + record->device * plan->count : NULL;
-        if (task && !task->done && !filter_matches(&table->run->gate->skips, record->test)) {
+        if (task && !task->done && !is_excluded(table, record->test) && !has_excluded_case(record)) {
             task->done = true;
             table->progress.done++;
         } else if (!is_driver_record(record->test)) {
@@ -344,6 +370,7 @@ void tasks_open(struct task_table *table, const struct run *run)
     for (size_t i = 0; i < count; i++)
         table->tasks[i] = (struct task){ .device = i / per_device, .test = run->plan->tests[i % per_device] };
     take_over_records(table);
+    table->unexpected_before = table->progress.unexpected;
     for (struct task *task = table->tasks; task < table->end; task++) {
         task->only_cases = selected_cases(run->selection, task->test->name);
         task->exclusive = journal_outages(run->journal, task->device, task->test->name) > 0 ||

@@ -30,6 +30,7 @@ struct task_table {
     struct task *tasks, *end; /* by device, and then in the plan's order */
     struct device_health *health;
     struct progress progress;
+    size_t unexpected_before;     /* this invocation */
     double cost_done, cost_total; /* of this invocation */
 };
 
@@ -48,6 +49,7 @@ bool task_starts_shared_batch(const struct task_table *table, const struct task 
 /* Its next attempt, yet to be started. */
 struct attempt task_attempt(const struct task_table *table, const struct task *task, unsigned threads,
                             bool shared_program);
+bool tasks_gave_up_device(const struct task_table *table, size_t device);
 void task_begin(struct task_table *table, struct task *task, bool beside_others);
 /* Takes from the attempt what it needs. The task is then done, or waits for another attempt. */
 void task_conclude(struct task_table *table, struct task *task, struct attempt *attempt,

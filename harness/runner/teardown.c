@@ -26,9 +26,13 @@ void teardown_take_release(struct teardown *teardown, cl_int error)
 bool teardown_follow(struct teardown *teardown, double timeout)
 {
     struct process *worker = teardown->worker;
-    for (cJSON *message; (message = process_receive(worker)); cJSON_Delete(message))
+    for (cJSON *message; (message = process_receive(worker)); cJSON_Delete(message)) {
         if (json_member(message, "released"))
             teardown_take_release(teardown, (cl_int)json_number(message, "released"));
+        teardown->never_opened |= json_member(message, "unusable") != NULL;
+    }
+    if (teardown->never_opened) /* as a GPU may not, just after a crash has reset it */
+        return true;
     if (!worker->ended && worker->silence <= timeout)
         return false;
     struct ending ending;

@@ -7,7 +7,7 @@
 struct teardown {
     struct process *worker;
     const struct task *last_task;
-    bool released;
+    bool released, never_opened;
     struct record *record; /* of driver/teardown, once something has failed */
 };
 

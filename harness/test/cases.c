@@ -86,6 +86,9 @@ static enum status run_case(struct test *t, step_function *run, void *context, c
     t->record->cases_passed += status == STATUS_PASS && !is_step;
     if (json_member(t->assignment->earlier_cases, name))
         atomic_store(&t->checked, checked);
+    else if (status == STATUS_PASS)
+        record_add_pass(t->record, name);
+    t->checked_in_steps += is_step ? atomic_load(&t->checked) - checked : 0;
 
     listener->case_ends(atomic_load(&t->checked), t->record->cases_passed);
     free(t->doing);
@@ -97,9 +100,19 @@ static enum status run_case(struct test *t, step_function *run, void *context, c
     return status;
 }
 
-static bool is_excluded(const struct test *t, const char *name)
+static bool is_selected(const struct test *t, const char *name)
 {
-    return filter_matches_case(&t->assignment->skips, t->definition->name, name);
+    return t->step_selected || case_is_selected(t->assignment->only_cases, name);
+}
+
+static bool is_excluded(struct test *t, const char *name)
+{
+    char *problem = NULL;
+    const bool excluded = filter_search_case(&t->assignment->skips, t->definition->name, name, &problem);
+    if (!problem)
+        return excluded;
+    test_defer(t, free, problem);
+    test_error(t, "%s", problem);
 }
 
 static void exclude_case(struct test *t, const char *name)
@@ -132,7 +145,10 @@ static bool offer_case(struct test *t, step_function *run, void *context, char *
     }
     const char *name = register_case(t, text);
     const cJSON *earlier = json_member(t->assignment->earlier_cases, name);
-    const bool selected = case_is_selected(t->assignment->only_cases, name);
+    if (is_step) /* a step may leave its findings for the cases after it to report */
+        t->step_selected = !test_reproducing(t) && case_is_selected(t->assignment->only_cases, name);
+    const bool selected = is_selected(t, name);
+    t->has_plain_cases |= !is_step;
     t->any_selected |= selected;
     if (is_step ? cJSON_IsFalse(earlier) : earlier || !selected)
         return false;
@@ -178,8 +194,12 @@ bool test_step(struct test *t, step_function *run, void *context, const char *fo
 bool test_case_selected(struct test *t, const char *text)
 {
     const char *name = make_case_name(test_format(t, "%s", text));
-    return case_is_selected(t->assignment->only_cases, name) && !is_excluded(t, name) &&
-           !json_member(t->assignment->earlier_cases, name);
+    return is_selected(t, name) && !is_excluded(t, name) && !json_member(t->assignment->earlier_cases, name);
+}
+
+bool test_case_excluded(struct test *t, const char *text)
+{
+    return is_excluded(t, make_case_name(test_format(t, "%s", text)));
 }
 
 static void run_main(struct test *t, void *unused)
@@ -194,9 +214,10 @@ static void decide_pass_or_skip(struct test *t)
 {
     struct record *record = t->record;
     const struct case_result *skipped = record_find_case(record, MAIN_CASE);
-    const bool judged = atomic_load(&t->checked) > 0;
-    if (record->cases_passed && judged)
+    const uint64_t checked = atomic_load(&t->checked);
+    if (record->cases_passed && checked)
         return;
+    const bool judged = checked > (t->has_plain_cases ? t->checked_in_steps : 0);
     if (!skipped && !judged)
         skipped = record->cases;
     if (skipped) {

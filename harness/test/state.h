@@ -29,7 +29,8 @@ struct test {
     char *doing;
 
     cJSON *case_names; /* an object used as a set */
-    bool any_selected, cut_short;
+    uint64_t checked_in_steps;
+    bool has_plain_cases, any_selected, step_selected, cut_short;
 
     cl_command_queue queue;
     struct owned *owned;

@@ -53,12 +53,16 @@ void test_case(struct test *t, case_function *run, const void *context, const ch
     PRINTF_LIKE(4);
 /*
  * A case whose work later cases use. It always runs, unless it has already killed a worker, and what it
- * allocates lasts for the rest of the test. Returns whether it ran to its end.
+ * allocates lasts for the rest of the test. Returns whether it ran to its end. A pattern that names it also
+ * selects the cases up to the next step.
  */
 bool test_step(struct test *t, void (*run)(struct test *t, void *context), void *context,
                const char *name_format, ...) PRINTF_LIKE(4);
 /* Whether the user's patterns select the case of that name, for work that several cases share. */
 bool test_case_selected(struct test *t, const char *name);
+
+/* Whether the skips file names it, so that shared work must leave its part out too. */
+bool test_case_excluded(struct test *t, const char *name);
 
 /* Says what the case is doing, such as the offset that it has reached, for the report of a failure. */
 void test_doing(struct test *t, const char *format, ...) PRINTF_LIKE(2);

@@ -1,5 +1,6 @@
 """A failed case ends and the next runs, and a baseline excuses only the failure that it lists."""
 
+import re
 import shlex
 
 import pytest
@@ -21,7 +22,7 @@ def listed(toy, orders, **options):
     """Updates the baseline, and returns its entries."""
     assert gated(toy, orders, "--update-baseline", **options).code == 0
     lines = (toy.folder / "known.csv").read_text().splitlines()
-    return [line for line in lines if line and not line.startswith("# clvet")]
+    return [re.sub(r" of=\d+", "", line) for line in lines if line and not line.startswith("# clvet")]
 
 
 def test_every_case_is_judged_whatever_the_others_do(toy):
@@ -46,7 +47,7 @@ def test_failed_step_costs_only_what_needs_it(toy, act):
 
 def test_hangs_in_a_row_end_the_test_as_a_failure_of_its_own(toy):
     outcome = run(toy, "a=hang b=hang c=hang d=hang", "--timeout", 2, "--no-rerun")
-    assert list(outcome.cases(TEST)) == ["a", "b", "c", "main"]
+    assert list(outcome.cases(TEST)) == ["a", "b", "c", "untried"]
 
 
 def test_case_has_the_same_inputs_alone_and_its_rerun_line_names_it(toy):
@@ -166,3 +167,59 @@ def test_baseline_knows_its_driver_and_follows_its_upgrades(toy):
     other = gated(toy, "", "--update-baseline", stack="rusticl")
     assert other.code == 2 and "Portable Computing Language" in other.stderr
     assert listed(toy, "a=fail", stack="pocl7") == before
+
+
+@pytest.mark.parametrize("orders", ["a=crash-once a=fail", "a=fail =crash-once", "e=fail prepare=crash-once"])
+def test_case_that_never_passed_is_no_flake(toy, orders):
+    assert run(toy, orders, "--allow-flaky").code == 1
+
+
+def test_case_that_fails_in_two_ways_gets_a_line_for_each(toy):
+    assert len(listed(toy, "a=crash-once a=fail")) == 2
+    assert gated(toy, "a=crash").code == gated(toy, "a=fail").code == 0
+
+
+def test_step_alone_is_no_pass(toy):
+    assert run(toy, "c=fail", test=f"{TEST}:prepare").code == 1
+    (toy.folder / "list.txt").write_text("cases/0:[a-e]$\n")
+    assert run(toy, "c=fail", "--skips", "list.txt").statuses == {TEST: "skip"}
+    (toy.folder / "list.txt").write_text("cases/0:main\n")
+    assert run(toy, "=crash", "--skips", "list.txt").statuses == {TEST: "skip"}
+
+
+def test_case_behind_a_step_that_did_not_pass_keeps_its_line(toy):
+    (line,) = listed(toy, "e=fail")
+    (toy.folder / "list.txt").write_text("cases/0:prepare\n")
+    assert gated(toy, "e=fail", "--skips", "list.txt").code == 0
+    assert line in listed(toy, "prepare=crash")
+
+
+def test_update_mends_the_part_of_a_line_that_ran(toy):
+    listed(toy, "a=fail b=fail")
+    assert listed(toy, "", test=f"{TEST}:a") == [f"{TEST}:b,Fail,kind=wrong_result"]
+
+
+def test_flaky_case_excuses_no_other_on_its_line(toy):
+    listed(toy, "a=fail b=fail")
+    (toy.folder / "list.txt").write_text("cases/0:a$\n")
+    outcomes = [
+        gated(toy, orders, "--flakes", "list.txt")
+        for orders in ("b=fail", "a=fail b=fail b=fail-more", "a=fail")
+    ]
+    assert [outcome.code for outcome in outcomes] == [0, 1, 1]
+
+
+def test_other_inputs_excuse_neither_another_kind_nor_a_test_that_is_wrong_throughout(toy, clvet):
+    listed(toy, "a=crash")
+    assert gated(toy, "a=fail", "--level", "smoke").code == 1
+    (toy.folder / "known.csv").write_text(
+        "# clvet: level=standard\nmath/exp/f32:*,Fail,kind=wrong_result wrong=9000 of=16000000\n"
+    )
+    arguments = ("math/exp/f32", "--exact", "--level", "smoke", "--baseline", "known.csv")
+    assert clvet.run(*arguments, fault="launch_does_nothing").code == 1
+
+
+def test_long_options_leave_a_baseline_that_can_be_read(toy):
+    options = ("--build-options", " ".join(f"-DA{i:04}=1" for i in range(500)))
+    assert gated(toy, "a=fail", *options, "--update-baseline").code == 0
+    assert gated(toy, "", *options).code == 1

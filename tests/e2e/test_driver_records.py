@@ -73,3 +73,14 @@ def test_fault_fails_the_smoke_level(clvet, fault):
     # In bytes: more than any one test's program at that level, and less than the largest that a group shares.
     outcome = clvet.run("--level", "smoke", fault=fault, env={"CLVET_FAULT_BYTES": 30000})
     assert outcome.code == 1
+
+
+def test_teardown_is_judged_where_every_worker_died(toy):
+    outcome = toy.run("toy/plain/00", fault="context_release_crashes", env={"TOY": "toy/plain/00=crash"})
+    assert outcome.cases("driver/teardown") == {"release": "crash"}
+
+
+def test_failure_in_a_shared_program_keeps_its_line_in_a_narrower_run(toy):
+    fault, known = "large_program_is_miscompiled", ("--baseline", "known.csv")
+    assert run(toy, fault, "toy/grouped", *known, "--update-baseline").code == 0
+    assert run(toy, fault, "toy/grouped/1", *known).records["toy/grouped/1"]["verdict"] == "expected_failure"

@@ -42,12 +42,15 @@ def test_failed_runs_what_failed_as_it_ran(toy):
     narrowed = toy.run("--failed", "red.json", "toy/plain/0[01]", "--seed", 8, output="green.json")
     assert (list(narrowed.records), narrowed.results["run"]["seed"]) == (["toy/plain/01"], 8)
     assert "No test failed" in toy("run", "--failed", "green.json").stdout
+    toy.run(FEW, fault="load_crashes", output="no_device.json")
+    assert toy("run", "--failed", "no_device.json").code == 2
     assert toy("run", "--failed", "red.json", "-o", "red.json").code == 2
 
 
 def test_max_fails_ends_the_run_as_a_failure_that_can_be_resumed(toy):
     outcome = toy.run(FEW, "-j1", "--max-fails", 2, env=ORDERS)
     assert (outcome.code, len(outcome.records), outcome.results["run"]["complete"]) == (1, 2, False)
+    assert len(toy.run(FEW, "-j1", "--max-fails", 1, "--resume", env=ORDERS).records) > 2
     assert len(toy.run(FEW, "--resume", env=ORDERS).records) == 6
 
 
@@ -72,6 +75,7 @@ def test_foreground_gives_the_same_records_from_one_process(toy):
     assert here.code == 1 and here.statuses == apart.statuses
     assert here.records["toy/cases/0"]["cases"] == apart.records["toy/cases/0"]["cases"]
     assert toy("run", "toy/plain/01", "--foreground", env=ORDERS).code == -6
+    assert toy("run", "toy/kernel/right", "--foreground", fault="launch_exits").code == 1
 
 
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")

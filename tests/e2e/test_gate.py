@@ -85,7 +85,7 @@ def test_update_keeps_comments_and_tests_that_did_not_run(toy):
     old = "# fixed\r\ntoy/plain/00,Fail\r\n# worse\r\ntoy/plain/01,Fail,bug 7\r\ntoy/plain/50,Fail\r\n"
     outcome = gated(toy, old, "01=crash 02=fail", "--update-baseline")
     new = "# fixed\n# worse\ntoy/plain/01:main,Crash,kind=crash,bug 7\ntoy/plain/50,Fail\n\n"
-    new += "toy/plain/02:main,Fail,kind=wrong_result wrong=1\n"
+    new += "toy/plain/02:main,Fail,kind=wrong_result wrong=1 of=8\n"
     assert outcome.code == 0
     assert entries(toy) == new.replace("\n", "\r\n")
     assert gated(toy, None, "01=crash 02=fail").code == 0
@@ -94,7 +94,7 @@ def test_update_keeps_comments_and_tests_that_did_not_run(toy):
 def test_update_creates_the_file_and_leaves_out_flakes(toy):
     assert gated(toy, None, "01=fail 02=fail-once", "--update-baseline").code == 1
     assert (toy.folder / "known.csv").read_text().startswith(NOTE)
-    assert entries(toy) == "toy/plain/01:main,Fail,kind=wrong_result wrong=1\n"
+    assert entries(toy) == "toy/plain/01:main,Fail,kind=wrong_result wrong=1 of=8\n"
 
 
 def test_shards_update_one_baseline_together(toy):

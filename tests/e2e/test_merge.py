@@ -112,3 +112,11 @@ def test_file_saved_by_an_editor(toy, shards):
     edited = edited.replace('"pass"', '"PASS"')
     assert merge(toy, [*shards[:2], edited]).code == 0
     assert len(load_results(toy.folder / "results.json")["results"]) == 60
+
+
+def test_part_that_a_later_run_failed_to_replace_is_a_gap(toy):
+    part = toy.run("toy/plain/00").results
+    (toy.folder / "part.json").write_text(json.dumps(changed(part, "run", started="2020-01-01T00:00:00Z")))
+    assert toy("run", "toy/plain/00", "-o", "part.json", fault="device_is_dead").code == 3
+    outcome = toy("merge", "part.json", "-o", "all.json", "--gate")
+    assert outcome.code == 2 and "may be stale" in outcome.stderr

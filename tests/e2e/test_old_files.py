@@ -27,7 +27,7 @@ def test_results_are_reported_compared_and_reproduced(clvet):
 
 
 def test_journal_resumes(clvet):
-    header, *entries = map(json.loads, (SAMPLES / "results.json.journal").read_text().splitlines())
+    header, *entries = map(json.loads, (SAMPLES / "run.journal").read_text().splitlines())
     here = clvet.run("buffer/fill/pattern4").results  # a journal belongs to one driver build
     header["devices"] = here["devices"]
     header["run"]["environment"] = here["run"]["environment"]

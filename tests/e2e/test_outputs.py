@@ -50,13 +50,14 @@ def test_commands_replace_what_they_wrote(toy, files):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "orders"), [(("-d", "nvidai"), ""), ((), f"{TEST}=skip"), (("--shard", "2/2"), "")]
+    ("arguments", "orders"),
+    [(("-d", "nvidai"), ""), ((), f"{TEST}=skip"), ((), f"{TEST}=error"), (("--shard", "2/2"), "")],
 )
 def test_run_that_judged_nothing_keeps_the_old_files(toy, files, arguments, orders):
     before = files()
     outputs = ("-o", "1.json", "--junit", "junit.xml")
     outcome = toy("run", TEST, *outputs, *arguments, env={"TOY": orders})
-    assert (outcome.code, files()) == (3, before) and "1.json is left as it was" in outcome.stderr
+    assert outcome.code >= 3 and files() == before and "1.json is left as it was" in outcome.stderr
 
 
 @pytest.mark.parametrize("option", ["--junit", "-o"])

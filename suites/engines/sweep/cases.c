@@ -97,7 +97,10 @@ static void run_cases(struct test *t, struct form_run *run)
         test_case(t, run_only_width, run, "%s", run->findings[0].case_name);
         return;
     }
-    const bool ran = test_step(t, run_widths_together, run, "%s", step_name(t, run));
+    bool together = true; /* a width in the skips file may be one that hangs */
+    for (unsigned k = 0; k < run->compiled.width_count; k++)
+        together &= !test_case_excluded(t, run->findings[k].case_name);
+    const bool ran = together && test_step(t, run_widths_together, run, "%s", step_name(t, run));
     form_run_settle(run);
     run->totals->incomplete |= !ran;
     for (unsigned k = 0; k < run->compiled.width_count; k++)
