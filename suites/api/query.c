@@ -117,7 +117,7 @@ static void expect_known(struct test *t, const struct answer *answer, const stru
                   (int64_t)known->size);
     if (query->shape == SHAPE_TEXT)
         return;
-    const size_t step = MIN(query->size, sizeof(cl_ulong));
+    const size_t step = query->size % sizeof(cl_ulong) ? MIN(query->size, sizeof(cl_uint)) : sizeof(cl_ulong);
     for (size_t at = 0; at < known->size; at += step) {
         const bool is_platform = step == sizeof(void *) &&
                                  memcmp(known->bytes + at, &answer->arguments->platform, sizeof(void *)) == 0;
