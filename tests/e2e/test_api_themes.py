@@ -6,6 +6,8 @@ import pytest
 
 LONG = "CLVET_LONG_TESTS" in os.environ
 long = pytest.mark.skipif(not LONG, reason="too costly for CI; set CLVET_LONG_TESTS=1")
+# PoCL 3.1 has these defects itself, or lacks the feature.
+NOT_ON_POCL = {"api_start_unguarded", "api_first_attribute_only", "api_one_sub_group"}
 
 
 def kind_of(clvet, case, **options):
@@ -17,7 +19,7 @@ def kind_of(clvet, case, **options):
     return outcome.cases(test).get(name)
 
 
-# PoCL 3.1 fails other cases of most of these tests, so test_faults.py cannot use them.
+# Real drivers fail other cases of these tests, so test_faults.py cannot use them.
 @pytest.mark.parametrize(
     ("fault", "case", "kind"),
     [
@@ -29,6 +31,17 @@ def kind_of(clvet, case, **options):
         ("api_no_default_device", "devices/types:find/default", "wrong_result"),
         ("api_options_forgotten", "programs/states:compiled/options", "wrong_result"),
         ("api_large_group_skipped", "kernels/largest_group:private_256_bytes", "wrong_result"),
+        ("api_no_submit_stamp", "events/profiling/order:copy", "wrong_result"),
+        pytest.param(
+            "api_stamps_in_microseconds", "events/profiling/clock:pause/copy", "wrong_result", marks=long
+        ),
+        pytest.param(
+            "api_first_attribute_only",
+            "kernels/attributes:declared/text_of_hints",
+            "wrong_result",
+            marks=long,
+        ),
+        pytest.param("api_one_sub_group", "kernels/required_sub_groups:8", "wrong_result", marks=long),
         pytest.param("api_failure_is_success", "events/failed:read/wait", "accepted", marks=long),
         pytest.param(
             "api_sub_device_has_all_units",
@@ -49,7 +62,7 @@ def kind_of(clvet, case, **options):
     ],
 )
 def test_case_catches_fault_and_reproduces_it(clvet, fault, case, kind):
-    stack = "intel" if "first_calls" in case else "pocl3"  # PoCL has that race itself
+    stack = "intel" if fault in NOT_ON_POCL else "pocl3"
     assert kind_of(clvet, case, stack=stack) is None
     assert kind_of(clvet, case, stack=stack, fault=fault) == kind
     reproducer = clvet.reproducer(f"api/{case}", stack=stack, fault=fault)

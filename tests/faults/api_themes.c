@@ -202,8 +202,7 @@ static cl_int CL_API_CALL stamps_in_microseconds(cl_event event, cl_profiling_in
     return error;
 }
 REPLACES(clGetEventProfilingInfo, stamps_in_microseconds)
-FAULT(api_stamps_in_microseconds, "Timestamps count microseconds.", .caught_by = "api/events/profiling/clock",
-      .costly = true, .install = install_stamps_in_microseconds)
+FAULT(api_stamps_in_microseconds, "Timestamps count microseconds.", .install = install_stamps_in_microseconds)
 
 static cl_int CL_API_CALL no_submit_stamp(cl_event event, cl_profiling_info query, size_t size, void *value,
                                           size_t *needed)
@@ -214,8 +213,7 @@ static cl_int CL_API_CALL no_submit_stamp(cl_event event, cl_profiling_info quer
     return error;
 }
 REPLACES(clGetEventProfilingInfo, no_submit_stamp)
-FAULT(api_no_submit_stamp, "The time of submission is 0.", .caught_by = "api/events/profiling/order",
-      .costly = true, .install = install_no_submit_stamp)
+FAULT(api_no_submit_stamp, "The time of submission is 0.", .install = install_no_submit_stamp)
 
 /* ---- Threads ---- */
 

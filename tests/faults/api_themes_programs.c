@@ -132,7 +132,7 @@ static cl_int CL_API_CALL first_attribute_only(cl_kernel kernel, cl_kernel_info 
 }
 REPLACES(clGetKernelInfo, first_attribute_only)
 FAULT(api_first_attribute_only, "A kernel quotes only its first attribute.",
-      .caught_by = "api/kernels/attributes", .stack = "intel", .costly = true,
+
       .install = install_first_attribute_only)
 
 static cl_int CL_API_CALL one_sub_group(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info query,
@@ -147,7 +147,7 @@ static cl_int CL_API_CALL one_sub_group(cl_kernel kernel, cl_device_id device, c
 }
 REPLACES(clGetKernelSubGroupInfo, one_sub_group)
 FAULT(api_one_sub_group, "The host is told that a work-group is one sub-group.",
-      .caught_by = "api/kernels/required_sub_groups", .stack = "intel", .costly = true,
+
       .install = install_one_sub_group)
 
 static cl_int CL_API_CALL no_local_memory(cl_kernel kernel, cl_device_id device,

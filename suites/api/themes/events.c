@@ -271,7 +271,7 @@ static void call_waits_for_all(struct scene *s, int variant)
 {
     enum { READS = 64, PART = WORDS / READS };
     const struct ending_call *call = &ending_calls[variant];
-    cl_command_queue ring[3];
+    cl_command_queue ring[3] = { 0 };
     for (unsigned i = 0; i < call->queues; i++)
         ring[i] = scene_new_queue(s, call->properties);
     cl_mem buffer = scene_buffer(s, 1);

@@ -90,6 +90,8 @@ static void run_one_process(struct scene *s, char *const *arguments)
     /* Chance decides how a race shows, and a baseline holds a case to one kind of failure. */
     if (outcome.kind == ENDS_CALL_FAILED)
         outcome.kind = ENDS_WRONG;
+    if (s->alive)
+        s->alive(s->listener);
     outcome.checked += s->outcome.checked;
     s->outcome = outcome;
 }
