@@ -15,7 +15,7 @@ struct launch {
     cl_program program;
     bool non_uniform; /* whether the program may have a smaller last work-group */
 };
-void launch_section(struct test *t, const void *launch);
+void launch_section(struct test *t, const void *context);
 /* Under `clvet repro`, leaves a test file with that section, or with none, beside the C program. */
 void offer_excerpt(struct test *t, const struct test_file *file, const struct section *section);
 

@@ -3,6 +3,8 @@
 import os
 import shlex
 import shutil
+import subprocess
+import sys
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -18,6 +20,7 @@ kernel void stage(global long *out, local long *room, global int *none)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_local_id(0)] = room[3 - get_local_id(0)];
 }
+kernel void far(global uint *out, read_only image3d_t from) { *out = read_imageui(from, (int4)(1)).x; }
 kernel void shift(write_only image2d_t to, read_only image2d_t from, sampler_t s)
 {
     write_imageui(to, (int2)(get_global_id(0), 0), read_imageui(from, s, (int2)(get_global_id(0) + 1, 0)));
@@ -82,6 +85,9 @@ def test_each_section_is_judged(clvet):
         add("other", "int[2] 2 4") + "\nexpect_test_fail: true",
         scale("triple", "2 4 0x1.800004p2 tolerance 2 ulp"),
         shift("image", 2),
+        "kernel_name: far\narg_out: 0 buffer uint[1] 8\narg_in: 1 image uchar 1 2 3 4 5 6 7 8 "
+        "image_type 3d image_width 2 image_height 2 image_depth 2 "
+        "image_channel_order R image_channel_data_type UNSIGNED_INT8",
         "kernel_name: stage\nglobal_size: 4 0 0\nlocal_size: 4 0 0\nglobal_offset: 10 0 0\n"
         "arg_out: 0 buffer long[4] 13 12 11 10\narg_in: 1 buffer long[4] NULL\narg_in: 2 buffer int[9] NULL",
     )
@@ -197,3 +203,31 @@ def test_only_a_large_group_may_lack_resources(clvet):
     write(clvet, "a.cl", *sections)
     outcome = clvet.run("--tests", "a.cl", "--no-rerun", fault="file_no_resources")
     assert outcome.cases("file/a") == {"256": "refused", "512": "skip"}
+
+
+SAVE_BINARY = """
+import sys
+from ctypes import *
+cl = CDLL("libOpenCL.so.1")
+cl.clCreateContext.restype = cl.clCreateProgramWithSource.restype = c_void_p
+platform, device, size = c_void_p(), c_void_p(), c_size_t()
+cl.clGetPlatformIDs(1, byref(platform), None)
+cl.clGetDeviceIDs(platform, c_uint64(0xFFFFFFFF), 1, byref(device), None)
+context = c_void_p(cl.clCreateContext(None, 1, byref(device), None, None, None))
+source = c_char_p(sys.argv[1].encode())
+program = c_void_p(cl.clCreateProgramWithSource(context, 1, byref(source), None, None))
+assert cl.clBuildProgram(program, 0, None, None, None, None) == 0
+SIZES, BINARIES = 0x1165, 0x1166
+cl.clGetProgramInfo(program, SIZES, c_size_t(sizeof(size)), byref(size), None)
+binary = create_string_buffer(size.value)
+cl.clGetProgramInfo(program, BINARIES, c_size_t(sizeof(c_void_p)), byref(pointer(binary)), None)
+sys.stdout.buffer.write(binary.raw)
+"""
+
+
+def test_program_may_be_a_binary(clvet):
+    command = [sys.executable, "-c", SAVE_BINARY, PROGRAM.splitlines()[1]]
+    (clvet.folder / "a.bin").write_bytes(subprocess.check_output(command, env=clvet.environment()))
+    config = "kernel_name: add\nprogram_binary_file: a.bin"
+    write(clvet, "a.program_test", add(), add("wrong", "int[2] 2 4"), config=config)
+    assert clvet.run("--tests", "a.program_test", "--no-rerun").cases("file/a") == {"wrong": "wrong_result"}
