@@ -164,9 +164,6 @@ static void add_operation(const struct operation *operation, const struct cell_t
         .cost = 0.1f,
         .exhaustive_cost = 2,
     };
-    const bool counts = operation->combiner == COMBINE_ADD && operation->signature == TAKES_VALUE;
-    about.smoke = !operation->c11 && cell->scalar == I32 &&
-                  (placement == IN_GLOBAL ? operation->signature == COMPARES : counts);
     add_test(about, operation->name, test);
 
     if (scalars[cell->scalar].is_float &&

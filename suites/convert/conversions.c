@@ -43,8 +43,7 @@ static void add_conversion(const char *group, enum scalar from, enum scalar to, 
         .parameters =
             PARAMETERS(struct convert_parameters, from, to, suffix, saturate ? ALL_BUT_NANS : ALL_INPUTS),
         /* Two of one group, so that the smoke level builds a large program too. */
-        .smoke = (from == F32 && to == U8 && saturate && suffix == ROUND_NEAREST_EVEN) ||
-                 ((from == I32 || from == U32) && to == F32 && suffix == DEFAULT_ROUNDING),
+        .smoke = (from == I32 || from == U32) && to == F32 && suffix == DEFAULT_ROUNDING,
         .cost = 0.25f,
         .exhaustive_cost = convert_exhaustive_cost(from),
         .group = group,
@@ -55,7 +54,6 @@ static void add_conversion(const char *group, enum scalar from, enum scalar to, 
     test.why = "Saturation turns a NaN into zero.";
     test.subject = "the saturation of a NaN";
     test.parameters = PARAMETERS(struct convert_parameters, from, to, suffix, ONLY_NANS);
-    test.smoke = false;
     test.cost = 0.02f;
     test.exhaustive_cost = 1;
     catalog_add(test, "%s%s/%s/nan", group, rounding_suffixes[suffix], scalars[from].name);

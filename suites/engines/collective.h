@@ -39,3 +39,5 @@ struct collective_family {
 
 /* From a TESTS function. */
 void collective_add_tests(const struct collective_family *family);
+/* SUITE/every_collective, for all of a suite's families. The others need what the first one needs. */
+void collective_add_smoke_test(const struct collective_family *families, size_t count);

@@ -129,6 +129,10 @@ struct sweep_expectation {
     size_t other_count;
 };
 
+/* For a result that has no limit, and is still the poison. */
+struct sweep_expectation sweep_unwritten(double poison);
+struct evidence sweep_evidence(const void *at, enum scalar type, const struct sweep_expectation *expectation);
+
 struct sweep {
     struct sweep_program program;
     size_t form;     /* which of the program's forms to run */

@@ -216,8 +216,6 @@ static void add_direction(const struct operation *operation, const char *verb, e
     const char *name = image_kinds[kind].name;
     for (int family = 0; next_family(&family, kind, kind == IMAGE_2D);) {
         struct test_definition ordinary = define_conversion(operation, kind, family, SIZES_MANY, ORDINARY);
-        ordinary.smoke =
-            operation == &reading && kind == IMAGE_2D && family == FAMILY(GROUP_RGBA, CLASS_UNORM);
         catalog_add(with_program(ordinary, verb, kind), "image/%s/%s/%s", verb, name,
                     family_name(family).text);
     }

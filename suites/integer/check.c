@@ -196,3 +196,27 @@ void integer_check_briefly(struct test *t, struct sweep_program program, size_t 
 {
     check_at_level(t, LEVEL_SMOKE, program, form, rule);
 }
+
+void integer_add_call(struct test *t, struct call_list *list, const char *name, const struct sweep_form *form,
+                      const struct integer_rule *rule)
+{
+    static const int32_t operands[CALL_ITEMS][SWEEP_MAX_ARGUMENTS] = {
+        { 1234567, 7654321, 89 },       { -98760, 43, 500 },
+        { 2000000000, 1500000007, -7 }, { 40, -1300, 77777 },
+        { -2000000001, 600000011, 12 }, { 96, 5, 3 },
+        { -77, -123456789, -45678 },    { 305419896, 9, 1000003 },
+    };
+    const struct listed_call *listed = call_list_add_form(t, list, name, form, 1);
+    const struct scalar_type *type = &scalars[form->arguments[0]];
+    for (size_t item = 0; item < CALL_ITEMS; item++) {
+        struct integer_call call = { 8 * type->size, type->is_signed, .is_scalar = true };
+        uint64_t *const values[] = { &call.a, &call.b, &call.c };
+        for (unsigned k = 0; k < form->argument_count; k++)
+            *values[k] = integer_extend(form->arguments[k], (uint64_t)operands[item][k]);
+        if (rule->confine)
+            rule->confine(&call);
+        for (unsigned k = 0; k < form->argument_count; k++)
+            scalar_store(form->arguments[k], listed->operands[k].values, item, *values[k]);
+        scalar_store(form->results[0], listed->results[0].values, item, rule->reference(&call));
+    }
+}

@@ -64,6 +64,19 @@ static void gives_exact_results(struct test *t)
                   &(struct integer_rule){ .reference = operands[form % COUNT_OF(operands)].reference });
 }
 
+void integer_add_dot_calls(struct test *t, struct call_list *list)
+{
+    for (const struct builtin *builtin = builtins; builtin < builtins + COUNT_OF(builtins); builtin++) {
+        /* Only the packed ones have a name for each pair of types. */
+        for (size_t i = 0; i < (builtin->packed ? COUNT_OF(operands) : 1); i++) {
+            const struct sweep_form form = form_of(t, builtin, &operands[i]);
+            integer_add_call(t, list,
+                             test_format(t, "%.*s", (int)strcspn(form.expression, "("), form.expression),
+                             &form, &(struct integer_rule){ .reference = operands[i].reference });
+        }
+    }
+}
+
 TESTS(integer_dot_products)
 {
     for (size_t i = 0; i < FORM_COUNT; i++) {

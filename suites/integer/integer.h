@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/integer.h"
-#include "suites/engines/sweep.h"
+#include "suites/engines/call_list.h"
 
 struct integer_rule {
     integer_function *reference;
@@ -18,3 +18,8 @@ void integer_check(struct test *t, struct sweep_program program, size_t form,
 /* The same over few inputs, whatever the level. */
 void integer_check_briefly(struct test *t, struct sweep_program program, size_t form,
                            const struct integer_rule *rule);
+
+/* For integer/every_builtin. The rule must define every result that it confines. */
+void integer_add_call(struct test *t, struct call_list *list, const char *name, const struct sweep_form *form,
+                      const struct integer_rule *rule);
+void integer_add_dot_calls(struct test *t, struct call_list *list);

@@ -286,8 +286,6 @@ static void add_tests(const struct family *family, const struct operation *opera
         .group = group,
         .cost = 0.25f,
         .exhaustive_cost = 20,
-        .smoke = (operation->rule.reference == integer_mul_hi && type == I32) ||
-                 (operation->rule.reference == integer_add_sat && type == U8),
     };
     catalog_add(test, "integer/%s/%s%s%s", operation->name, scalars[type].name, operation->mode ? "/" : "",
                 operation->mode ? operation->mode : "");
@@ -299,6 +297,37 @@ static void add_tests(const struct family *family, const struct operation *opera
         catalog_add(test, "integer/%s/%s/by_zero", operation->name, scalars[type].name);
     }
     free(group);
+}
+
+/* The first row of each name. upsample takes shorts, since a device may have no longs. */
+static void add_calls(struct test *t, struct call_list *list, const struct family *family)
+{
+    for (const struct operation *operation = family->operations;
+         operation < family->operations + family->count; operation++) {
+        if (operation->mode)
+            continue;
+        const struct sweep_form form = form_of(t, operation, operation->signature[0] == 'w' ? I16 : I32);
+        integer_add_call(t, list, operation->name, &form, &operation->rule);
+    }
+}
+
+static void calls_every_builtin(struct test *t)
+{
+    struct call_list list = { .modern = true };
+    for (const struct family *family = families; family < families + COUNT_OF(families); family++)
+        if (family->operations == builtins || family->operations == later_builtins)
+            add_calls(t, &list, family);
+    integer_add_dot_calls(t, &list);
+    call_list_run(t, &list);
+}
+
+TESTS(integer_every_builtin)
+{
+    catalog_add((struct test_definition){ .run = calls_every_builtin,
+                                          .why = "Each builtin is exact for a few ints.",
+                                          .spec = "OpenCL C, Integer Functions",
+                                          .smoke = true },
+                "integer/every_builtin");
 }
 
 TESTS(integer_operations)

@@ -170,12 +170,6 @@ static const struct {
                       "OpenCL C, Assignment Operator" },
 };
 
-static bool is_smoke(struct math_subject c)
-{
-    const char *name = c.builtin->name;
-    return c.type == F32 && c.mode == MODE_PLAIN && (strcmp(name, "exp") == 0 || strcmp(name, "divide") == 0);
-}
-
 /* The caller frees it. */
 static char *describe_limit(struct math_subject c)
 {
@@ -219,7 +213,6 @@ static void add_test(struct math_subject c)
                                   .subject = subject,
                                   .needs = scalars[c.type].needs,
                                   .parameters = PARAMETERS(struct math_subject, c.builtin, c.type, c.mode),
-                                  .smoke = is_smoke(c),
                                   .cost = c.mode == MODE_EDGE ? 0.1F
                                           : !full_size        ? 0.8F
                                           : exact             ? 1.2F

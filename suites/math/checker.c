@@ -64,15 +64,6 @@ void math_checker_judge(void *context, struct sweep_batch *batch)
 
 /* ---- Bug reports ---- */
 
-struct sweep_expectation unwritten_expectation(double poison)
-{
-    return (struct sweep_expectation){ .allowed = "any value, but one must be written",
-                                       .is_range = true,
-                                       .nan = true,
-                                       .low = -INFINITY,
-                                       .high = nextafter(poison, 0) };
-}
-
 struct scalar_text value_text(enum scalar type, double value)
 {
     return scalar_format(type, value_bits(type, value));
@@ -151,7 +142,7 @@ void math_checker_explain(void *context, const struct sweep_batch *batch, size_t
     }
     const double poison =
         math_sample_at(&rules->of[0], (struct math_results[]){ results_of(batch, 0) }, index).got;
-    *expectation = unwritten_expectation(poison);
+    *expectation = sweep_unwritten(poison);
 }
 
 /* ---- Metrics ---- */

@@ -23,5 +23,4 @@ void math_checker_record_metrics(struct test *t, struct math_checker *checker);
 bool is_all_poison(const struct sweep_batch *batch, enum scalar type);
 /* `input` is NULL where every input is as good. */
 void summarize_worst_ulp(struct test *t, double error, const char *input);
-struct sweep_expectation unwritten_expectation(double poison);
 struct scalar_text value_text(enum scalar type, double value);

@@ -1,6 +1,7 @@
 /* The tests of the geometric functions, mix and smoothstep. */
 #include "suites/math/geometric.h"
 
+#include "suites/math/every_builtin.h"
 #include "suites/math/overloads.h"
 
 #include <stdlib.h>
@@ -139,6 +140,29 @@ static void run(struct test *t)
         test_only_measures(t);
     sweep_run(t, sweeps, count);
     formula_record_metrics(t, test);
+}
+
+void geometric_add_calls(struct test *t, struct call_list *list)
+{
+    for (const struct geometric *function = functions; function < functions + COUNT_OF(functions);
+         function++) {
+        struct formula_test *test = test_alloc(t, sizeof *test);
+        *test = (struct formula_test){ rule_of(t, &(struct geometric_parameters){ function, F32,
+                                                                                  FORMULA_ORDINARY }),
+                                       function->shape, .in_ulp = function->in_ulp };
+        struct sweep_form form = call_form(t, function->name, function->formula->arity, F32);
+        form.shape = function->shape;
+        struct listed_call *call =
+            call_list_add_form(t, list, function->name, &form, form.shape == SWEEP_LANEWISE ? 1 : 4);
+        formula_take_sweep(t, test, &call->sweep);
+        /* a < c < b and 0 < c < 1, as smoothstep and mix want them. */
+        for (size_t i = 0; i < call_elements(&call->operands[0]); i++) {
+            const double x[] = { -0.3 - 0.7 * (double)(i % 5), 1.1 + 0.9 * (double)(i % 3),
+                                 0.1 + 0.1 * (double)(i % 7) };
+            for (unsigned k = 0; k < function->formula->arity; k++)
+                call_set(&call->operands[k], i, x[k]);
+        }
+    }
 }
 
 static const struct {

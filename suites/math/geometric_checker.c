@@ -71,7 +71,7 @@ static void explain(void *context, const struct sweep_batch *batch, size_t index
     load_call(test, batch, index, false, &call);
     const struct math_judgement judged = formula_judge(&test->rule, &call, got, 0);
     if (judged.outcome != MATH_WRONG) {
-        *expectation = unwritten_expectation(got);
+        *expectation = sweep_unwritten(got);
         return;
     }
     const struct math_allowed allowed = formula_allowed(&test->rule, &call);

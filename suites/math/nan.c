@@ -1,6 +1,6 @@
 /* nan() is the one math builtin with no floating-point argument, and its NaN must be quiet. */
 #include "reference/math/format.h"
-#include "suites/engines/sweep.h"
+#include "suites/math/every_builtin.h"
 
 #include <stdio.h>
 
@@ -68,6 +68,17 @@ static void run(struct test *t)
                                  .explain = explain,
                                  .context = &nan };
     sweep_run(t, &sweep, 1);
+}
+
+void nan_add_call(struct test *t, struct call_list *list)
+{
+    struct nan_test *nan = test_alloc(t, sizeof *nan);
+    nan->form = &forms[F32 - F16];
+    struct listed_call *call = call_list_add_form(t, list, "nan", nan->form, 1);
+    call->spec = "OpenCL C, Math Functions";
+    call->sweep = (struct sweep){ .judge = judge, .explain = explain, .context = nan };
+    for (int item = 0; item < CALL_ITEMS; item++)
+        call_set(&call->operands[0], item, item);
 }
 
 TESTS(math_nan)

@@ -1,5 +1,6 @@
 /* The tests of the relational functions and operators, and of clamp, max, min, sign and step. */
 #include "reference/math/comparing.h"
+#include "suites/math/every_builtin.h"
 #include "suites/math/inputs.h"
 #include "suites/math/overloads.h"
 
@@ -161,6 +162,38 @@ static void run(struct test *t)
     sweep_run(t, sweeps, count);
 }
 
+static const char *spec_of(const struct comparing_function *function)
+{
+    return function->expression    ? "OpenCL C, Operators"
+           : function->is_relation ? "OpenCL C, Relational Functions"
+                                   : "OpenCL C, Common Functions";
+}
+
+void relational_add_calls(struct test *t, struct call_list *list)
+{
+    /* Each relation is true of some of these and false of others. The last two are for relations alone. */
+    static const float operands[CALL_ITEMS][MATH_MAX_ARGUMENTS] = {
+        { 1.5F, 1.5F, 4 }, { -2, 4, 5 },   { 3, -1, 2 }, { 0.25F, -3, 1 },
+        { -0.5F, -7, -6 }, { 2, 2.5F, 3 }, { NAN, 1 },   { INFINITY, 2 },
+    };
+    for (size_t i = 0; i < comparing_function_count; i++) {
+        const struct comparing_function *function = &comparing_functions[i];
+        if (function->expression)
+            continue;
+        struct comparing_test *c = test_alloc(t, sizeof *c);
+        *c = (struct comparing_test){ function, model_rule(t, function->arity, F32, MODE_PLAIN) };
+        struct sweep_form forms[MOST_OVERLOADS];
+        add_forms(t, function, F32, forms);
+        struct listed_call *call = call_list_add_form(t, list, function->name, forms, 1);
+        call->spec = spec_of(function);
+        call->sweep = (struct sweep){ .judge = judge, .explain = explain, .context = c };
+        const size_t rows = function->is_relation ? CALL_ITEMS : CALL_ITEMS - 2;
+        for (size_t item = 0; item < CALL_ITEMS; item++)
+            for (unsigned k = 0; k < function->arity; k++)
+                call_set(&call->operands[k], item, operands[item % rows][k]);
+    }
+}
+
 static void add_test(const struct comparing_function *function, enum scalar type, enum mode mode)
 {
     const bool edge = mode == MODE_EDGE;
@@ -170,9 +203,7 @@ static void add_test(const struct comparing_function *function, enum scalar type
         (struct test_definition){ .run = run,
                                   .why = edge ? "NaNs and zeros give the results that the definition names."
                                               : "Every result, in every vector width, is exact.",
-                                  .spec = function->expression    ? "OpenCL C, Operators"
-                                          : function->is_relation ? "OpenCL C, Relational Functions"
-                                                                  : "OpenCL C, Common Functions",
+                                  .spec = spec_of(function),
                                   .needs = scalars[type].needs,
                                   .parameters = PARAMETERS(struct comparing_parameters, function, type, mode),
                                   .cost = edge                                    ? 0.1F

@@ -252,7 +252,6 @@ TESTS(printf_numbers)
                                                   .needs = row->needs ? row->needs : scalars[type].needs,
                                                   .row = row,
                                                   .parameters = PARAMETERS(struct number_test, .type = type),
-                                                  .smoke = type == I32 && strcmp(row->name, "signed") == 0,
                                                   .cost = 0.3f,
                                                   .exhaustive_cost = 1,
                                                   .group = group },

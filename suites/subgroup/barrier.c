@@ -86,6 +86,7 @@ TESTS(subgroup_barriers)
                 .spec = "OpenCL C, Synchronization Functions",
                 .needs = ways[i].needs,
                 .row = &ways[i],
-                .races = true },
+                .races = true,
+                .smoke = i == 0 },
             "subgroup/barrier/%s", ways[i].name);
 }

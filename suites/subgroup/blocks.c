@@ -5,15 +5,17 @@ enum { MOST_WIDTH = 16, GROUP_SIZE = 64 };
 enum place { IN_BUFFER, IN_LOCAL, IN_IMAGE, PLACE_COUNT };
 
 static const struct block_type {
+    const char *name;
     enum scalar type;
     const char *suffix;
     unsigned widest;
     const char *extension;
 } block_types[] = {
-    { U8, "_uc", 16, "cl_intel_subgroups_char" },
-    { U16, "_us", 8, "cl_intel_subgroups_short" },
-    { U32, "", 8, "cl_intel_subgroups" },
-    { U64, "_ul", 8, "cl_intel_subgroups_long" },
+    { "u8", U8, "_uc", 16, "cl_intel_subgroups_char" },
+    { "u16", U16, "_us", 8, "cl_intel_subgroups_short" },
+    { "u32", U32, "", 8, "cl_intel_subgroups" },
+    { "u32_ui", U32, "_ui", 8, "cl_intel_subgroups_short" },
+    { "u64", U64, "_ul", 8, "cl_intel_subgroups_long" },
 };
 
 struct block_test {
@@ -141,7 +143,8 @@ TESTS(subgroup_blocks)
                     .spec = block_types[type].extension,
                     .needs = block_types[type].extension,
                     .row = &block_types[type],
-                    .parameters = PARAMETERS(struct block_test, .place = i / 2, .reading = i % 2) },
-                "subgroup/intel_block_%s/%s/%s", i % 2 ? "read" : "write",
-                scalars[block_types[type].type].name, place_names[i / 2]);
+                    .parameters = PARAMETERS(struct block_test, .place = i / 2, .reading = i % 2),
+                    .smoke = i / 2 == IN_BUFFER },
+                "subgroup/intel_block_%s/%s/%s", i % 2 ? "read" : "write", block_types[type].name,
+                place_names[i / 2]);
 }

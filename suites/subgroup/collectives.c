@@ -85,4 +85,5 @@ TESTS(subgroup_collectives)
 {
     for (size_t i = 0; i < COUNT_OF(families); i++)
         collective_add_tests(&families[i]);
+    collective_add_smoke_test(families, COUNT_OF(families));
 }

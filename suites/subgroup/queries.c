@@ -442,7 +442,7 @@ SUITE(subgroup, { "queries/one_dimension", test_one_dimension, IDS, .smoke = tru
         .group = "subgroup/queries" },
       { "queries/enqueued_count", test_enqueued_count,
         "Every group is told how many sub-groups a whole group has.", .spec = "OpenCL C, Work-Item Functions",
-        .needs = NEEDS_SUB_GROUPS ", OpenCL C 2.0" },
+        .needs = NEEDS_SUB_GROUPS ", OpenCL C 2.0", .smoke = true },
       { "queries/host", test_host_queries, "The host is told what the kernel is told.", FROM_HOST },
       { "queries/size_for_count", test_size_for_count,
         "The local size given for a number of sub-groups has that many.", FROM_HOST },

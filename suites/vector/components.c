@@ -193,7 +193,6 @@ TESTS(vector_components)
                         .needs = subject->needs,
                         .row = subject,
                         .parameters = PARAMETERS(struct component_test, .type = type),
-                        .smoke = subject == subjects && type == F32,
                         .exhaustive_cost = 8 },
                     "vector/%s/%s", subject->name, scalars[type].name);
 }

@@ -157,7 +157,6 @@ TESTS(vector_loads_and_stores)
                         .needs = space == GENERIC ? "__opencl_c_generic_address_space" : NULL,
                         .parameters =
                             PARAMETERS(struct access_test, .type = type, .stores = stores, .space = space),
-                        .smoke = type == U8 && space == GLOBAL && !stores,
                         .cost = 0.2f,
                         .group = space == GENERIC ? "vector/load_store/generic" : "vector/load_store/named" },
                     "vector/v%s/%s/%s", stores ? "store" : "load", scalars[type].name, space_names[space]);

@@ -163,7 +163,6 @@ TESTS(workgroup_barriers)
                         .needs = ways[way].needs,
                         .parameters = PARAMETERS(struct barrier_test, flow, &ways[way]),
                         .races = true,
-                        .smoke = way == 0 && flow->compute == straight,
                         .group = group },
                     "workgroup/barrier/%s/%s", flow->name, ways[way].name);
         free(group);

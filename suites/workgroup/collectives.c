@@ -23,4 +23,5 @@ TESTS(workgroup_collectives)
 {
     for (size_t i = 0; i < COUNT_OF(families); i++)
         collective_add_tests(&families[i]);
+    collective_add_smoke_test(families, COUNT_OF(families));
 }

@@ -310,7 +310,6 @@ TESTS(workgroup_ids)
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
         about.row = &scenarios[i];
         about.needs = scenarios[i].subjects & MODERN_FUNCTIONS ? "OpenCL C 2.0" : NULL;
-        about.smoke = i == 0;
         catalog_add(about, "workgroup/ids/%s", scenarios[i].name);
     }
 }

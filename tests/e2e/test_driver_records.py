@@ -70,9 +70,9 @@ def test_device_below_opencl_1_2_is_declined_in_a_note(toy):
 
 @pytest.mark.parametrize("fault", [row[0] for row in FAULTS] + ["large_program_is_miscompiled"])
 def test_fault_fails_the_smoke_level(clvet, fault):
-    # In bytes: more than any one test's program at that level, and less than the largest that a group shares.
-    outcome = clvet.run("--level", "smoke", fault=fault, env={"CLVET_FAULT_BYTES": 30000})
-    assert outcome.code == 1
+    # In bytes: less than the program that the two tests of convert/f32 share, and more than either's own.
+    tests = ("convert/f32", "--level", "smoke", "--no-rerun")
+    assert clvet.run(*tests, fault=fault, env={"CLVET_FAULT_BYTES": 30000}).code == 1
 
 
 def test_teardown_is_judged_where_every_worker_died(toy):

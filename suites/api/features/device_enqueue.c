@@ -130,8 +130,8 @@ static void children_run(struct test *t)
 
 SUITE(api,
     ABOUT("flags", "A child starts no sooner than its flags allow, and its parent is complete only when it is.", .races = true),
-    ABOUT("blocks", "A child gets the variables that it captured, its local memory and its range."),
-    ABOUT("events", "Children keep the order that events give them.", .races = true),
+    ABOUT("blocks", "A child gets the variables that it captured, its local memory and its range.", .smoke = true),
+    ABOUT("events", "Children keep the order that events give them.", .races = true, .smoke = true),
     ABOUT("null", "CLK_NULL_EVENT is no valid event."),
     ABOUT("queues", "A kernel can enqueue on a queue that it is given, or on the current default one."))
 /* clang-format on */

@@ -322,7 +322,7 @@ SUITE(api,
     ABOUT("spirv_queries", "cl_khr_spirv_queries", spirv_is_described, "The device lists what its SPIR-V environment must have."),
     ABOUT("suggested_local_work_size", "cl_khr_suggested_local_work_size", suggestions_are_followed,
           "The suggested size is the one that a launch without a local size has.", .group = "api/features"),
-    ABOUT("kernel_clock", "cl_khr_kernel_clock", clocks_rise, "Both forms of a clock read the same rising count."),
+    ABOUT("kernel_clock", "cl_khr_kernel_clock", clocks_rise, "Both forms of a clock read the same rising count.", .smoke = true),
     { .name = "extension/queue_properties", .run = queues_take_properties, .spec = "API, Command-Queues", .cost = 0.01f,
       .why = "A queue that is made by an extension's call, or with a hint, works and has those properties." })
 /* clang-format on */

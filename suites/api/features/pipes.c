@@ -231,14 +231,16 @@ TESTS(api_pipes)
                                      .why = "A pipe gives packets back in order, and counts them.",
                                      .spec = "OpenCL C, Pipe Functions",
                                      .needs = PIPES,
-                                     .group = "api/pipes" };
+                                     .group = "api/pipes",
+                                     .smoke = true };
     catalog_add(about, "api/pipes/order");
     about.run = limits_hold;
+    about.smoke = false;
     about.why = "A pipe's room can be used again, and a call that lacks room or packets changes nothing.";
     catalog_add(about, "api/pipes/limits");
     about.run = no_packet_is_lost;
     about.why = "Work-items that share a pipe lose no packet, and those of a reservation stay together.";
-    about.races = true;
+    about.races = about.smoke = true;
     for (enum way way = 0; way < WAY_COUNT; way++) {
         about.parameters = PARAMETERS(struct crowd, .way = way);
         about.needs = way == SUB_GROUP ? PIPES ", " SUB_GROUPS : PIPES;

@@ -17,7 +17,7 @@ static const struct collective_test *subject(struct test *t)
     return TEST_PARAMETERS(t, struct collective_test);
 }
 
-static bool takes_type(const struct collective *function, enum scalar type)
+bool takes_type(const struct collective *function, enum scalar type)
 {
     const struct collective_rule *rule = &function->rule;
     if (rule->kind >= BALLOT)
@@ -27,26 +27,57 @@ static bool takes_type(const struct collective *function, enum scalar type)
     return !scalars[type].is_float || rule->combiner < COMBINE_AND;
 }
 
+bool is_clustered(const struct collective *function)
+{
+    return function->rule.kind == CLUSTERED_REDUCE || function->rule.kind == CLUSTERED_ROTATE;
+}
+
+size_t count_functions(const struct collective_family *family)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
+        for (const struct collective *function = family->lists[i]; function->name; function++)
+            count++;
+    return count;
+}
+
+const char *collective_callee(struct test *t, const struct collective_family *family,
+                              const struct collective *function)
+{
+    return function->callee ? function->callee : test_format(t, "%s%s", family->prefix, function->name);
+}
+
+void write_call(struct test *t, struct text *lines, const struct collective_family *family, enum scalar type,
+                struct collective_call *call)
+{
+    const struct collective *function = call->function;
+    const char *cluster = call->cluster ? test_format(t, ", %u", call->cluster) : "";
+    call->text = test_format(t, "%s%s(%s%s)", function->rule.logical ? "!!" : "",
+                             collective_callee(t, family, function), function->arguments, cluster);
+    test_append(t, lines, " \\\n    CALL(%u, %s%s, %s, %s)", call->number, scalars[type].opencl,
+                call->width > 1 ? test_format(t, "%u", call->width) : "",
+                family->divergent ? "active" : "true", call->text);
+}
+
+struct source collective_source(struct test *t, bool sub_groups, const char *lines)
+{
+    return (
+        struct source){ test_format(t, "%s#define CALLS%s", sub_groups ? "#define SUB_GROUPS\n" : "", lines),
+                        { "workgroup/places.cl", "workgroup/collective.cl" },
+                        .modern = true };
+}
+
 struct call_list {
     struct collective_call *calls;
     unsigned count;
-    struct text source;
+    struct text lines;
 };
 
 static void add_call(struct test *t, struct call_list *list, struct collective_call call)
 {
-    const struct collective_family *family = subject(t)->family;
-    const struct collective *function = call.function;
-    const char *callee =
-        function->callee ? function->callee : test_format(t, "%s%s", family->prefix, function->name);
-    const char *cluster = call.cluster ? test_format(t, ", %u", call.cluster) : "";
     call.number = list->count;
-    call.text = test_format(t, "%s%s(%s%s)", function->rule.logical ? "!!" : "", callee, function->arguments,
-                            cluster);
+    write_call(t, &list->lines, subject(t)->family, subject(t)->type, &call);
     list->calls[list->count++] = call;
-    test_append(t, &list->source, " \\\n    CALL(%u, %s%s, %s, %s)", call.number,
-                scalars[subject(t)->type].opencl, call.width > 1 ? test_format(t, "%u", call.width) : "",
-                family->divergent ? "active" : "true", call.text);
 }
 
 /* One call for each vector width, or for each cluster size. */
@@ -54,7 +85,7 @@ static void add_calls(struct test *t, struct call_list *list, const struct colle
 {
     const struct collective_family *family = subject(t)->family;
     const enum collective_kind kind = function->rule.kind;
-    const bool clustered = kind == CLUSTERED_REDUCE || kind == CLUSTERED_ROTATE;
+    const bool clustered = is_clustered(function);
     const unsigned sizes = clustered        ? CLUSTER_SIZES
                            : kind >= BALLOT ? 1 << 4
                            : family->widths ? family->widths
@@ -69,25 +100,13 @@ static void add_calls(struct test *t, struct call_list *list, const struct colle
 static struct call_list list_calls(struct test *t, const struct collective *only)
 {
     const struct collective_family *family = subject(t)->family;
-    size_t functions = 0;
-    for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
-        for (const struct collective *function = family->lists[i]; function->name; function++)
-            functions++;
-
-    struct call_list list = { .calls = test_alloc(t, functions * WIDTH_COUNT * sizeof *list.calls) };
-    test_append(t, &list.source, "%s#define CALLS", family->sub_groups ? "#define SUB_GROUPS\n" : "");
+    struct call_list list = { .calls =
+                                  test_alloc(t, count_functions(family) * WIDTH_COUNT * sizeof *list.calls) };
     for (size_t i = 0; i < COUNT_OF(family->lists) && family->lists[i]; i++)
         for (const struct collective *function = family->lists[i]; function->name; function++)
             if (only ? function == only : takes_type(function, subject(t)->type))
                 add_calls(t, &list, function);
     return list;
-}
-
-static struct source source_of(const struct call_list *list)
-{
-    return (struct source){ list->source.data,
-                            { "workgroup/places.cl", "workgroup/collective.cl" },
-                            .modern = true };
 }
 
 /* A CPU's sub-groups follow its vector width. Clusters that fit only some hosts share a case with this size.
@@ -144,8 +163,7 @@ static void run_shapes(struct test *t, cl_kernel kernel, const struct call_list 
     static const struct shape for_work_groups[] = { { { 256 } }, { { 7, 3, 2 } }, { { 5, 3 } } };
     const struct collective_family *family = subject(t)->family;
     const struct collective *function = subject(t)->function;
-    const bool several =
-        family->widths || function->rule.kind == CLUSTERED_REDUCE || function->rule.kind == CLUSTERED_ROTATE;
+    const bool several = family->widths || is_clustered(function);
     const struct collective_call *first = list->calls;
     while (first->function != function)
         first++;
@@ -173,10 +191,11 @@ static void test_function(struct test *t)
         test_require(t, scalars[subject(t)->type].needs);
 
     struct call_list list = list_calls(t, NULL);
-    cl_program program = test_shared_program(t, source_of(&list));
+    cl_program program =
+        test_shared_program(t, collective_source(t, subject(t)->family->sub_groups, list.lines.data));
     if (!program) {
         list = list_calls(t, subject(t)->function);
-        program = test_program(t, source_of(&list));
+        program = test_program(t, collective_source(t, subject(t)->family->sub_groups, list.lines.data));
     }
     run_shapes(t, test_kernel(t, program, "call_together"), &list);
 }
@@ -201,7 +220,6 @@ static void add_function(const struct collective_family *family, enum scalar typ
         .needs = family->needs,
         .parameters = PARAMETERS(struct collective_test, family, function, type,
                                  .divergent = family->divergent && !split),
-        .smoke = function == collective_sums && type == I32 && family->sub_groups && !family->divergent,
         .cost = 0.1f,
         .exhaustive_cost = 0.5f,
         .group = group,

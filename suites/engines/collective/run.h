@@ -11,6 +11,16 @@ struct collective_call {
     const char *text;
 };
 
+bool takes_type(const struct collective *function, enum scalar type);
+bool is_clustered(const struct collective *function);
+size_t count_functions(const struct collective_family *family);
+const char *collective_callee(struct test *t, const struct collective_family *family,
+                              const struct collective *function);
+/* Sets the call's text, and appends its line of the kernel to those for collective_source(). */
+void write_call(struct test *t, struct text *lines, const struct collective_family *family, enum scalar type,
+                struct collective_call *call);
+struct source collective_source(struct test *t, bool sub_groups, const char *lines);
+
 /* The launches with one shape of work-group. */
 struct collective_run {
     enum scalar type;

@@ -2,6 +2,7 @@
 #include "suites/engines/sweep/engine.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 
 static const char *format_argument(struct test *t, const struct sweep_form *form,
@@ -129,8 +130,16 @@ static const struct sweep_expectation *ask_for_expectation(struct test *t, const
     return expectation;
 }
 
-static struct evidence evidence_at(const void *at, enum scalar type,
-                                   const struct sweep_expectation *expectation)
+struct sweep_expectation sweep_unwritten(double poison)
+{
+    return (struct sweep_expectation){ .allowed = "any value, but one must be written",
+                                       .is_range = true,
+                                       .nan = true,
+                                       .low = -INFINITY,
+                                       .high = nextafter(poison, 0) };
+}
+
+struct evidence sweep_evidence(const void *at, enum scalar type, const struct sweep_expectation *expectation)
 {
     return (struct evidence){ .at = at,
                               .bytes = expectation->is_range ? NULL : &expectation->bits,
@@ -171,7 +180,7 @@ static struct finding wrong_result(struct test *t, const struct partition *parti
                           failure->position);
     }
     if (scalar_load(type, again, 0) == got)
-        finding.evidence = evidence_at(again, type, expectation);
+        finding.evidence = sweep_evidence(again, type, expectation);
     else /* the same launch gives other results from one time to the next */
         finding.count = COUNT_VARIES;
     return finding;
