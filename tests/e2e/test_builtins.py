@@ -1,22 +1,12 @@
 """Every builtin that clang's OpenCL header declares has tests, or a line in builtin_tables.py."""
 
 import re
-import shutil
-import subprocess
 from collections import defaultdict
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 import pytest
-from builtin_tables import LEFT_OUT, TESTED_ELSEWHERE
+from builtin_tables import LEFT_OUT, TESTED_ELSEWHERE, TYPE, TYPES, declared_builtins
 from conftest import ROOT
-
-TYPES = {
-    **{"char": "i8", "short": "i16", "int": "i32", "long": "i64"},
-    **{"uchar": "u8", "ushort": "u16", "uint": "u32", "ulong": "u64"},
-    **{"half": "f16", "float": "f32", "double": "f64"},
-}
-TYPE = rf"({'|'.join(TYPES)})\d*"
 
 # From a builtin's name to the first two parts of its tests' names. The first that matches holds.
 SUBJECTS = [
@@ -34,17 +24,7 @@ SUBJECTS = [
 
 @pytest.fixture(scope="module")
 def declared():
-    """Each builtin, with the types of its first argument where that is a number or a vector."""
-    clang = shutil.which("clang-15") or pytest.skip("needs clang-15")
-    folder = Path(subprocess.check_output([clang, "-print-resource-dir"], text=True).strip(), "include")
-    text = "".join((folder / name).read_text() for name in ("opencl-c-base.h", "opencl-c.h"))
-    builtins = defaultdict(set, {name: set() for name in re.findall(r"#define (as_\w+)\(", text)})
-    text = re.sub(r"/\*.*?\*/|//[^\n]*|^#.*?[^\\]\n", "", text, flags=re.DOTALL | re.MULTILINE)
-    for name, arguments in re.findall(r"(\w+)\s*\(([^()]*)\)\s*;", text):
-        first = re.match(rf"\s*{TYPE}\s*\w*\s*(,|$)", arguments)
-        builtins[name] |= {TYPES[first[1]]} if first else set()
-    assert len(builtins) > 1000 and builtins["sin"] == {"f16", "f32", "f64"}
-    return builtins
+    return declared_builtins()
 
 
 def matching(gaps, pattern):
