@@ -18,6 +18,35 @@ static void *host_bytes(struct test *t, const struct file_argument *a)
     return bytes;
 }
 
+/* Unlike poison, and unlike the other arguments' guards, so that a copy that runs past both ends shows. */
+static void *guard_bytes(struct test *t, unsigned index)
+{
+    void *bytes = test_alloc(t, GUARD_SIZE);
+    random_fill(&(struct random){ index }, bytes, GUARD_SIZE);
+    return bytes;
+}
+
+static cl_mem make_buffer(struct test *t, const struct file_argument *a)
+{
+    const size_t size = argument_size(a);
+    cl_mem buffer = a->is_output ? test_buffer(t, size) : test_input_buffer(t, host_bytes(t, a), size);
+    test_write(t, buffer, size, guard_bytes(t, a->index), GUARD_SIZE);
+    return buffer;
+}
+
+static void *read_buffer(struct test *t, const struct file_argument *a, cl_mem buffer)
+{
+    const size_t size = argument_size(a);
+    char *bytes = test_alloc(t, size + GUARD_SIZE);
+    CHECK_CL(t,
+             clEnqueueReadBuffer(test_queue(t), buffer, CL_TRUE, 0, size + GUARD_SIZE, bytes, 0, NULL, NULL));
+    const void *guard = guard_bytes(t, a->index);
+    if (memcmp(bytes + size, guard, GUARD_SIZE) != 0) /* an intact guard is no input that was judged */
+        expect_bytes(t, test_format(t, "the guard after argument %u", a->index), bytes + size, guard,
+                     GUARD_SIZE);
+    return bytes;
+}
+
 static void require_image(struct test *t, const struct file_argument *a, cl_mem_flags access,
                           cl_mem_object_type type)
 {
@@ -90,9 +119,7 @@ static void set_argument(struct test *t, cl_kernel kernel, const struct file_arg
     } else if (a->kind == ARGUMENT_SAMPLER) {
         error = clSetKernelArg(kernel, a->index, sizeof(cl_sampler), &(cl_sampler){ make_sampler(t, a) });
     } else {
-        *memory = a->kind == ARGUMENT_IMAGE ? make_image(t, a)
-                  : a->is_output            ? test_buffer(t, argument_size(a))
-                                            : test_input_buffer(t, host_bytes(t, a), argument_size(a));
+        *memory = a->kind == ARGUMENT_IMAGE ? make_image(t, a) : make_buffer(t, a);
         error = clSetKernelArg(kernel, a->index, sizeof(cl_mem), memory);
     }
     if (error)
@@ -208,7 +235,7 @@ void launch_section(struct test *t, const void *context)
         const struct file_argument *a = &section->arguments[i];
         test_doing(t, "%s:%zu", launch->file->path, a->line);
         if (a->kind == ARGUMENT_BUFFER && memory[a->index]) /* an input too, for its guard */
-            results[i] = test_read(t, memory[a->index]);
+            results[i] = read_buffer(t, a, memory[a->index]);
         else if (a->is_output)
             results[i] = read_image(t, a, memory[a->index]);
     }

@@ -12,7 +12,7 @@ import pytest
 # One program for most files, so that PoCL compiles it once.
 PROGRAM = """
 kernel void add(global int *out, global int *in, int n) { for (int i = 0; i < n; i++) out[i] = in[i] + 1; }
-kernel void spill(global int *in) { in[1] = 0; }
+kernel void spill(global int *a, global int *b) { a[1] = b[1]; }
 kernel void scale(global float3 *out, float3 by) { *out *= by; }
 kernel void stage(global long *out, local long *room, global int *none)
 {
@@ -95,7 +95,7 @@ def test_each_section_is_judged(clvet):
         "value": (add("value", "int[2] 2 4"), "element 1 of argument 0: got 3 "),
         "unwritten": (add("unwritten", "int[2] 2 0", 1), "the poison"),
         "overrun": (add("overrun", "int[1] 2"), "the guard"),
-        "spill": ("kernel_name: spill\narg_in: 0 buffer int[1] 0", "the guard"),
+        "spill": ("kernel_name: spill\narg_in: 0 buffer int[1] 0\narg_in: 1 buffer int[1] 0", "the guard"),
         "lane": (scale("lane", "2 4 0x1.800004p2 tolerance 1 ulp"), "component 2 of element 0"),
         "pixel": (shift("pixel", 1), "pixel (1, 0, 0) of argument 0: got 123 (0x7b), the poison"),
         "same": (add("same") + "\nexpect_test_fail: true", "expect_test_fail"),
