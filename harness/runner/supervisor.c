@@ -19,6 +19,7 @@ struct supervisor {
     const struct run *run;
     struct task_table table;
     struct task *unclaimed; /* the first that no slot has taken */
+    bool in_first_round;    /* of the tasks that go first */
     struct worker_slot *slots;
     size_t slot_count;
     struct teardown *teardowns;
@@ -76,7 +77,8 @@ static void advance(struct supervisor *s, struct worker_slot *slot)
             slot->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
             slot->shared_program = task_starts_shared_batch(&s->table, slot->task);
         }
-        if (!slot->task->done && !task_finish_untried(&s->table, slot->task))
+        if (!slot->task->done && (slot->task->goes_first || !s->in_first_round) &&
+            !task_finish_untried(&s->table, slot->task))
             return;
         if (++slot->task == slot->batch_end)
             slot->task = NULL;
@@ -159,6 +161,11 @@ static bool dispatch(struct supervisor *s)
     for (struct worker_slot *slot = s->slots; may_begin && slot < end; slot++)
         if (slot->task && !slot->running)
             begin_attempt(s, slot, occupied);
+    if (!occupied && s->in_first_round) {
+        s->in_first_round = false;
+        s->unclaimed = s->table.tasks;
+        return dispatch(s);
+    }
     if (!occupied)
         judge_remaining_teardowns(s);
     return occupied > 0 || s->teardown_count > 0;
@@ -249,7 +256,7 @@ static void clean_up(struct supervisor *s)
 
 bool supervise(const struct run *run)
 {
-    struct supervisor s = { .run = run, .cores = host_cores() };
+    struct supervisor s = { .run = run, .in_first_round = true, .cores = host_cores() };
     tasks_open(&s.table, run);
     s.unclaimed = s.table.tasks;
     s.slot_count = run->jobs ? run->jobs : default_jobs(&s);

@@ -122,11 +122,6 @@ static void note_failed_opening(struct device_health *health, struct task *task,
 
 /* ---- Tries ---- */
 
-static bool is_on_cpu(const struct task_table *table, const struct task *task)
-{
-    return strcmp(json_text(table->run->inventory->targets[task->device].identity, "type"), "cpu") == 0;
-}
-
 /* An update pins a count only if a second try gives the same. */
 static bool is_to_be_pinned(const struct gate *gate, const char *test)
 {
@@ -165,9 +160,7 @@ static void end_try(struct task_table *table, struct task *task)
         finish(table, task, take(&task->first_try));
     } else if (deserves_second_try(table, record)) {
         task->first_try = record;
-        /* A crash on a GPU may reset it under the other workers, and a hang may be only a busy host. */
-        task->exclusive |= record->outcome.status == STATUS_TIMEOUT ||
-                           (record->outcome.status == STATUS_CRASH && !is_on_cpu(table, task));
+        task->exclusive |= record->outcome.status == STATUS_TIMEOUT; /* it may be only a busy host */
     } else {
         finish(table, task, record);
     }
@@ -347,16 +340,21 @@ static void take_over_records(struct task_table *table)
     free(by_test);
 }
 
-/* A GPU's reset would take the other workers' tests with it. */
-static bool may_reset_device(const struct task_table *table, const struct task *task)
+static bool is_on_cpu(const struct task_table *table, const struct task *task)
+{
+    return strcmp(json_text(table->run->inventory->targets[task->device].identity, "type"), "cpu") == 0;
+}
+
+/* The worst that the baseline lists for it, on a device whose reset would take other workers' tests along. */
+static enum status listed_danger(const struct task_table *table, const struct task *task)
 {
     size_t count;
     const struct baseline_entry *entries =
         baseline_find(&table->run->gate->baseline, task->test->name, &count);
-    for (size_t i = 0; i < count; i++)
-        if (entries[i].status > STATUS_FAIL)
-            return !is_on_cpu(table, task);
-    return false;
+    enum status worst = STATUS_PASS;
+    for (size_t i = 0; i < count && !is_on_cpu(table, task); i++)
+        worst = MAX(worst, entries[i].status);
+    return worst;
 }
 
 void tasks_open(struct task_table *table, const struct run *run)
@@ -373,8 +371,10 @@ void tasks_open(struct task_table *table, const struct run *run)
     table->unexpected_before = table->progress.unexpected;
     for (struct task *task = table->tasks; task < table->end; task++) {
         task->only_cases = selected_cases(run->selection, task->test->name);
-        task->exclusive = journal_outages(run->journal, task->device, task->test->name) > 0 ||
-                          may_reset_device(table, task);
+        const enum status danger = listed_danger(table, task);
+        task->exclusive =
+            journal_outages(run->journal, task->device, task->test->name) > 0 || danger == STATUS_TIMEOUT;
+        task->goes_first = task->exclusive || danger == STATUS_CRASH;
         table->cost_total += task->done ? 0 : task_cost(table, task);
     }
 }

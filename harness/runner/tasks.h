@@ -14,6 +14,7 @@ struct task {
     char *only_cases;
     bool done;
     bool exclusive;     /* its attempts have the machine to themselves */
+    bool goes_first;    /* it may reset the device, so it runs before the ordinary tasks */
     bool beside_others; /* of its latest attempt */
 
     /* The try in progress, where a case has ended a worker. */

@@ -104,6 +104,20 @@ static cl_program share(struct test *t, cl_program program)
     return test_own_program(t, program);
 }
 
+/* A log's line without the names in it, which differ from kernel to kernel: those with a digit, _, / or
+ * quote. */
+static char *cause_of_refusal(const char *line)
+{
+    char *cause = format_text("%s", "");
+    for (size_t length; *line && *line != '\n' && strlen(cause) < 160;
+         line += length + (line[length] == ' ')) {
+        length = strcspn(line, " \n");
+        if (strcspn(line, "0123456789_/'\"") >= length || starts_with(line, "CL_"))
+            append_text(&cause, "%s%.*s", *cause ? " " : "", (int)length, line);
+    }
+    return cause;
+}
+
 static struct outcome outcome_of_build(const struct build *build)
 {
     static const enum status endings[] = {
@@ -114,7 +128,7 @@ static struct outcome outcome_of_build(const struct build *build)
     if (build->status == BUILD_FAILED) {
         const char *error = strstr(outcome.message, "error: "), *cause = error ? error : outcome.message;
         outcome.kind = KIND_REFUSED;
-        set_text(&outcome.cause, "%.*s", (int)MIN(strcspn(cause, "\n"), 200), cause);
+        outcome.cause = cause_of_refusal(cause);
     }
     return outcome;
 }

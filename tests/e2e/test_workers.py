@@ -1,6 +1,7 @@
 """Whatever a driver does costs one test, and never looks like a pass."""
 
 import os
+import re
 import shlex
 import signal
 import time
@@ -220,3 +221,12 @@ def test_death_names_its_call_and_the_drivers_frames(toy, fault):
     assert first["failure"]["call"] == "clEnqueueNDRangeKernel" and first["cause"] == second["cause"]
     assert "libfault_layer.so+0x" in stack and "launch_" in stack and "show_stack" not in stack
     assert ("thread 2:" in stack) == (fault == "launch_hangs")
+
+
+def test_known_crashes_on_a_gpu_run_before_every_other_test(toy):
+    (toy.folder / "known.csv").write_text("toy/plain/00,Crash\ntoy/plain/07,Crash\n")
+    env = {"TOY": "toy/plain/00=crash toy/plain/07=crash"}
+    outcome = toy.run("toy/plain/0?", "-j2", "--baseline", "known.csv", fault="slow_gpu", env=env)
+    assert (
+        outcome.code == 0 and re.findall(r"^(crash|pass) ", outcome.stdout, re.MULTILINE)[:2] == ["crash"] * 2
+    )
