@@ -1,5 +1,6 @@
 #include "harness/cli/reproduce.h"
 
+#include "harness/base/output.h"
 #include "harness/device/build_tool.h"
 #include "harness/device/vendors.h"
 #include "harness/repro/bundle.h"
@@ -83,6 +84,26 @@ static struct record *trace_failure(const struct failure_to_reproduce *f, const 
     cJSON_Delete(fatal);
     free(test);
     return record;
+}
+
+static void print_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+}
+
+static void reduce_kernel(const struct failure_to_reproduce *f, const char *folder,
+                          const struct record *record)
+{
+    const struct test_definition *test = catalog_find(record->test, false);
+    const struct case_result *failed = record_first_failure(record);
+    if (!test || !test->reduce || !failed)
+        return;
+    const struct worker_recipe recipe = { f->driver, f->target, f->arguments->items, f->timeout };
+    char *text = test->reduce(test, failed->name, &recipe), *path = format_text("%s/" TRACE_KERNEL, folder);
+    if (text)
+        output_replace(path, print_text, text);
+    free(path);
+    free(text);
 }
 
 /* A file that does not fail in the same way is removed. */
@@ -175,6 +196,7 @@ struct reproduced reproduce(const struct failure_to_reproduce *f, const char *fo
             record->outcome.spec = copy_text(f->record->outcome.spec);
         struct bug_report report = { folder, record, f->target->identity, f->results->run,
                                      .cause = f->cause };
+        reduce_kernel(f, folder, record);
         report.kernel = try_kernel(f, folder, record->outcome.kind);
         report.program = write_program(f, folder, record, &result.problem);
         report.output = result.problem;

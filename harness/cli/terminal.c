@@ -37,6 +37,17 @@ void hide_progress(void)
     bar_shown = false;
 }
 
+bool show_status_line(const char *line)
+{
+    if (!on_terminal())
+        return false;
+    struct winsize window = { 0 };
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    printf("\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    fflush(stdout);
+    return bar_shown = true;
+}
+
 static char *time_left(double fraction, double elapsed)
 {
     if (fraction < 0.005 || elapsed < 1)
@@ -59,12 +70,8 @@ void show_progress(const struct progress *progress, double elapsed)
     char *line = format_text("[%s] %zu/%zu, %s", bar, progress->done, progress->total, left);
     if (progress->unexpected)
         append_text(&line, ", %zu unexpected", progress->unexpected);
-    struct winsize window = { 0 };
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     append_text(&line, "  %s", progress->test ? progress->test : "");
-    printf("\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
-    fflush(stdout);
-    bar_shown = true;
+    show_status_line(line);
     free(line);
     free(left);
 }

@@ -11,6 +11,8 @@ void print_in(enum colour colour, const char *format, ...) PRINTF_LIKE(2);
 /* A terminal gets a bar and the unexpected results; anything else gets a line for each result. */
 void show_record(const struct results *results, const struct record *record, const struct progress *progress);
 void show_progress(const struct progress *progress, double elapsed);
+/* In the place of the bar. False, with nothing shown, unless the output is a terminal. */
+bool show_status_line(const char *line);
 void hide_progress(void);
 
 void show_device(size_t number, const cJSON *device);

@@ -25,6 +25,8 @@ cJSON *attempt_request(struct attempt *attempt, const struct target *target)
     for (size_t i = 0; attempt->skips && i < attempt->skips->count; i++)
         if (strchr(attempt->skips->expressions[i].text, ':'))
             cJSON_AddItemToArray(skips, cJSON_CreateString(attempt->skips->expressions[i].text));
+    if (attempt->request)
+        json_set(request, "request", cJSON_Duplicate(attempt->request, true));
     json_set_number(request, "purpose", attempt->purpose);
     return request;
 }
@@ -43,6 +45,7 @@ void attempt_free(struct attempt *attempt)
     record_free(attempt->shared_refusal);
     cJSON_Delete(attempt->cases);
     cJSON_Delete(attempt->builds);
+    cJSON_Delete(attempt->reply);
     free(attempt->case_name);
     free(attempt->doing);
     *attempt = (struct attempt){ 0 };
@@ -127,6 +130,9 @@ enum attempt_end attempt_take(struct attempt *attempt, const cJSON *message)
         end_case(attempt);
     } else if (json_member(message, "source")) {
         take_build(attempt, message);
+    } else if (json_member(message, "reply")) {
+        cJSON_Delete(attempt->reply);
+        attempt->reply = cJSON_Duplicate(json_member(message, "reply"), true);
     } else if (json_member(message, "shared_build")) {
         attempt->in_shared_build = json_flag(message, "shared_build");
         take_case(&attempt->shared_refusal, attempt->test, json_member(message, "refusal"));

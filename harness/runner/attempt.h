@@ -15,11 +15,20 @@ enum attempt_end {
     ATTEMPT_GROUP_BROKE, /* the worker died building the program of the test's whole group */
 };
 
+/* All that it takes to run attempts in workers of one's own. */
+struct worker_recipe {
+    const struct driver *driver;
+    const struct target *target;
+    char *const *arguments;
+    double timeout;
+};
+
 struct attempt {
     /* Set by the caller. */
     const char *test, *only_cases;
     const struct filter *skips; /* may be NULL */
     const cJSON *earlier_cases; /* as in struct assignment; may be NULL */
+    const cJSON *request;       /* for test_request(); may be NULL */
     enum purpose purpose;
     unsigned threads;
     bool shared_program;
@@ -36,6 +45,7 @@ struct attempt {
     struct record *failed_queries; /* or NULL */
     struct record *shared_refusal; /* the compiler's, of the group's program; or NULL */
     cJSON *builds;                 /* for SHOW_SOURCES: the worker's messages, each once; or NULL */
+    cJSON *reply;                  /* the latest test_reply(), or NULL */
     bool out_of_memory;            /* the kernel killed the worker for want of it */
 };
 

@@ -107,9 +107,14 @@ static void send_build(const char *source, const char *options)
     send_message(message);
 }
 
+static void send_reply(const cJSON *value)
+{
+    send_member("reply", cJSON_Duplicate(value, true));
+}
+
 static const struct listener supervisor = { send_progress,          send_doing,     send_case_begins,
                                             send_case_result,       send_case_ends, send_shared_build_begins,
-                                            send_shared_build_ends, send_build };
+                                            send_shared_build_ends, send_build,     send_reply };
 
 /* The loader hides why a driver is missing. Loading the library here gives the dynamic linker's reason. */
 static void explain_no_platform(cJSON *hello, const char *library, cl_int error)
@@ -218,7 +223,8 @@ static struct record *run_request(struct session *session, const cJSON *request,
                                      .threads = (unsigned)json_number(request, "threads"),
                                      .shared_program = json_flag(request, "shared_program"),
                                      .only_cases = cJSON_GetStringValue(json_member(request, "only_cases")),
-                                     .earlier_cases = json_member(request, "earlier_cases") };
+                                     .earlier_cases = json_member(request, "earlier_cases"),
+                                     .request = json_member(request, "request") };
     if (!assignment.test)
         return record_new(name, STATUS_ERROR, "the worker has no such test");
     const cJSON *expression;

@@ -4,6 +4,7 @@
 #include "harness/base/base.h"
 
 struct test;
+struct worker_recipe;
 
 /* What tells apart the tests that share a function: .parameters = PARAMETERS(struct fill, .size = 4) */
 struct parameters {
@@ -44,6 +45,12 @@ struct test_definition {
     const char *group;
     /* The main function of a process that has made no OpenCL call; see test_fresh_command(). */
     int (*fresh)(const struct test_definition *test, const char *argument);
+    /*
+     * For `clvet repro`, outside any worker: a smaller test file that shows the case's failure, which the
+     * caller frees; or NULL.
+     */
+    char *(*reduce)(const struct test_definition *test, const char *case_name,
+                    const struct worker_recipe *recipe);
 };
 
 /*

@@ -31,6 +31,7 @@ struct listener {
     void (*shared_build_ends)(const struct outcome *refusal);
     /* Only for SHOW_SOURCES. */
     void (*builds)(const char *source, const char *options);
+    void (*reply)(const cJSON *value);
 };
 
 /* What outlives a test. */
@@ -55,6 +56,7 @@ struct assignment {
     struct filter skips;
     /* After a crash, the cases that earlier workers dealt with: { NAME: whether it passed } */
     const cJSON *earlier_cases;
+    const cJSON *request; /* see test_request() */
 };
 
 /* Sets *cut_short if a case has left the context dead, so that a new worker must run the later ones. */

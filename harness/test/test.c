@@ -141,6 +141,17 @@ void test_require(struct test *t, const char *needs)
     }
 }
 
+const cJSON *test_request(const struct test *t)
+{
+    return t->assignment->request;
+}
+
+void test_reply(struct test *t, cJSON *value)
+{
+    t->session->listener->reply(value);
+    cJSON_Delete(value);
+}
+
 void test_doing(struct test *t, const char *format, ...)
 {
     FORMAT_ARGUMENTS(text, format);

@@ -29,6 +29,10 @@ uint64_t test_seed(const struct test *t);
 const char *test_build_options(const struct test *t);
 /* True under `clvet repro`: a test with large inputs should then fail on as few of them as it can. */
 bool test_reproducing(const struct test *t);
+/* What a command of the test's own suite asks of it, through struct attempt; NULL in an ordinary run. */
+const cJSON *test_request(const struct test *t);
+/* Tells that command at once, so that a crash does not lose it. Takes `value` over. */
+void test_reply(struct test *t, cJSON *value);
 
 /* Counts inputs that were really judged. A test that ends with none is an error, not a pass. */
 void test_checked(struct test *t, uint64_t count);
