@@ -41,7 +41,7 @@ add_subdirectory(libclc)
 add_subdirectory(suites)
 
 add_executable(clvet harness/cli/main.c)
-target_link_libraries(clvet PRIVATE clvet_cli clvet_libclc clvet_suites clvet_kernels)
+target_link_libraries(clvet PRIVATE clvet_cli clvet_libclc clvet_suites clvet_suite_commands clvet_kernels)
 
 # An installed clvet finds the reports package in its data folder; one in a build tree finds it here.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)

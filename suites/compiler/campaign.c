@@ -1,0 +1,148 @@
+#include "suites/compiler/campaign.h"
+
+#include "harness/base/output.h"
+#include "reference/program/export.h"
+#include "suites/compiler/trial.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_ERRORS_IN_A_ROW = 3, SECONDS_FOR_A_REDUCTION = 120 };
+
+struct fuzzer {
+    struct campaign *campaign;
+    struct trials trials;
+    char *pending; /* the file of the find in hand */
+};
+
+static void print_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+}
+
+static void save(void *context, const struct trial *find)
+{
+    struct fuzzer *f = context;
+    char *text = trial_test_file(&f->trials, find);
+    if (!output_replace(f->pending, print_text, text))
+        f->campaign->broken = true;
+    free(text);
+}
+
+/* A wrong result is known by what its reduced program has, and any other failure by its cause. */
+static char *name_of(const struct trial *find)
+{
+    const char *kind = failure_kind_names[find->outcome.kind];
+    if (find->outcome.kind == KIND_WRONG_RESULT)
+        return format_text("%s-%.150s", kind, program_features(find->program));
+    char *cause = trial_cause(find),
+         *name = format_text("%s-%08" PRIx32, kind, (uint32_t)hash_bytes(0, cause, strlen(cause)));
+    free(cause);
+    return name;
+}
+
+/* NULL if there is none and `add` is false. Once the table is full, its last entry counts the rest. */
+static struct find *entry_for(struct campaign *campaign, const char *name, bool add)
+{
+    const uint64_t key = hash_bytes(0, name, strlen(name)) | 1;
+    for (struct find *entry = campaign->finds; entry < campaign->finds + MAX_FINDS; entry++) {
+        uint64_t found = add ? 0 : entry->key;
+        if (add && atomic_compare_exchange_strong(&entry->key, &found, key)) {
+            snprintf(entry->name, sizeof entry->name, "%s", name);
+            return entry;
+        }
+        if (found == key)
+            return entry;
+    }
+    return add ? &campaign->finds[MAX_FINDS - 1] : NULL;
+}
+
+static unsigned count_lines(const char *text)
+{
+    unsigned lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+/* Of two files with one name, the shorter stays. Returns whether that is the pending one. */
+static bool settle(struct fuzzer *f, const char *name)
+{
+    char *path = format_text("%s/%s.cl", f->campaign->folder, name);
+    struct stat old, new;
+    const bool shorter = stat(f->pending, &new) == 0 && (stat(path, &old) != 0 || new.st_size < old.st_size);
+    if (shorter)
+        rename(f->pending, path);
+    else
+        unlink(f->pending);
+    free(path);
+    return shorter;
+}
+
+static void reduce_and_file(struct fuzzer *f, struct trial *find)
+{
+    struct campaign *campaign = f->campaign;
+    char *name = name_of(find);
+    const bool known_by_cause = find->outcome.kind != KIND_WRONG_RESULT;
+    struct find *entry = known_by_cause ? entry_for(campaign, name, true) : NULL;
+    campaign->reducing++;
+    trial_reduce(&f->trials, find,
+                 MIN(monotonic_seconds() + SECONDS_FOR_A_REDUCTION, campaign->last_reduction_end), save, f);
+    campaign->reducing--;
+    save(f, find);
+    if (!known_by_cause) {
+        free(name);
+        name = name_of(find);
+        entry = entry_for(campaign, name, true);
+    }
+    if (settle(f, name) || !entry->lines)
+        entry->lines = count_lines(program_for_driver(find->program));
+    entry->count++;
+    entry->written = true;
+    free(name);
+}
+
+static void handle_find(struct fuzzer *f, struct trial *find, uint64_t seed)
+{
+    struct campaign *campaign = f->campaign;
+    char *name = name_of(find);
+    struct find *known = find->outcome.kind != KIND_WRONG_RESULT ? entry_for(campaign, name, false) : NULL;
+    free(name);
+    campaign->failed++;
+    if (known) {
+        known->count++;
+        return;
+    }
+    f->pending = format_text("%s/unconfirmed-%016" PRIx64 ".cl", campaign->folder, seed);
+    save(f, find);
+    if (trial_confirm(&f->trials, find))
+        reduce_and_file(f, find);
+    else
+        campaign->unconfirmed++;
+    free(f->pending);
+}
+
+void campaign_work(struct campaign *campaign)
+{
+    struct fuzzer f = { campaign, .trials.recipe = &campaign->recipe };
+    for (unsigned errors = 0; monotonic_seconds() < campaign->end && !interrupted() && !campaign->broken;) {
+        const unsigned number = campaign->started++;
+        const uint64_t seed = random_mix(random_mix(campaign->seed) + number);
+        f.trials.test = campaign->tests[random_mix(seed) % campaign->test_count]->name;
+        struct trial trial = trial_of_seed(&f.trials, seed);
+        const enum status status = trial.outcome.status;
+        const bool judged = status == STATUS_PASS || trial_failed(&trial);
+        campaign->judged += judged;
+        campaign->skipped += status == STATUS_SKIP;
+        errors = judged || status == STATUS_SKIP ? 0 : errors + 1;
+        if (errors == MAX_ERRORS_IN_A_ROW && !interrupted() && !atomic_exchange(&campaign->broken, true))
+            complain("cannot go on: %s", or_empty(trial.outcome.message));
+        if (trial_failed(&trial))
+            handle_find(&f, &trial, seed);
+        trial_free(&trial);
+    }
+    trials_end_worker(&f.trials);
+    processes_finish();
+}

@@ -1,0 +1,40 @@
+/* Miscompilers for generated programs. They run on Oclgrind, whose builds are quick enough to reduce with. */
+#include "tests/faults/replace.h"
+
+#include <string.h>
+
+FAULT(compiler_mad_sat_negative,
+      .what = "mad_sat of longs gives the least long when the product is negative.",
+      .report = "https://github.com/jrprice/Oclgrind/issues/117", .caught_by = "compiler/integer/000",
+      .stack = "oclgrind",
+      OVERRIDE(long, mad_sat, (long a, long b, long c), (a, b, c),
+               "return mul_hi(a, b) < 0 ? LONG_MIN : mad_sat(a, b, c);"))
+
+FAULT(compiler_continue_breaks, .what = "A continue leaves its loop.", .find = "continue;",
+      .replace = "break;")
+FAULT(compiler_no_switch, .what = "A program with a switch is refused.", .find = "switch (",
+      .replace = "switch (no_such_name + ")
+
+static bool has_do_loop(cl_program program)
+{
+    static char source[1 << 16];
+    source[0] = '\0';
+    driver->clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    return strstr(source, " do") != NULL && strstr(source, "while (") != NULL;
+}
+
+#define ON_DO_LOOP(name, act)                                                                                \
+    static cl_int CL_API_CALL name(cl_program program, cl_uint count, const cl_device_id *devices,           \
+                                   const char *options, void(CL_CALLBACK * notify)(cl_program, void *),      \
+                                   void *data)                                                               \
+    {                                                                                                        \
+        if (has_do_loop(program))                                                                            \
+            act();                                                                                           \
+        return driver->clBuildProgram(program, count, devices, options, notify, data);                       \
+    }                                                                                                        \
+    REPLACES(clBuildProgram, name)
+
+ON_DO_LOOP(crash_on_do_loop, segfault)
+FAULT(compiler_crash_on_do, .what = "The compiler crashes on a do loop.", .install = install_crash_on_do_loop)
+ON_DO_LOOP(hang_on_do_loop, stall)
+FAULT(compiler_hang_on_do, .what = "The compiler hangs on a do loop.", .install = install_hang_on_do_loop)
