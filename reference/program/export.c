@@ -94,6 +94,12 @@ const char *program_test_file(struct program *program, const char *remarks)
     struct writer out = { .arena = &program->arena };
     write_text(&out, "/*!\n");
     write_remarks(&out, remarks);
+    for (const struct variable *v = program->variables; v; v = v->next)
+        if (v->buffer && v->buffer->space == LOCAL)
+            write_text(
+                &out,
+                "# %s needs %zu bytes of local memory, but cl-program-tester gives it only a pointer's.\n",
+                v->name, v->input->size);
     write_text(&out, "[config]\nbuild_options: %s\n", program_options(program));
     if (program->uses_scalar[F16] || program->uses_scalar[F64])
         write_text(&out, "require_device_extensions:%s%s\n", program->uses_scalar[F16] ? " cl_khr_fp16" : "",

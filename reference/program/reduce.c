@@ -422,6 +422,24 @@ static bool simplify_declaration(struct reducer *r, const struct listed *entry)
     return false;
 }
 
+/* piglit's runner gives a local argument only the size of a pointer, so an array in the kernel is better. */
+static void declare_local_arguments(struct reducer *r)
+{
+    for (unsigned i = r->best->kernel->count - 1; i--;) {
+        const struct node *kernel = r->best->kernel;
+        const struct variable *buffer = kernel->children[i]->variable->buffer;
+        if (!buffer || buffer->space != LOCAL)
+            continue;
+        const size_t start = kernel->children[kernel->count - 1]->begin + 1;
+        struct edits edits = { { { start, start,
+                                   FORMAT("local %s %s[%u];", buffer->type->element->name, buffer->name,
+                                          buffer->type->count) } },
+                               1 };
+        remove_from_list(&edits, kernel->children, kernel->count - 1, i);
+        offer(r, edited(r->best, &edits));
+    }
+}
+
 static void drop_hints(struct reducer *r)
 {
     static const char *const hints[] = { "restrict ",
@@ -482,6 +500,7 @@ struct program *program_reduce(struct program *program, program_judge *judge, vo
         for_each_node(r, simplify_declaration);
         shrink_launch(r);
     }
+    declare_local_arguments(r);
     simplify_buffers(r, true);
     simplify_buffers(r, false);
     program = r->best;
