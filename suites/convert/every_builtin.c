@@ -104,7 +104,7 @@ static void add_half_store(struct test *t, struct call_list *list, unsigned widt
 
 static void run_conversions(struct test *t)
 {
-    struct call_list list = { .per_kernel = 128 };
+    struct call_list list = { .per_kernel = 64 };
     for (enum scalar to = 0; to < SCALAR_COUNT; to++) {
         for (const unsigned *width = vector_widths; width < vector_widths + WIDTH_COUNT; width++) {
             add_reinterpretation(t, &list, to, *width);

@@ -133,9 +133,9 @@ SMOKE_CASES = {
 # Other builtins' cases call these too.
 USED_BY_OTHERS = "get_global_id async_work_group_copy wait_group_events atomic_flag_test_and_set*"
 
-# The specification lets these give 0, or lets a device do nothing for them. All that the smoke level can
-# notice is that they do not build, or crash.
+# The specification lets these give 0, or lets a device do nothing for them; and on Intel's runtime a packet
+# leaves a pipe before its read is committed. The smoke level notices only that they do not build, or crash.
 NO_WRONG_RESULT = (
     "native_* *mem_fence atomic_work_item_fence get_fence prefetch wait_group_events sub_group_barrier "
-    "retain_event release_event"
+    "retain_event release_event *commit_read_pipe"
 )

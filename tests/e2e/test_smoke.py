@@ -43,8 +43,8 @@ def fault_for(builtin):
     return "builtin_is_missing" if matches(builtin, NO_WRONG_RESULT) else "builtin_gives_zero"
 
 
-def run_broken(clvet, tests, fault, names, stack="pocl3"):
-    return clvet.run(*tests, *SMOKE, fault=fault, env={"CLVET_FAULT_NAMES": " ".join(names)}, stack=stack)
+def run_broken(clvet, test, fault, names, stack="pocl3"):
+    return clvet.run(test, *SMOKE, fault=fault, env={"CLVET_FAULT_NAMES": " ".join(names)}, stack=stack)
 
 
 def failed_builtins(outcome, test):
@@ -56,7 +56,7 @@ def expect_own_cases_fail(clvet, test, names, known, stack="pocl3"):
     """Breaks these at once. Their cases must fail, and no other but the `known` ones."""
     for fault, kind in (("builtin_gives_zero", "wrong_result"), ("builtin_is_missing", "refused")):
         if broken := [name for name in names if fault_for(name) == fault]:
-            outcome = run_broken(clvet, [test], fault, broken, stack)
+            outcome = run_broken(clvet, test, fault, broken, stack)
             assert outcome.code == 1
             assert failed_builtins(outcome, test) == known | dict.fromkeys(broken, kind)
 
@@ -70,7 +70,7 @@ def right_on(clvet, test, names, stack):
 
 def test_the_smoke_level_has_these_tests(clvet):
     smoke = clvet("list", "--level", "smoke").stdout.split()
-    assert set(" ".join(SMOKE_TESTS | SMOKE_CASES).split()) <= set(smoke)
+    assert {*SMOKE_TESTS, *SMOKE_CASES} <= set(smoke)
 
 
 @pytest.mark.parametrize("test", [test for test in SMOKE_CASES if test.endswith("/every_builtin")])
@@ -82,7 +82,7 @@ def test_sample_of_builtins(clvet, test):
 
 def test_builtin_that_does_not_build_hides_no_other(clvet):
     test = "vector/every_builtin"
-    outcome = run_broken(clvet, [test], "builtin_is_missing", ["shuffle"])
+    outcome = run_broken(clvet, test, "builtin_is_missing", ["shuffle"])
     assert outcome.cases(test) == dict.fromkeys(("together", "together/3", "shuffle"), "refused")
 
 
@@ -102,7 +102,7 @@ def test_every_builtin_with_a_case(clvet, test):
     left = builtins_of(test)
     for name in [name for name in left if matches(name, USED_BY_OTHERS)]:
         left.remove(name)
-        expect_noticed(clvet, [test], name)
+        expect_noticed(clvet, test, name)
     wrong_anyway = set()
     for stack in ("pocl3", "intel"):
         if not left:
@@ -116,23 +116,22 @@ def test_every_builtin_with_a_case(clvet, test):
     assert set(left) <= wrong_anyway, "no stack offers these"
 
 
-def expect_noticed(clvet, tests, builtin):
+def expect_noticed(clvet, test, builtin):
     for stack in ("pocl3", "intel"):
-        outcome = run_broken(clvet, tests, fault_for(builtin), [builtin], stack)
-        if outcome.code == 1:
-            break
-    broken = {(test, case) for test in tests for case, kind in outcome.cases(test).items() if kind != "skip"}
-    key = (stack, *tests)
-    if key not in sound_runs:
-        sound_runs[key] = clvet.run(*tests, *SMOKE, stack=stack)
-    assert broken - {(test, case) for test in tests for case in sound_runs[key].cases(test)}, builtin
+        if (test, stack) not in sound_runs:
+            sound_runs[test, stack] = clvet.run(test, *SMOKE, stack=stack)
+        sound = sound_runs[test, stack]
+        if sound.statuses[test] == "pass":
+            assert run_broken(clvet, test, fault_for(builtin), [builtin], stack).code == 1, builtin
+            return
+    pytest.skip(f"no stack passes {test}")
 
 
 @long_only
-@pytest.mark.parametrize("tests", SMOKE_TESTS)
-def test_every_other_builtin(clvet, tests):
-    for builtin in builtins_of(tests):
-        expect_noticed(clvet, tests.split(), builtin)
+@pytest.mark.parametrize("test", SMOKE_TESTS)
+def test_every_other_builtin(clvet, test):
+    for builtin in builtins_of(test):
+        expect_noticed(clvet, test, builtin)
 
 
 CALLS = sorted(tabled("call"))
@@ -143,7 +142,8 @@ def test_call_that_crashes(clvet, call):
     smoke = clvet("list", "api", "--level", "smoke").stdout.split()
     (test,) = [name for name in smoke if re.sub("^api/|_|/valid$", "", name) == call[2:].lower()]
     for stack in ("pocl3", "intel"):
-        outcome = run_broken(clvet, [test], "call_crashes", [call], stack)
+        outcome = run_broken(clvet, test, "call_crashes", [call], stack)
         if outcome.code != 0:
             break
-    assert outcome.code == 1 and "signal 11" in outcome.stdout, outcome.stdout
+    # Without the plainest calls there is no device to test, which is exit code 3.
+    assert outcome.code in (1, 3) and "signal 11" in outcome.stdout + outcome.stderr, outcome.stdout
