@@ -2,6 +2,7 @@
 #include "suites/api/query.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 struct arguments api_arguments(struct test *t, bool own_context)
 {
@@ -22,19 +23,22 @@ void api_make(struct test *t, const struct api_call *call, struct arguments *a)
     test_check_call(t, call->make(t, a), call_names[call->id], NULL, 0);
 }
 
-void api_expect_refusal(struct test *t, const struct api_call *call, struct arguments *a, cl_int error,
-                        cl_int other)
+static void expect_error_of(struct test *t, const struct api_call *call, struct arguments *a,
+                            const struct row *row)
 {
     const char *name = call_names[call->id];
+    const cl_int error = row->error, other = row->other;
     trace_refusal(error, other);
     const cl_int got = call->make(t, a);
-    if (other && got != error && got != other) {
+    if (other ? got != error && got != other : row->erratic && got != error) {
+        const char *allowed = opencl_error_name(error);
+        if (other)
+            allowed = test_format(t, "%s or %s", allowed, opencl_error_name(other));
         trace_not_refused();
         test_report(t, (struct finding){ .input = name,
                                          .got = opencl_error_name(got),
-                                         .allowed = test_format(t, "%s or %s", opencl_error_name(error),
-                                                                opencl_error_name(other)),
-                                         .kind = got == CL_SUCCESS ? KIND_ACCEPTED : KIND_WRONG_CODE });
+                                         .allowed = allowed,
+                                         .kind = got || row->erratic ? KIND_WRONG_CODE : KIND_ACCEPTED });
     }
     expect_refusal(t, name, got, other && got == other ? other : error);
     if (a->made && got != CL_LINK_PROGRAM_FAILURE) {
@@ -47,9 +51,15 @@ void api_expect_refusal(struct test *t, const struct api_call *call, struct argu
     trace_rightly_refused();
 }
 
+void api_expect_refusal(struct test *t, const struct api_call *call, struct arguments *a, cl_int error,
+                        cl_int other)
+{
+    expect_error_of(t, call, a, &(struct row){ .error = error, .other = other });
+}
+
 static struct arguments prepared(struct test *t, const struct api_call *call, bool own_context)
 {
-    struct arguments a = api_arguments(t, own_context || call->own_context);
+    struct arguments a = api_arguments(t, own_context || (call->own_context && api_has(t, call->feature)));
     if (call->prepare)
         call->prepare(t, &a);
     if (call->queries)
@@ -134,7 +144,7 @@ static void row_is_refused(struct test *t, const void *context)
     apply(t, &spoiled, &row->second);
     if (row->spoil)
         row->spoil(t, &spoiled);
-    api_expect_refusal(t, attempt->call, &spoiled, row->error, row->other);
+    expect_error_of(t, attempt->call, &spoiled, row);
     if (row->ends_context)
         return;
 
@@ -151,6 +161,28 @@ static void unspoiled_call_works(struct test *t, void *attempt)
     test_release_to(t, mark);
 }
 
+static bool is_foreign(const struct row *row)
+{
+    return strstr(row->name, "foreign") != NULL;
+}
+
+static bool has_foreign_row(const struct api_call *call)
+{
+    for (size_t i = 0; i < COUNT_OF(call->rows); i++)
+        for (const struct row *row = call->rows[i]; row && row->name; row++)
+            if (is_foreign(row))
+                return true;
+    return false;
+}
+
+static void try_rows(struct test *t, struct attempt attempt, bool foreign)
+{
+    for (size_t i = 0; i < COUNT_OF(attempt.call->rows); i++)
+        for (attempt.row = attempt.call->rows[i]; attempt.row && attempt.row->name; attempt.row++)
+            if (is_foreign(attempt.row) == foreign)
+                test_case(t, row_is_refused, &attempt, "%s", attempt.row->name);
+}
+
 static void run_errors(struct test *t)
 {
     const struct api_call *call = test_definition(t)->row;
@@ -159,9 +191,9 @@ static void run_errors(struct test *t)
     struct attempt attempt = { call, .then_valid = !call->costly };
     if (attempt.then_valid && (!test_reproducing(t) || test_case_selected(t, "unspoiled")))
         attempt.then_valid = test_step(t, unspoiled_call_works, &attempt, "unspoiled");
-    for (size_t i = 0; i < COUNT_OF(call->rows); i++)
-        for (attempt.row = call->rows[i]; attempt.row && attempt.row->name; attempt.row++)
-            test_case(t, row_is_refused, &attempt, "%s", attempt.row->name);
+    /* A crash takes the worker's second context with it, so the rows that need it stay together. */
+    try_rows(t, attempt, true);
+    try_rows(t, attempt, false);
 }
 
 /* ---- The catalog ---- */
@@ -179,19 +211,32 @@ static void snake_case(char *out, const char *function)
     *out = '\0';
 }
 
-void api_add_call(const struct api_call *call)
+void api_add_call(const struct api_call *call, const char *area)
 {
-    char name[64];
+    char name[64], group[64];
     snake_case(name, call_names[call->id]);
     struct test_definition test = { .spec = call->spec,
                                     .needs = call->needs,
                                     .row = call,
-                                    .group = call->compiles ? "api/calls" : NULL,
+                                    .group = call->compiles     ? "api/calls"
+                                             : call->of_context ? "api/context"
+                                                                : NULL,
                                     .cost = call->compiles ? 0.2f : 0.01f };
     if (call->rows[0]) {
-        test.run = run_errors;
-        test.why = "An invalid call returns its error and changes nothing.";
-        catalog_add(test, "api/%s/errors", name);
+        struct test_definition errors = test;
+        errors.run = run_errors;
+        errors.why = "An invalid call returns its error and changes nothing.";
+        /*
+         * One worker makes the second context for an area. Commands on images crash the most drivers, and
+         * would wait there for each other's new workers, so they start early and apart.
+         */
+        if (!test.group && has_foreign_row(call)) {
+            snprintf(group, sizeof group, "api/%s", area);
+            const bool on_images = strcmp(area, "image") == 0;
+            errors.group = on_images ? NULL : group;
+            errors.cost = on_images ? 1 : 0.2f;
+        }
+        catalog_add(errors, "api/%s/errors", name);
     }
     if (call->queries) {
         test.run = api_run_queries;

@@ -87,6 +87,11 @@ struct row {
     const char *needs;        /* see api_has() */
     /* A command is terminated, after which the specification promises nothing about its context. */
     bool ends_context;
+    /*
+     * A driver that misses the condition goes on with stale memory, so chance decides whether it takes the
+     * call or gives another error. A baseline holds a case to one kind, and both count as a wrong code.
+     */
+    bool erratic;
 };
 
 struct api_call {
@@ -108,6 +113,7 @@ struct api_call {
     bool own_context; /* it changes its context for good */
     bool costly;      /* the valid call is not repeated after each refusal */
     bool compiles;    /* such calls go to one worker, which builds their programs once */
+    bool of_context;  /* and these to one that makes their api_lasting_context() once */
 };
 
 /* clang-format off */
@@ -151,11 +157,11 @@ struct api_call {
     TESTS(api_##area##_calls)                                                                                \
     {                                                                                                        \
         for (size_t i = 0; i < COUNT_OF(area##_calls); i++)                                                  \
-            api_add_call(&area##_calls[i]);                                                                  \
+            api_add_call(&area##_calls[i], #area);                                                           \
     }
 /* clang-format on */
 
-void api_add_call(const struct api_call *call);
+void api_add_call(const struct api_call *call, const char *area);
 /* The call that a test api/CALL/valid makes, or NULL for any other test. */
 const struct api_call *api_call_of(const struct test_definition *test);
 

@@ -233,13 +233,18 @@ void *api_svm(struct test *t, struct arguments *a)
 
 /* ---- Another context. On a GPU, making one takes a good part of a second. ---- */
 
+cl_context api_lasting_context(struct test *t, const struct arguments *a, const void *key)
+{
+    void **context = test_worker_cache(t, key, release_context);
+    if (!*context)
+        *context = new_context(t, a);
+    return *context;
+}
+
 struct arguments api_foreign(struct test *t, const struct arguments *a)
 {
     static const char key;
-    void **context = test_worker_cache(t, &key, release_context);
-    if (!*context)
-        *context = new_context(t, a);
-    return (struct arguments){ a->platform, a->device, .context = *context };
+    return (struct arguments){ a->platform, a->device, .context = api_lasting_context(t, a, &key) };
 }
 
 #define FOREIGN(name, make)                                                                                  \

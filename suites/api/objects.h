@@ -94,3 +94,6 @@ extern const struct row api_blocking_rows[]; /* a failed event in the wait list 
 /* clang-format off */
 #define FOREIGN_QUEUE { "foreign_queue", CL_INVALID_CONTEXT, GIVE(queue, api_foreign_queue) }
 /* clang-format on */
+
+/* As api_context(), but the worker keeps it for all who give that key, the address of a static. */
+cl_context api_lasting_context(struct test *t, const struct arguments *a, const void *key);

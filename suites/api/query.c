@@ -211,13 +211,17 @@ struct question {
     const struct query *query;
 };
 
-/* Without a buffer, its size is to be ignored. */
-static size_t ask_size(struct test *t, const struct question *q, struct arguments *a, size_t ignored)
+static void give_no_buffer(struct test *t, struct arguments *a, const struct query *query, size_t room)
+{
+    give_room(t, a, room);
+    a->name = query->id;
+    a->answer = NULL;
+}
+
+static size_t ask_size(struct test *t, const struct question *q, struct arguments *a)
 {
     api_require(t, q->query->needs);
-    give_room(t, a, ignored);
-    a->name = q->query->id;
-    a->answer = NULL;
+    give_no_buffer(t, a, q->query, 0);
     api_make(t, q->call, a);
     if (*(const size_t *)a->answer_size > LONGEST)
         expect_size_fits_type(t, q->query, a->answer_size);
@@ -228,10 +232,9 @@ static void query_answers(struct test *t, const void *context)
 {
     const struct question *q = context;
     struct arguments a = q->arguments;
-    const size_t size = ask_size(t, q, &a, 0);
+    const size_t size = ask_size(t, q, &a);
     expect_size_fits_type(t, q->query, a.answer_size);
     const char *what = test_format(t, "the size of %s, asked again", q->query->name);
-    expect_number(t, what, (int64_t)ask_size(t, q, &a, 1), (int64_t)size);
 
     for (size_t room = size; room <= size + SPARE; room += SPARE) {
         test_doing(t, "asking with a buffer of %zu bytes", room);
@@ -247,12 +250,37 @@ static void short_buffer_is_refused(struct test *t, const void *context)
 {
     const struct question *q = context;
     struct arguments a = q->arguments;
-    const size_t size = ask_size(t, q, &a, 0);
+    const size_t size = ask_size(t, q, &a);
     if (!size) /* no buffer is too short for an empty array */
         return;
     give_room(t, &a, size - 1);
     api_expect_refusal(t, q->call, &a, CL_INVALID_VALUE, 0);
     expect_poison(t, "what follows the buffer", (const char *)a.answer + a.size, SPARE);
+}
+
+static bool is_asked(const struct question *q, const struct query *query)
+{
+    return known_answer(&q->arguments, query) || (!q->subject->name && has_rule(query));
+}
+
+/* A case of its own, so that a driver that gets this wrong still has its values judged. */
+static void size_without_buffer_is_ignored(struct test *t, const void *context)
+{
+    const struct question *q = context;
+    for (const struct query *query = q->call->queries; query->name; query++) {
+        if (!is_asked(q, query) || !api_has(t, query->needs))
+            continue;
+        struct arguments a = q->arguments;
+        test_doing(t, "asking for %s with a size of 1 and no buffer", query->name);
+        give_no_buffer(t, &a, query, 0);
+        if (q->call->make(t, &a) != CL_SUCCESS) /* the query's own case reports that */
+            continue;
+        const size_t size = *(const size_t *)a.answer_size;
+        give_no_buffer(t, &a, query, 1);
+        api_make(t, q->call, &a);
+        expect_number(t, test_format(t, "the size of %s, asked again", query->name),
+                      (int64_t) * (const size_t *)a.answer_size, (int64_t)size);
+    }
 }
 
 static void make_subject(struct test *t, void *context)
@@ -280,7 +308,7 @@ static void ask_subject(struct test *t, const struct api_call *call, const struc
     if (!test_step(t, make_subject, &q, "%screate", prefix))
         return;
     for (q.query = call->queries; q.query->name; q.query++) {
-        if (!known_answer(&q.arguments, q.query) && !(is_first && has_rule(q.query)))
+        if (!is_asked(&q, q.query))
             continue;
         test_case(t, query_answers, &q, "%s%s", prefix, short_name(call, q.query));
         /* One subject is enough for a short buffer, unless the answer's length varies. */
@@ -289,6 +317,8 @@ static void ask_subject(struct test *t, const struct api_call *call, const struc
             test_case(t, short_buffer_is_refused, &q, "%s%s/short", prefix, short_name(call, q.query));
         *shortened = true;
     }
+    if (is_first)
+        test_case(t, size_without_buffer_is_ignored, &q, "ignored_size");
 }
 
 void api_run_queries(struct test *t)

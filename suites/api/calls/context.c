@@ -34,7 +34,8 @@ static void *repeated_property(struct test *t, struct arguments *a)
 
 static void context_with_properties(struct test *t, struct arguments *a)
 {
-    a->object = api_context(t, a);
+    static const char key;
+    a->object = api_lasting_context(t, a, &key);
     KNOW(CL_CONTEXT_NUM_DEVICES, cl_uint, 1);
     KNOW(CL_CONTEXT_REFERENCE_COUNT, cl_uint, 1);
     KNOW_HANDLE(CL_CONTEXT_DEVICES, a->device);
@@ -173,7 +174,7 @@ API_CALLS(context,
         { "no_type",      CL_INVALID_DEVICE_TYPE, SET(flags, 0) },
         { "unknown_type", CL_INVALID_DEVICE_TYPE, SET(flags, UNKNOWN_BIT) },
         { "absent_type",  CL_DEVICE_NOT_FOUND,    .spoil = api_type_of_no_device, .other = CL_DEVICE_NOT_AVAILABLE }) } },
-    { API(clGetContextInfo, "Contexts"), .prepare = context_with_properties, .costly = true,
+    { API(clGetContextInfo, "Contexts"), .prepare = context_with_properties, .of_context = true,
       .rows = { api_query_rows, ROWS({ "null_context", CL_INVALID_CONTEXT, SET(object, NULL) }) },
       .subjects = SUBJECTS({ "device_twice", .prepare = context_without_properties }),
       .queries = QUERIES(

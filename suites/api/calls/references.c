@@ -42,8 +42,15 @@ static void *root_device(struct test *t, struct arguments *a)
     return a->device;
 }
 
+/* Nothing is ever made in it, so no late deletion changes its count. */
+static void *empty_context(struct test *t, struct arguments *a)
+{
+    static const char key;
+    return api_lasting_context(t, a, &key);
+}
+
 COUNTED(Device, root_device, clGetDeviceInfo, CL_DEVICE_REFERENCE_COUNT)
-COUNTED(Context, api_context, clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT)
+COUNTED(Context, empty_context, clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT)
 COUNTED(CommandQueue, api_queue, clGetCommandQueueInfo, CL_QUEUE_REFERENCE_COUNT)
 COUNTED(MemObject, api_plain_buffer, clGetMemObjectInfo, CL_MEM_REFERENCE_COUNT)
 COUNTED(Sampler, api_sampler, clGetSamplerInfo, CL_SAMPLER_REFERENCE_COUNT)
@@ -89,7 +96,7 @@ static void release_calls_back(struct test *t, struct arguments *a)
 
 API_CALLS(references,
     RETAIN_AND_RELEASE(Device, "Partitioning a Device", CL_INVALID_DEVICE, ),
-    RETAIN_AND_RELEASE(Context, "Contexts", CL_INVALID_CONTEXT, ),
+    RETAIN_AND_RELEASE(Context, "Contexts", CL_INVALID_CONTEXT, .of_context = true),
     RETAIN_AND_RELEASE(CommandQueue, "Command-Queues", CL_INVALID_COMMAND_QUEUE, ),
     RETAIN_AND_RELEASE(MemObject, "Retaining and Releasing Memory Objects", CL_INVALID_MEM_OBJECT, ),
     RETAIN_AND_RELEASE(Sampler, "Creating Sampler Objects", CL_INVALID_SAMPLER, .needs = "images"),

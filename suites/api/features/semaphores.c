@@ -14,7 +14,7 @@ static void release_semaphore(void *semaphore)
 }
 
 /* A platform may list the extension though only some of its devices have a type of semaphore. */
-static cl_semaphore_khr create_semaphore(struct test *t)
+static void require_binary_type(struct test *t)
 {
     size_t size;
     const cl_semaphore_type_khr *types =
@@ -24,6 +24,21 @@ static cl_semaphore_khr create_semaphore(struct test *t)
         offered |= types[i] == CL_SEMAPHORE_TYPE_BINARY_KHR;
     if (!offered)
         test_skip(t, "needs CL_SEMAPHORE_TYPE_BINARY_KHR");
+}
+
+static void device_lists_types(struct test *t, const void *unused)
+{
+    (void)unused;
+    require_binary_type(t);
+    test_checked(t, 1);
+}
+
+/* A device that refuses the query fails the case device_types, and still has its semaphores judged. */
+static cl_semaphore_khr create_semaphore(struct test *t)
+{
+    size_t size;
+    if (clGetDeviceInfo(test_device(t)->id, CL_DEVICE_SEMAPHORE_TYPES_KHR, 0, NULL, &size) == CL_SUCCESS)
+        require_binary_type(t);
     cl_int error;
     cl_semaphore_khr semaphore = clCreateSemaphoreWithPropertiesKHR(test_device(t)->context, binary, &error);
     CHECK_CREATED(t, "clCreateSemaphoreWithPropertiesKHR", error);
@@ -104,6 +119,7 @@ static void ask_about(struct test *t, const void *name)
 static void queries_describe_it(struct test *t)
 {
     static const char *const names[] = { "context", "reference_count", "properties", "payload", "type" };
+    test_case(t, device_lists_types, NULL, "device_types");
     for (cl_uint name = CL_SEMAPHORE_CONTEXT_KHR; name <= CL_SEMAPHORE_TYPE_KHR; name++)
         test_case(t, ask_about, &name, "%s", names[name - CL_SEMAPHORE_CONTEXT_KHR]);
 }

@@ -12,8 +12,9 @@ static void use_as_flags_allow(struct test *t, const void *context)
     enum { SPAN = ITEMS * sizeof(cl_uint) };
     const cl_svm_mem_flags flags = *(const cl_svm_mem_flags *)context;
     void *shared = svm_allocation(t, flags, SPAN, 0);
-    cl_kernel kernel = words_kernel(t, "copy_words");
+    /* Each half has its own kernel: api/svm/arguments puts a buffer in the place of a pointer. */
     if (!(flags & CL_MEM_WRITE_ONLY)) {
+        cl_kernel kernel = words_kernel(t, "copy_words");
         const void *bytes = test_random_bytes(t, SPAN);
         cl_mem out = test_buffer(t, SPAN);
         CHECK_CL(t, clEnqueueSVMMemcpy(test_queue(t), CL_TRUE, shared, bytes, SPAN, 0, NULL, NULL));
@@ -23,6 +24,7 @@ static void use_as_flags_allow(struct test *t, const void *context)
         expect_bytes(t, "what the kernel read", test_read(t, out), bytes, SPAN);
     }
     if (!(flags & CL_MEM_READ_ONLY)) {
+        cl_kernel kernel = words_kernel(t, "copy_words");
         void *bytes = test_random_bytes(t, SPAN), *got = test_alloc(t, SPAN);
         cl_mem in = test_input_buffer(t, bytes, SPAN);
         CHECK_CL(t, clSetKernelArgSVMPointer(kernel, 0, shared));
@@ -89,8 +91,10 @@ static void free_by_callback(struct test *t, const void *unused)
     expect_number(t, "the calls of the callback before its wait list was complete", early_calls, 0);
     expect_number(t, "the calls of the callback", freeing->calls, 1);
     expect_number(t, "the callback's count", freeing->count, ALLOCATIONS);
-    if (freeing->queue != test_queue(t) || memcmp(freeing->pointers, pointers, sizeof pointers) != 0)
-        test_fail(t, "the callback was given another queue or other pointers than the command");
+    if (freeing->queue != test_queue(t))
+        test_fail(t, "the callback was given another queue than the command");
+    if (memcmp(freeing->pointers, pointers, sizeof pointers) != 0)
+        test_fail(t, "the callback was given other pointers than the command, whose list was reused");
 }
 
 static void free_after_use(struct test *t, const void *unused)

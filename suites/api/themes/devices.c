@@ -490,7 +490,7 @@ static void migration_keeps_object_usable(struct scene *s, int variant)
 /* clang-format off */
 THEME(devices,
     { { "types", .why = "Each type finds the devices that have it, and makes a context of them; one device is the default.",
-        .spec = "API, Querying Devices; Contexts", .cost = 0.1f },
+        .spec = "API, Querying Devices; Contexts", .cost = 1 },
       .scenarios = { EACH("find/", type_finds_its_devices, device_types), EACH("context/", type_makes_a_context, device_types) } },
     { { "contexts", .why = "Contexts do not disturb each other, and ignore a device that is listed twice.", .spec = "API, Contexts" },
       .scenarios = { ONE("two", contexts_stay_apart), ONE("doubled_device", doubled_device_is_ignored) } },

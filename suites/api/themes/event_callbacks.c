@@ -354,7 +354,7 @@ THEME(events,
     { { "in_callback", .why = "A callback may make any call that does not block.", .spec = "API, Event Objects", .cost = 0.5f },
       .scenarios = { EACH("", callback_makes_calls, errands) } },
     { { "failed", .why = "A user event with an error terminates what waits for it, and statuses, waits and callbacks tell so.",
-        .spec = "API, Event Objects" },
+        .spec = "API, Event Objects", .cost = 1 },
       .scenarios = { EACH_CHECKED("", fail_user_event, user_event_row, user_event_checks),
         EACH_CHECKED("", terminate_command, dependents, termination_checks) } })
 /* clang-format on */

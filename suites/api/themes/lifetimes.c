@@ -2,6 +2,7 @@
 #include "suites/api/themes/theme.h"
 
 #include <malloc.h>
+#include <time.h>
 
 enum sort { BUFFER, SUB_BUFFER, IMAGE, SAMPLER, QUEUE, PROGRAM, KERNEL, USER_EVENT, CONTEXT, SUB_DEVICE };
 
@@ -155,11 +156,27 @@ static void release_in_every_order(struct scene *s, int idle)
     }
 }
 
-/* Contexts are slow to make, so these two take their places in a few random orders. */
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* For rounds that only repeat an earlier one: 0.2 s at the standard level, and 20 s at the exhaustive. */
+static double seconds_to_spare(const struct scene *s)
+{
+    return s->effort * s->effort / 80.0;
+}
+
+/* Contexts are slow to make, on a GPU above all, so these two take their places in a few random orders. */
 static void release_context_and_program_too(struct scene *s, int idle)
 {
-    for (unsigned round = 0; round < (s->effort + 1) / 2; round++) {
+    double spent = 0;
+    for (unsigned round = 0; round < (s->effort + 1) / 2 && spent < seconds_to_spare(s); round++) {
+        const double began = seconds_now();
         scene_new_context(s, 1, &s->device);
+        spent += seconds_now() - began;
         void *extra[] = { s->context, scene_program(s, advance_source, "") };
         release_in_order(s, extra[1], scene_random(s, 120), idle, extra, LENGTH(extra));
     }
@@ -416,7 +433,8 @@ static void use_once(struct scene *s, enum use use, void *object, cl_mem buffer)
 
 /*
  * Pools and caches grow for a while, so only growth in every one of many rounds is a leak. The least that
- * counts is less than the smallest block of the heap.
+ * counts is less than the smallest block of the heap. One round without growth settles it, so a slow driver
+ * is spared the rest.
  */
 static void cycles_leak_nothing(struct scene *s, int variant)
 {
@@ -427,7 +445,10 @@ static void cycles_leak_nothing(struct scene *s, int variant)
     cl_mem buffer = scene_buffer(s, 1);
     struct calls *deletions = scene_calls(s);
     int64_t least = INT64_MAX;
-    for (int round = 1; round <= (int)s->effort || (round <= MOST_ROUNDS && least >= LEAKED_BYTES); round++) {
+    const double end = seconds_now() + seconds_to_spare(s);
+    for (int round = 1; least >= LEAKED_BYTES ? round <= MOST_ROUNDS || round <= (int)s->effort
+                                              : round <= (int)s->effort && seconds_now() < end;
+         round++) {
         const int64_t before = heap_in_use();
         for (int i = 0; i < cycle->count; i++) {
             void *object = make_object(s, cycle->sort, parent);
@@ -454,17 +475,17 @@ THEME(lifetimes,
         .spec = "API, Glossary: Reference Count", .cost = 0.3f },
       .scenarios = { EACH("", count_follows_calls, sort_names), ONE("root_device", root_device_is_not_counted) } },
     { { "orders", .why = "Objects may be released in any order, even before their commands have run.",
-        .spec = "API, Retaining and Releasing Memory Objects; Command-Queues; Kernel Objects; Contexts", .races = true, .cost = 1 },
+        .spec = "API, Retaining and Releasing Memory Objects; Command-Queues; Kernel Objects; Contexts", .races = true, .cost = 2 },
       .scenarios = { EACH("every/", release_in_every_order, queue_states), EACH("with_context/", release_context_and_program_too, queue_states) } },
     { { "kept_alive", .why = "A released object lives on while others need it.",
         .spec = "API, Contexts; Retaining and Releasing Program Objects; Event Objects; Partitioning a Device", .cost = 1 },
       .scenarios = { ONE("context", context_outlives_its_handle), ONE("program", kernel_keeps_program), ONE("queue", event_outlives_queue),
         ONE("event", command_keeps_awaited_event), ONE("sub_device", queue_keeps_sub_device) } },
     { { "destructors", .why = "Destructor callbacks come once, the latest first, when nothing needs their object any more.",
-        .spec = "API, Retaining and Releasing Memory Objects; Contexts; Setting Kernel Arguments", .cost = 0.3f },
+        .spec = "API, Retaining and Releasing Memory Objects; Contexts; Setting Kernel Arguments", .cost = 1 },
       .scenarios = { EACH("", destructors_come_in_reverse, mortals), ONE("context_last", context_is_deleted_last),
         ONE("after_commands", destructor_waits_for_commands), ONE("kernel_argument", kernel_does_not_keep_argument) } },
     { { "leaks", .why = "An object whose last reference is released is deleted.",
-        .spec = "API, Glossary: Reference Count", .cost = 1, .exhaustive_cost = 10 },
+        .spec = "API, Glossary: Reference Count", .cost = 5, .exhaustive_cost = 10 },
       .scenarios = { EACH("", cycles_leak_nothing, cycles) } })
 /* clang-format on */

@@ -355,9 +355,9 @@ static void events_are_used_together(struct scene *s, int race)
 
 /* clang-format off */
 THEME(threads,
-    { { "first_calls", .why = "Several threads may make a process's first calls together.", THREAD_SAFE, .cost = 1, .exhaustive_cost = 10 },
+    { { "first_calls", .why = "Several threads may make a process's first calls together.", THREAD_SAFE, .cost = 4, .exhaustive_cost = 10 },
       .scenarios = { EACH("", first_calls_come_together, first_calls) }, .fresh = true },
-    { { "contexts", .why = "Threads may each make and use a context at once.", THREAD_SAFE },
+    { { "contexts", .why = "Threads may each make and use a context at once.", THREAD_SAFE, .cost = 2 },
       .scenarios = { ONE("separate", contexts_are_made_together) } },
     { { "builds", .why = "Threads may build programs at once, and each gets its own result and log.", THREAD_SAFE, .cost = 3 },
       .scenarios = { EACH("", programs_are_built_together, build_mixes) } },
@@ -365,7 +365,7 @@ THEME(threads,
       .scenarios = { EACH("", kernels_are_launched_together, sharings) } },
     { { "transfers", .why = "Threads may write, map, copy and read at once.", THREAD_SAFE, .cost = 0.3f },
       .scenarios = { EACH("", transfers_are_made_together, sharings), ONE("shared_source", one_buffer_is_read_together) } },
-    { { "releases", .why = "Threads may make, retain and release objects at once.", THREAD_SAFE },
+    { { "releases", .why = "Threads may make, retain and release objects at once.", THREAD_SAFE, .cost = 1 },
       .scenarios = { ONE("counts", counts_survive_threads), ONE("last_release", last_release_deletes_once), ONE("short_lived", objects_come_and_go_together) } },
     { { "events", .why = "An event may complete while other threads begin to wait for it.", THREAD_SAFE, .cost = 0.3f },
       .scenarios = { EACH("", events_are_used_together, event_races) } })
