@@ -55,6 +55,16 @@ REPLACES(clGetCommandQueueInfo, device_for_context)
 FAULT(api_wrong_handle, "CL_QUEUE_CONTEXT gives the queue's device.",
       .caught_by = "api/get_command_queue_info/queries", .install = install_device_for_context)
 
+static cl_int CL_API_CALL heeds_size_alone(cl_event event, cl_event_info query, size_t room, void *value,
+                                           size_t *size)
+{
+    return room && !value ? CL_INVALID_VALUE : driver->clGetEventInfo(event, query, room, value, size);
+}
+REPLACES(clGetEventInfo, heeds_size_alone)
+FAULT(api_size_without_buffer_heeded,
+      "clGetEventInfo is refused for the size of a buffer that it was not given.",
+      .caught_by = "api/get_event_info/queries", .install = install_heeds_size_alone)
+
 /* ---- Errors ---- */
 
 /* Defines install_NAME, after which clEnqueueCopyBuffer runs `act` first. COPY is the driver's. */
