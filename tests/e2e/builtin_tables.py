@@ -139,3 +139,5 @@ NO_WRONG_RESULT = (
     "native_* *mem_fence atomic_work_item_fence get_fence prefetch wait_group_events sub_group_barrier "
     "retain_event release_event *commit_read_pipe"
 )
+# These give an object of which there is no 0, so they too are broken by failing the build.
+NO_ZERO = "*reserve_*_pipe get_default_queue ndrange_?D create_user_event"

@@ -12,6 +12,7 @@ import pytest
 from builtin_tables import (
     LEFT_OUT,
     NO_WRONG_RESULT,
+    NO_ZERO,
     NOT_IN_HEADER,
     SMOKE_CASES,
     SMOKE_TESTS,
@@ -40,7 +41,7 @@ def builtins_of(test):
 
 
 def fault_for(builtin):
-    return "builtin_is_missing" if matches(builtin, NO_WRONG_RESULT) else "builtin_gives_zero"
+    return "builtin_is_missing" if matches(builtin, f"{NO_WRONG_RESULT} {NO_ZERO}") else "builtin_gives_zero"
 
 
 def run_broken(clvet, test, fault, names, stack="pocl3"):
@@ -122,7 +123,9 @@ def expect_noticed(clvet, test, builtin):
             sound_runs[test, stack] = clvet.run(test, *SMOKE, stack=stack)
         sound = sound_runs[test, stack]
         if sound.statuses[test] == "pass":
-            assert run_broken(clvet, test, fault_for(builtin), [builtin], stack).code == 1, builtin
+            outcome = run_broken(clvet, test, fault_for(builtin), [builtin], stack)
+            built = "CL_BUILD_PROGRAM_FAILURE" not in outcome.stdout
+            assert (outcome.code, built) == (1, fault_for(builtin) == "builtin_gives_zero"), builtin
             return
     pytest.skip(f"no stack passes {test}")
 
