@@ -191,6 +191,7 @@ TESTS(compiler)
             catalog_add(
                 (struct test_definition){
                     .run = check_family,
+                    .smoke = family == families && i == 0,
                     .why = why,
                     .subject = subject,
                     .spec = "OpenCL C, The OpenCL C Programming Language",

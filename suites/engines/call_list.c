@@ -100,7 +100,7 @@ static size_t place_array(const struct call_array *array, size_t *size)
 
 static bool arrays_equal(const struct call_array *a, const struct call_array *b)
 {
-    return a->type == b->type && a->width == b->width && a->length == b->length &&
+    return a->values && a->type == b->type && a->width == b->width && a->length == b->length &&
            memcmp(a->values, b->values, array_size(a)) == 0;
 }
 

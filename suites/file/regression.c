@@ -24,6 +24,7 @@ TESTS(regression)
         struct test_definition definition = test_file_definition(file);
         definition.run = run_embedded;
         definition.row = embedded;
+        definition.smoke = strcmp(embedded->name, "regression/local_id_in_function.cl") == 0;
         catalog_add(definition, "%.*s", (int)(strlen(embedded->name) - strlen(".cl")), embedded->name);
         test_file_free(file);
     }

@@ -101,12 +101,10 @@ TESTS(vision_filters)
                 .spec = "OpenCL C, Operators; Explicit Conversions",
                 .parameters = PARAMETERS(struct filter_parameters, .size = size, .border = border),
                 .group = group,
-                .smoke = size == 3 && border == BORDER_MIRROR
             };
             workload_add(about, prepare_filter, FIGURE_OPERATIONS, "vision/filter/%dx%d/%s", size, size,
                          border_names[border]);
             about.why = "Each pixel gives its exact gradients across and down.";
-            about.smoke = false;
             if (size == 3)
                 workload_add(about, prepare_sobel, FIGURE_BYTES, "vision/sobel/%s", border_names[border]);
         }

@@ -59,7 +59,7 @@ static char *program_group(const struct awkward_test *test)
 static bool is_smoke(const struct awkward_test *test)
 {
     bool plainest = test->type == F32 && test->layout == NHWC && !test->fixed_shape;
-    return plainest && test->algorithm->kind != TRANSPOSED && !strcmp(test->algorithm->name, "direct");
+    return plainest && test->algorithm->kind == DEPTHWISE && !strcmp(test->algorithm->name, "direct");
 }
 
 static void add_test(struct awkward_test test, const char *last_part)
