@@ -143,7 +143,7 @@ static void evaluate_vector(struct machine *m, const struct node *node, struct v
         for (unsigned lane = 0; lane < node->children[i]->type->lanes; lane++)
             value->lanes[filled++] = part.lanes[lane];
     }
-    while (filled < node->type->lanes)
+    while (filled && filled < node->type->lanes)
         value->lanes[filled++] = value->lanes[0];
 }
 

@@ -227,6 +227,10 @@ const struct form statement_forms[] = {
     { 40, LARGE | CONVERGENT, "$word $T @a[$big] = { $leaf, $leaf }; "
          "for (uint @i = 0; @i < 4; @i++) @a[(gid + @i * 67) % $big] ^= $leaf; $sync "
          "$T @v = @a[(gid + $small * 67) % $big] ^ @a[$small]; $keep(@v)" },
+
+    /* A compiler folds each builtin with code of its own, which only large operands take to its limits. */
+    { 4, FOLDING | KERNEL, "$integer $T @v = add_sat($R, $R) ^ sub_sat($R, $R) ^ hadd($R, $R) ^ rhadd($R, $R) ^ mul_hi($R, $R); "
+         "@v ^= mad_sat($R, $K, $R) ^ rotate($R, $K) ^ min($R, $R) ^ max($R, $R) ^ clz($K) ^ as_$T(abs_diff($R, $R)); $emit(@v)" },
     { 0 },
 };
 /* clang-format on */

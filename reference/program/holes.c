@@ -34,6 +34,8 @@ const char *choose_form(struct generator *g, const struct form *forms, const str
     unsigned total = 0, row = 0;
     for (unsigned i = 0; forms[i].weight; i++)
         total += weight_of(g, forms, i, holding);
+    if (!total)
+        abort();
     for (unsigned left = below(g, total); left >= weight_of(g, forms, row, holding); row++)
         left -= weight_of(g, forms, row, holding);
     return forms[row].text;
@@ -118,6 +120,14 @@ static void id(struct generator *g)
         write_form(g, T, "$[gid|lid]");
     else
         write_form(g, T, FORMAT("((uint)get_$[local|global]_id(%u))", below(g, g->setup.launch.dimensions)));
+}
+
+static void random_bits(struct generator *g)
+{
+    uint64_t lanes[MAX_LANES];
+    for (unsigned i = 0; i < T->lanes; i++)
+        lanes[i] = random_next(&g->random);
+    write_constant(&g->out, T, lanes);
 }
 
 static void shift_count(struct generator *g)
@@ -282,6 +292,7 @@ static enum scalar unsigned_scalar(struct generator *g)
     /* Expressions of type T. */ \
     X(E,             write_expression(g, T)) \
     X(K,             write_random_constant(g, T)) \
+    X(R,             random_bits(g)) \
     X(leaf,          write_leaf(g, T)) \
     X(1,             repeated(g, 0)) \
     X(2,             repeated(g, 1)) \
@@ -316,6 +327,7 @@ static enum scalar unsigned_scalar(struct generator *g)
     X(unroll,        WRITE("%s", ONE_OF(const char *, "", "", "", "", "", "\n#pragma unroll 1\n", "\n#pragma unroll 2\n"))) \
     /* These write nothing, and change T or what holds for the rest of the form. */ \
     X(pick,          T = any_number_type(g)) \
+    X(integer,       T = any_integer_type(g)) \
     X(scalar,        T = with_lanes(any_number_type(g), 1)) \
     X(vector,        T = any_vector(g, any_number_type(g))) \
     X(word,          T = number_type(ONE_OF(enum scalar, I32, U32), 1)) \

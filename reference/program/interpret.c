@@ -341,7 +341,7 @@ static void run_groups(struct machine *m)
     for (unsigned i = 0; i < unit->count; i++)
         if (unit->children[i]->kind == DECLARE)
             run(m, unit->children[i], (struct team){ team.items, 1 });
-    for (size_t group = 0; group < launch_items(launch) / m->group_size; group++) {
+    for (size_t group = 0; group < launch->groups[0] * launch->groups[1] * launch->groups[2]; group++) {
         m->group[0] = group % launch->groups[0];
         m->group[1] = group / launch->groups[0] % launch->groups[1];
         m->group[2] = group / launch->groups[0] / launch->groups[1];

@@ -610,7 +610,7 @@ static void bind_input(struct parser *p, struct variable *parameter)
     if (!parameter->input || parameter->input->size < (type->element ? type->element : type)->size ||
         !parameter->input->bytes != (type->space == LOCAL))
         parser_fail(p, "the parameter has no fitting argument");
-    if (type->kind == POINTER)
+    if (type->element)
         parameter->buffer = new_variable(
             p, parameter->name,
             array_type(p->arena, type->element, parameter->input->size / type->element->size), type->space);

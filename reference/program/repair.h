@@ -3,5 +3,5 @@
 
 #include "reference/program/tree.h"
 
-/* Takes the draft over. NULL if it cannot be mended. With `add_barriers`, they are the cure for races. */
-struct program *program_repair(struct program *draft, bool add_barriers);
+/* Takes the program over. NULL if it cannot be mended. With `add_barriers`, they are the cure for races. */
+struct program *program_repair(struct program *program, bool add_barriers);

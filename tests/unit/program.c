@@ -167,7 +167,7 @@ static void programs_are_the_same_on_every_host(void **state)
         hash = hash_bytes(hash, text, strlen(text));
         program_free(program);
     }
-    assert_int_equal((uint32_t)hash, 0x9846e72e);
+    assert_int_equal((uint32_t)hash, 0x7e33a1bd);
 }
 
 static enum judgement has_word(void *word, struct program *candidate)
