@@ -3,12 +3,9 @@
 
 #include <string.h>
 
-FAULT(compiler_mad_sat_negative,
-      .what = "mad_sat of longs gives the least long when the product is negative.",
+FAULT(compiler_mad_sat_high_half, .what = "mad_sat takes its result from the high half of the product.",
       .report = "https://github.com/jrprice/Oclgrind/issues/117", .caught_by = "compiler/integer/000",
-      .stack = "oclgrind",
-      OVERRIDE(long, mad_sat, (long a, long b, long c), (a, b, c),
-               "return mul_hi(a, b) < 0 ? LONG_MIN : mad_sat(a, b, c);"))
+      .stack = "oclgrind", .prelude = "#define mad_sat mad_hi")
 
 FAULT(compiler_continue_breaks, .what = "A continue leaves its loop.", .find = "continue;",
       .replace = "break;")
