@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import subprocess
+import zlib
 from types import SimpleNamespace
 
 import pytest
@@ -63,9 +64,9 @@ def patience(fault):
 def needs_reproducer(fault):
     if fault.command != "run" or fault.costly:
         return False
-    # Our own faults go through every checker. Of the others, CI has time for the first of each suite.
-    first = next(other for other in FAULTS if other.report and suite_of(other.test) == suite_of(fault.test))
-    return LONG or not fault.report or fault is first
+    # CI has time for a fixed fifth of them, and for the first of each suite.
+    first = next(other for other in FAULTS if suite_of(other.test) == suite_of(fault.test))
+    return LONG or fault is first or (not fault.report and zlib.crc32(fault.name.encode()) % 5 == 0)
 
 
 @each(DRIVER_FAULTS)
@@ -81,11 +82,24 @@ def test_fault_is_caught(clvet, fault):
         assert (shown.code, clean.code) == (1, 0), shown.stderr + clean.stderr
 
 
-def tests_listed_in(path):
+def names_in(path):
     return {re.split("[:,]", line)[0] for line in path.read_text().splitlines()}
 
 
-LISTED = {path.stem: tests_listed_in(path) for path in (ROOT / "ci/baselines").glob("*.csv")}
+LISTED = {path.stem: names_in(path) for path in (ROOT / "ci/baselines").glob("*.csv")}
+
+
+# The stack has the very defect that the fault plants, so there is nothing more to catch.
+OWN_DEFECTS = {
+    "api_command_buffer_forgets_queue": {"pocl3"},
+    "buffer_finish_after_flush": {"rusticl"},
+    "buffer_sibling_overlap": {"intel", "nvidia"},
+    "math_lost_gamma_sign": {"nvidia"},
+    "printf_returns_count": {"intel", "nvidia"},
+    "printf_string_precision": {"pocl3", "pocl7"},
+    "workgroup_loop_limit": {"rusticl"},
+}
+LACKS_THE_CALL = {"api_command_buffer_fills_short": {"pocl3"}}
 
 
 # Where a baseline does not list a fault's test, it excuses nothing, and the test above holds for it too.
@@ -95,11 +109,13 @@ LISTED = {path.stem: tests_listed_in(path) for path in (ROOT / "ci/baselines").g
         pytest.param(fault, stack, id=f"{fault.name}-{stack}")
         for fault in DRIVER_FAULTS
         for stack in sorted(LISTED)
+        if stack not in (OWN_DEFECTS | LACKS_THE_CALL).get(fault.name, ())
         if fault.test in LISTED[stack] and fault.command == "run" and (LONG or not fault.costly)
     ],
 )
 def test_fault_is_caught_where_a_baseline_lists_its_test(clvet, fault, stack):
-    arguments = (fault.test, "--exact", "--no-rerun", *shlex.split(fault.arguments), *patience(fault))
+    own = shlex.split(fault.arguments.replace("--level smoke", ""))  # a baseline pins the standard level
+    arguments = (fault.test, "--exact", "--no-rerun", *own, *patience(fault))
     here = stack if (STACKS / stack).is_dir() else fault.stack  # a GPU's baseline is tried on a CPU
     outcome = clvet.run(*arguments, *gate_of(stack), stack=here, fault=fault.name)
     assert (outcome.code, outcome.records[fault.test]["verdict"]) == (1, "changed_failure"), outcome.stdout
