@@ -33,4 +33,4 @@ enum call_id flight_enter(enum call_id call);
 void flight_leave(const enum call_id *outer);
 
 /* The call that the thread is in, or else that of the first thread that is in one; or NULL. */
-const char *flight_call(const struct flight *flight, int thread_id);
+const char *flight_call(const struct flight *shared, int thread_id);

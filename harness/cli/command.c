@@ -28,12 +28,12 @@ const struct command *command_find(const char *name)
 static void print_help(void)
 {
     printf("clvet checks that OpenCL drivers are right, and measures how fast they are.\n\nUsage:\n");
-    printf("  %-36s %s\n", "clvet", "the same as: clvet run --level smoke");
+    printf("  %-38s %s\n", "clvet", "the same as: clvet run --level smoke");
     for (size_t i = 0; i < command_count; i++)
         if (commands[i]->summary)
-            printf("  clvet %s %-*s %s\n", commands[i]->name, 29 - (int)strlen(commands[i]->name),
+            printf("  clvet %s %-*s %s\n", commands[i]->name, 31 - (int)strlen(commands[i]->name),
                    commands[i]->arguments, commands[i]->summary);
-    printf("  %-36s %s\n", "clvet COMMAND --help", "that command's options");
+    printf("  %-38s %s\n", "clvet COMMAND --help", "that command's options");
     printf("  clvet --version\n"
            "\nExamples:\n"
            "  clvet run -d 0 -o results.json                every test, on the first device\n"

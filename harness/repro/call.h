@@ -89,7 +89,7 @@ bool is_whole_source(cl_uint count, const char **strings);
 cJSON *source_step(cl_uint count, const char **strings, const size_t *lengths);
 /* The object that a kernel's argument names, or NULL. */
 struct traced *object_in(const void *value, size_t size);
-cJSON *setting_step(cl_kernel kernel, cl_uint index, struct traced *memory);
+cJSON *setting_step(cl_kernel handle, cl_uint index, struct traced *memory);
 /* Kernels use the default queue on the device without being given it. */
 bool makes_default_queue(const cl_queue_properties *properties);
 bool lists_addresses(cl_kernel_exec_info setting);

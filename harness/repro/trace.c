@@ -47,7 +47,7 @@ void trace_start(const char *folder, const struct device *device)
     trace.folder = folder;
     free(steps);
     free(data);
-    is_traced_thread = started = traced_elsewhere = true;
+    traced_elsewhere = is_traced_thread = started = true;
     strcpy(traced_new("", device->platform)->name, "platform");
     strcpy(traced_new("", device->context)->name, "context");
     strcpy(traced_new("", device->id)->name, "device");
@@ -135,7 +135,7 @@ void trace_program(const char *support, const char *program)
     cJSON_AddStringToObject(step, "support", support);
     json_set_number(step, "check", 0);
     step_write(step, "%s", program);
-    started = traced_elsewhere = false;
+    traced_elsewhere = started = false;
 }
 
 void trace_forget_failure(void)

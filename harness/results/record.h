@@ -130,7 +130,7 @@ char *record_rerun_test(const struct record *record);
 /* The short bug report, as lines of "label: text". The caller frees it. */
 char *record_report(const struct record *record);
 /* The same, of that case and the others with its cause. */
-char *case_report(const struct record *record, const struct case_result *result);
+char *case_report(const struct record *record, const struct case_result *shown);
 
 /* A list that owns its records. Start from { 0 }. */
 struct records {

@@ -106,7 +106,7 @@ static void begin_attempt(struct supervisor *s, struct worker_slot *slot, size_t
     task_begin(&s->table, task, sharers > 1 || s->teardown_count);
     provide_worker(s, slot);
     slot->attempt =
-        task_attempt(&s->table, task, (unsigned)DIVIDE_UP(s->cores, sharers), slot->shared_program);
+        task_attempt(&s->table, task, (unsigned)DIVIDE_UP(s->cores, MAX(sharers, 1U)), slot->shared_program);
     slot->attempt.device_open = slot->last_task != NULL;
     attempt_start(&slot->attempt, slot->worker, &s->run->inventory->targets[task->device]);
     slot->running = true;

@@ -211,7 +211,7 @@ void integer_add_call(struct test *t, struct call_list *list, const char *name, 
     for (size_t item = 0; item < CALL_ITEMS; item++) {
         struct integer_call call = { 8 * type->size, type->is_signed, .is_scalar = true };
         uint64_t *const values[] = { &call.a, &call.b, &call.c };
-        for (unsigned k = 0; k < form->argument_count; k++)
+        for (unsigned k = 0; k < MIN(form->argument_count, COUNT_OF(values)); k++)
             *values[k] = integer_extend(form->arguments[k], (uint64_t)operands[item][k]);
         if (rule->confine)
             rule->confine(&call);

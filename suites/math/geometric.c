@@ -159,7 +159,7 @@ void geometric_add_calls(struct test *t, struct call_list *list)
         for (size_t i = 0; i < call_elements(&call->operands[0]); i++) {
             const double x[] = { -0.3 - 0.7 * (double)(i % 5), 1.1 + 0.9 * (double)(i % 3),
                                  0.1 + 0.1 * (double)(i % 7) };
-            for (unsigned k = 0; k < function->formula->arity; k++)
+            for (unsigned k = 0; k < MIN(function->formula->arity, COUNT_OF(x)); k++)
                 call_set(&call->operands[k], i, x[k]);
         }
     }

@@ -252,8 +252,9 @@ bool scene_close(struct scene *s)
 
 void *scene_memory(struct scene *s, size_t size)
 {
-    void *memory;
-    if (posix_memalign(&memory, size >= 4096 ? 4096 : sizeof(cl_long16), size + !size) != 0)
+    const size_t alignment = size >= 4096 ? 4096 : sizeof(cl_long16);
+    void *memory = aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    if (!memory)
         scene_fail(s, ENDS_UNABLE, "allocate memory", "", "none");
     return scene_own(s, HOST_BYTES, memset(memory, 0, size));
 }
