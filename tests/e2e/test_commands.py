@@ -212,9 +212,7 @@ def test_loader_with_only_the_symbols_of_opencl_1_2(clvet):
     system = subprocess.check_output(["cc", "-print-file-name=libOpenCL.so"], text=True).strip()
     symbols = subprocess.check_output(["nm", "-D", "--defined-only", system], text=True)
     names = re.findall(r" (cl\w+)@+OPENCL_1\.[012]$", symbols, re.MULTILINE)
-    source = (
-        f'#include <dlfcn.h>\n#define REAL(name) dlsym(dlopen("{system}", RTLD_NOW | RTLD_DEEPBIND), name)\n'
-    )
+    source = f'#include <dlfcn.h>\n#define REAL(name) dlsym(dlopen("{system}", RTLD_NOW), name)\n'
     parameters, arguments = (", ".join(f"{kind}a{i}" for i in range(14)) for kind in ("long ", ""))
     for name in names:
         body = f'long (*f)({parameters}) = REAL("{name}"); return f({arguments});'
