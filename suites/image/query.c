@@ -192,7 +192,7 @@ static void check_size_query(struct test *t, const void *context)
     const struct kernel_case *c = context;
     struct tally tally = { .query = c->size->call };
     for (size_t i = 0; i < c->count; i++) {
-        const cl_int expected = c->size->axis == NO_AXIS ? 0 : (cl_int)c->shapes[i].size[c->size->axis];
+        const uint64_t expected = c->size->axis == NO_AXIS ? 0 : c->shapes[i].size[c->size->axis];
         tally_answer(t, &tally, &c->shapes[i], I32, &c->answers[i]->sizes[c->size - size_queries], &expected);
     }
     report_tally(t, &tally);
