@@ -94,6 +94,8 @@ OWN_DEFECTS = {
     "api_command_buffer_forgets_queue": {"pocl3"},
     "buffer_finish_after_flush": {"rusticl"},
     "buffer_sibling_overlap": {"intel", "nvidia"},
+    "compiler_mad_sat_high_half": {"intel"},
+    "integer_mad_sat_no_carry": {"intel", "nvidia"},
     "math_lost_gamma_sign": {"nvidia"},
     "printf_returns_count": {"intel", "nvidia"},
     "printf_string_precision": {"pocl3", "pocl7"},
