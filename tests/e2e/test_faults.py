@@ -94,14 +94,14 @@ OWN_DEFECTS = {
     "api_command_buffer_forgets_queue": {"pocl3"},
     "buffer_finish_after_flush": {"rusticl"},
     "buffer_sibling_overlap": {"intel", "nvidia"},
-    "compiler_mad_sat_high_half": {"intel"},
     "integer_mad_sat_no_carry": {"intel", "nvidia"},
     "math_lost_gamma_sign": {"nvidia"},
     "printf_returns_count": {"intel", "nvidia"},
     "printf_string_precision": {"pocl3", "pocl7"},
     "workgroup_loop_limit": {"rusticl"},
 }
-LACKS_THE_CALL = {"api_command_buffer_fills_short": {"pocl3"}}
+# The stack lacks the call, or the one case that makes it is wrong there already and has no steady count.
+OUT_OF_REACH = {"api_command_buffer_fills_short": {"pocl3"}, "compiler_mad_sat_high_half": {"intel"}}
 
 
 # Where a baseline does not list a fault's test, it excuses nothing, and the test above holds for it too.
@@ -111,7 +111,7 @@ LACKS_THE_CALL = {"api_command_buffer_fills_short": {"pocl3"}}
         pytest.param(fault, stack, id=f"{fault.name}-{stack}")
         for fault in DRIVER_FAULTS
         for stack in sorted(LISTED)
-        if stack not in (OWN_DEFECTS | LACKS_THE_CALL).get(fault.name, ())
+        if stack not in (OWN_DEFECTS | OUT_OF_REACH).get(fault.name, ())
         if fault.test in LISTED[stack] and fault.command == "run" and (LONG or not fault.costly)
     ],
 )
