@@ -11,7 +11,7 @@ command -v gnuplot >/dev/null || report_packages+=(gnuplot-nox) # it conflicts w
 deb_packages=(git dpkg-dev file)
 aarch64_packages=(gcc-aarch64-linux-gnu qemu-user)
 
-cpu_stacks=(pocl3 pocl7 intel rusticl oclgrind)
+cpu_stacks=(pocl pocl7 intel rusticl oclgrind)
 export CLVET_STACKS=${CLVET_STACKS:-${XDG_CACHE_HOME:-$HOME/.cache}/clvet/stacks}
 
 # Prints the script's "Usage:" comment, and ends it.

@@ -9,7 +9,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 

@@ -1,10 +1,7 @@
 #include "harness/base/base.h"
 #include "harness/device/device.h"
 
-#define NAMED(code)                                                                                          \
-    {                                                                                                        \
-        code, #code                                                                                          \
-    }
+#define NAMED(code) { code, #code }
 
 static const struct {
     cl_int code;

@@ -17,7 +17,7 @@ static struct span {
     struct traced *region;
     bool lasting; /* an allocation or a mapping, not the bytes of one call */
     bool gone;
-} * spans;
+} *spans;
 static size_t span_count;
 
 static struct span *add_span(const void *base, size_t size, bool lasting)

@@ -13,11 +13,9 @@ struct field {
     size_t offset;
 };
 
-#define NAMED_FIELD(name, owner, member)                                                                       \
-    {                                                                                                          \
-        name, _Generic((struct owner){ 0 }.member, char *: TEXT, bool: FLAG, uint64_t: WHOLE_NUMBER),        \
-            offsetof(struct owner, member) \
-    }
+#define NAMED_FIELD(name, owner, member)                                                                     \
+    { name, _Generic((struct owner){ 0 }.member, char *: TEXT, bool: FLAG, uint64_t: WHOLE_NUMBER),          \
+      offsetof(struct owner, member) }
 #define FIELD(owner, member) NAMED_FIELD(#member, owner, member)
 
 static const struct field failure_fields[] = {

@@ -215,13 +215,17 @@ static void follow(struct supervisor *s)
 
 /*
  * Compiling takes most of a run and uses one core, so each core gets a worker, as far as memory goes and
- * there is work to repay its start. Exhaustive sweeps use threads instead, and a second worker fills the
- * time in which the first compiles.
+ * there is work to repay its start. Most exhaustive tests use threads instead, and a second worker fills
+ * the time in which the first compiles.
  */
 static size_t default_jobs(const struct supervisor *s)
 {
     enum { WORKER_MIB = 1536, SECONDS_TO_REPAY_A_WORKER = 3, CORES_FOR_A_SWEEP = 8 };
-    size_t jobs = s->run->selection->level == LEVEL_EXHAUSTIVE ? s->cores / CORES_FOR_A_SWEEP : s->cores;
+    double compiling = 0;
+    for (const struct task *task = s->table.tasks; task < s->table.end; task++)
+        compiling += !task->done && task->test->only_compiles ? task_cost(&s->table, task) : 0;
+    const bool threaded = s->run->selection->level == LEVEL_EXHAUSTIVE && 2 * compiling < s->table.cost_total;
+    size_t jobs = threaded ? s->cores / CORES_FOR_A_SWEEP : s->cores;
     jobs = MIN(jobs, (size_t)(host_memory_bytes() / 0x1p20 / WORKER_MIB));
     jobs = MIN(jobs, 1 + (size_t)(s->table.cost_total / SECONDS_TO_REPAY_A_WORKER));
     return MAX(jobs, 1U);

@@ -40,7 +40,7 @@ struct parameters parameters_copy(const char *type, const void *value, size_t si
     static struct copy {
         struct copy *older; /* keeps every copy within a leak checker's reach */
         max_align_t value[];
-    } * newest;
+    } *newest;
     struct copy *copy = allocate(1, sizeof *copy + size);
     copy->older = newest;
     newest = copy;

@@ -8,13 +8,9 @@
 #define vstore(value, offset, p) (p)[offset] = value
 
 #define LOAD(number, function, width)                                                                        \
-    case number:                                                                                             \
-        vstore##width(function(offset, halves), 0, own);                                                     \
-        break;
+    case number: vstore##width(function(offset, halves), 0, own); break;
 #define STORE(number, function, width)                                                                       \
-    case number:                                                                                             \
-        function(vload##width(0, own), offset, halves);                                                      \
-        break;
+    case number: function(vload##width(0, own), offset, halves); break;
 
 #ifdef IN_constant
 #define ROOMS constant

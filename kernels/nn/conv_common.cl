@@ -38,7 +38,7 @@ struct shape {
 /* A fixed shape folds into the arithmetic only where helpers are inlined. */
 #define INLINE __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
-#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 

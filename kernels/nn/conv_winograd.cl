@@ -8,10 +8,7 @@
 /* Each transforms one line, `step` apart, in place. */
 #if TILE == 2
 
-#define FRACTIONS                                                                                            \
-    {                                                                                                        \
-        1.0f, 0.5f, 0.5f, 1.0f                                                                               \
-    }
+#define FRACTIONS { 1.0f, 0.5f, 0.5f, 1.0f }
 
 INLINE void transform_data(float *line, int step)
 {
@@ -32,10 +29,7 @@ INLINE void transform_products(float *line, int step)
 #else
 
 #define SIXTH 0x1.555556p-3f
-#define FRACTIONS                                                                                            \
-    {                                                                                                        \
-        0.25f, -SIXTH, -SIXTH, 0.25f * SIXTH, 0.25f * SIXTH, 1.0f                                            \
-    }
+#define FRACTIONS { 0.25f, -SIXTH, -SIXTH, 0.25f * SIXTH, 0.25f * SIXTH, 1.0f }
 
 INLINE void transform_data(float *line, int step)
 {

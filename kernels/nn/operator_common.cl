@@ -4,7 +4,7 @@
  */
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
-#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
 
 #if QUANTIZED
 #define WIDE int

@@ -36,7 +36,7 @@ kernel void nn_pool(PASS, global ELEMENT *out, global const ELEMENT *in, int pix
 #define END_SUM(sum) narrow_within(requantize(sum - zeros, rescale) + out_zero, limits)
 #else
 #define ENDING_PARAMETERS float factor
-#define END_SUM(sum) NARROW((sum)*factor)
+#define END_SUM(sum) NARROW((sum) * factor)
 #endif
 
 kernel void nn_reduce_pixels(PASS, global ELEMENT *out, global const ELEMENT *in, int images, int pixels,

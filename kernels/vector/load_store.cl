@@ -35,7 +35,7 @@
 #endif
 
 #define PREPARE(T, window_number)                                                                            \
-    global T *window = windows + (window_number)*WINDOW, *vector = vectors + get_global_id(0) * 16;          \
+    global T *window = windows + (window_number) * WINDOW, *vector = vectors + get_global_id(0) * 16;        \
     local T *in_local = scratch + get_local_id(0) * WINDOW;                                                  \
     T in_private[WINDOW];                                                                                    \
     for (uint i = 0; i < WINDOW; i++) {                                                                      \

@@ -1,5 +1,5 @@
 /* What the vision kernels share. Images are [image][y][x][channel], and `size` is (width, height). */
-#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
 #define UNROLL _Pragma("unroll")
 
 /* As in reference/vision.h. */

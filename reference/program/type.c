@@ -11,9 +11,7 @@ const struct type void_type = { VOID, "void", .alignment = 1 };
 const struct type size_type = { NUMBER, "size_t", 8, 8, U64, .lanes = 1 };
 
 #define NUMBERS(name, id, bytes, width, room)                                                                \
-    {                                                                                                        \
-        NUMBER, name, (bytes) * (room), (bytes) * (room), id, .lanes = width                                 \
-    }
+    { NUMBER, name, (bytes) * (room), (bytes) * (room), id, .lanes = width }
 #define WIDTHS(name, id, bytes)                                                                              \
     [id] = { NUMBERS(name, id, bytes, 1, 1),     NUMBERS(name "2", id, bytes, 2, 2),                         \
              NUMBERS(name "3", id, bytes, 3, 4), NUMBERS(name "4", id, bytes, 4, 4),                         \

@@ -240,7 +240,7 @@ static void query_answers(struct test *t, const void *context)
         test_doing(t, "asking with a buffer of %zu bytes", room);
         give_room(t, &a, room);
         api_make(t, q->call, &a);
-        expect_number(t, what, (int64_t) * (const size_t *)a.answer_size, (int64_t)size);
+        expect_number(t, what, (int64_t)*(const size_t *)a.answer_size, (int64_t)size);
         expect_poison(t, "what follows the buffer", (const char *)a.answer + room, SPARE);
         api_judge_answer(t, &a, q->query);
     }
@@ -279,7 +279,7 @@ static void size_without_buffer_is_ignored(struct test *t, const void *context)
         give_no_buffer(t, &a, query, 1);
         api_make(t, q->call, &a);
         expect_number(t, test_format(t, "the size of %s, asked again", query->name),
-                      (int64_t) * (const size_t *)a.answer_size, (int64_t)size);
+                      (int64_t)*(const size_t *)a.answer_size, (int64_t)size);
     }
 }
 

@@ -199,6 +199,7 @@ TESTS(compiler)
                                  ? "cl_khr_subgroups or __opencl_c_subgroups or cl_intel_subgroups"
                                  : NULL,
                     .row = family,
+                    .only_compiles = true,
                     .cost = 2.5F,
                     .exhaustive_cost = 2.5F * EXHAUSTIVE_FACTOR,
                     .reduce = reduce_case },

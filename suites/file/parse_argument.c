@@ -16,10 +16,7 @@ struct choice {
     bool packed;
 };
 
-#define CHOICE(word, ...)                                                                                    \
-    {                                                                                                        \
-        .name = #word, .value = CL_##word, __VA_ARGS__                                                       \
-    }
+#define CHOICE(word, ...) { .name = #word, .value = CL_##word, __VA_ARGS__ }
 /* clang-format off */
 static const struct choice image_types[] = { { .name = "2d", .value = 2 }, { .name = "3d", .value = 3 }, { 0 } };
 static const struct choice orders[] = {

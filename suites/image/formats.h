@@ -32,7 +32,7 @@ enum type_class {
     ANY_TYPE, CLASS_UNORM, CLASS_SNORM, CLASS_SIGNED, CLASS_UNSIGNED, CLASS_HALF, CLASS_FLOAT, CLASS_COUNT
 };
 /* clang-format on */
-#define FAMILY(group, class) ((group)*CLASS_COUNT + (class))
+#define FAMILY(group, class) ((group) * CLASS_COUNT + (class))
 enum { FAMILY_ALL = FAMILY(ANY_ORDER, ANY_TYPE), FAMILY_RGBA = FAMILY(GROUP_RGBA, ANY_TYPE) };
 
 struct family_name {

@@ -17,7 +17,7 @@ typedef struct replay {
     uint *offers; /* by exchange, then by place */
     uint size, place, exchanges;
     bool changed;
-} * mailboxes;
+} *mailboxes;
 
 static uint exchange(mailboxes boxes, uint value, uint from)
 {

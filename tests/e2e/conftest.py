@@ -2,10 +2,13 @@
 
 CLVET_BUILD names the build folder (default: build). CLVET_STACKS names the folder that
 scripts/install-stacks filled. PoCL is always needed; a test of another stack skips without it.
+The stacks pocl, rusticl and oclgrind are the system's, of any version. A test that relies on a
+defect names the version that has it, as in pocl3.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -19,6 +22,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLVET_BUILD", ROOT / "build")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 STACKS = Path(os.environ.get("CLVET_STACKS", CACHE / "clvet/stacks")) / "vendors"
+LLVM = 15 if shutil.which("llvm-spirv-15") else 19  # scripts/test installs one of them
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/results.schema.json").read_text()))
 
 sys.path.insert(0, str(ROOT / "reports"))  # for the tests that import clvet_reports
@@ -66,16 +70,21 @@ def wait_until(condition):
 def vendors_of(stack):
     if (STACKS / stack).is_dir():
         return f"{STACKS / stack}/"
-    if stack == "pocl3":
+    if stack == "pocl":
         return "/etc/OpenCL/vendors/pocl.icd"
     return pytest.skip(f"needs the {stack} stack; see scripts/install-stacks")
 
 
+def version_of(stack):
+    """pocl3 for pocl, where that is the system's."""
+    return (STACKS / stack).resolve().name
+
+
 def gate_of(stack):
-    """The options that put a stack's baseline in force."""
-    known = ROOT / "ci/baselines" / stack
-    flakes = Path(f"{known}-flakes.txt")
-    return ("--baseline", f"{known}.csv", *(("--flakes", flakes) if flakes.exists() else ()))
+    """The options that put a stack's baseline in force, if its version has one."""
+    files = {"--baseline": ".csv", "--flakes": "-flakes.txt"}
+    paths = {option: ROOT / f"ci/baselines/{version_of(stack)}{end}" for option, end in files.items()}
+    return tuple(word for option, path in paths.items() if path.exists() for word in (option, path))
 
 
 class Clvet:
@@ -85,7 +94,7 @@ class Clvet:
         self.folder = folder
         self.binary = binary
 
-    def environment(self, stack="pocl3", fault=None, env=None):
+    def environment(self, stack="pocl", fault=None, env=None):
         variables = {k: v for k, v in os.environ.items() if not k.startswith(("OCL_ICD_", "OPENCL_"))}
         variables |= {"OCL_ICD_VENDORS": vendors_of(stack), "RUSTICL_ENABLE": "llvmpipe"}
         variables["OCLGRIND_DATA_RACES"] = "1"
@@ -93,7 +102,7 @@ class Clvet:
             variables |= {"OPENCL_LAYERS": str(BUILD / "tests/libfault_layer.so"), "CLVET_FAULT": fault}
         return {k: str(v) for k, v in (variables | (env or {})).items() if v is not None}
 
-    def start(self, *arguments, stack="pocl3", fault=None, env=None, **options):
+    def start(self, *arguments, stack="pocl", fault=None, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "errors": "replace"} | options
         return subprocess.Popen(
             [self.binary, *map(str, arguments)],

@@ -41,17 +41,17 @@ static size_t group[3], groups[3], offset[3];
         value;                                                                                               \
     })
 #define BITS (8 * (int)sizeof(T))
-#define LEAST ((T)-1 < 0 ? -((wide)1 << (BITS - 1)) : 0)
+#define LEAST ((T) - 1 < 0 ? -((wide)1 << (BITS - 1)) : 0)
 #define GREATEST (LEAST + ((wide)1 << BITS) - 1)
 #define SATURATED(value) (T)((value) < LEAST ? LEAST : (value) > GREATEST ? GREATEST : (value))
 #define RAW(x) ((ulong)(x) << (64 - BITS) >> (64 - BITS))
 #define UNSIGNED(x)                                                                                          \
-    _Generic((char(*)[sizeof(T)])0, char(*)[1]                                                               \
-             : (uchar)(x), char(*)[2]                                                                        \
-             : (ushort)(x), char(*)[4]                                                                       \
-             : (uint)(x), default                                                                            \
-             : (ulong)(x))
-#define HIGH ((T)-1 < 0 ? (T)((wide)a * b >> BITS) : (T)((unsigned __int128)a * b >> BITS))
+    _Generic((char(*)[sizeof(T)])0,                                                                          \
+        char(*)[1]: (uchar)(x),                                                                              \
+        char(*)[2]: (ushort)(x),                                                                             \
+        char(*)[4]: (uint)(x),                                                                               \
+        default: (ulong)(x))
+#define HIGH ((T) - 1 < 0 ? (T)((wide)a * b >> BITS) : (T)((unsigned __int128)a * b >> BITS))
 
 #define min(x, y) WITH(x, y, 0, (T)(b < a ? b : a))
 #define max(x, y) WITH(x, y, 0, (T)(a < b ? b : a))
@@ -63,7 +63,7 @@ static size_t group[3], groups[3], offset[3];
 #define abs_diff(x, y) WITH(x, y, 0, UNSIGNED(a < b ? (wide)b - a : (wide)a - b))
 #define add_sat(x, y) WITH(x, y, 0, SATURATED((wide)a + b))
 #define sub_sat(x, y) WITH(x, y, 0, SATURATED((wide)a - b))
-#define mad_sat(x, y, z) WITH(x, y, z, (T)((T)-1 > 0 && HIGH ? GREATEST : SATURATED((wide)a * b + c)))
+#define mad_sat(x, y, z) WITH(x, y, z, (T)((T) - 1 > 0 && HIGH ? GREATEST : SATURATED((wide)a * b + c)))
 #define hadd(x, y) WITH(x, y, 0, (T)(((wide)a + b) >> 1))
 #define rhadd(x, y) WITH(x, y, 0, (T)(((wide)a + b + 1) >> 1))
 #define clz(x) WITH(x, 0, 0, (T)(a ? __builtin_clzl(RAW(a)) - 64 + BITS : BITS))
@@ -77,13 +77,13 @@ static size_t group[3], groups[3], offset[3];
 #define JOINED (a * ((wide)1 << BITS) + b)
 #define upsample(x, y)                                                                                       \
     WITH(x, y, 0,                                                                                            \
-         _Generic(a, char                                                                                    \
-                  : (short)JOINED, uchar                                                                     \
-                  : (ushort)JOINED, short                                                                    \
-                  : (int)JOINED, ushort                                                                      \
-                  : (uint)JOINED, int                                                                        \
-                  : (long)JOINED, default                                                                    \
-                  : (ulong)JOINED))
+         _Generic(a,                                                                                         \
+             char: (short)JOINED,                                                                            \
+             uchar: (ushort)JOINED,                                                                          \
+             short: (int)JOINED,                                                                             \
+             ushort: (uint)JOINED,                                                                           \
+             int: (long)JOINED,                                                                              \
+             default: (ulong)JOINED))
 
 #define ATOMIC(pointer, y, z, value)                                                                         \
     ({                                                                                                       \

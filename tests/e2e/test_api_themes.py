@@ -62,7 +62,7 @@ def kind_of(clvet, case, **options):
     ],
 )
 def test_case_catches_fault_and_reproduces_it(clvet, fault, case, kind):
-    stack = "intel" if fault in NOT_ON_POCL else "pocl3"
+    stack = "intel" if fault in NOT_ON_POCL else "pocl"
     assert kind_of(clvet, case, stack=stack) is None
     assert kind_of(clvet, case, stack=stack, fault=fault) == kind
     reproducer = clvet.reproducer(f"api/{case}", stack=stack, fault=fault)
@@ -76,13 +76,13 @@ def test_case_catches_fault_and_reproduces_it(clvet, fault, case, kind):
     [
         ("events/failed:user_event/callback", "pocl3", "intel"),
         ("events/in_callback:user_event/set_and_release", "pocl3", "intel"),
-        ("events/profiling/clock:pause/kernel", "rusticl", "pocl3"),
+        ("events/profiling/clock:pause/kernel", "rusticl22", "pocl"),
         ("threads/first_calls:find_device", "pocl7", "intel"),
-        ("devices/types:find/default", "rusticl", "pocl3"),
+        ("devices/types:find/default", "rusticl22", "pocl"),
         ("devices/sub_devices:equally_one/context", "pocl3", "intel"),
         ("programs/states:link_failed/make", "pocl3", "intel"),
         ("programs/names:kernel/300", "pocl3", "intel"),
-        ("kernels/local_memory_size:both", "rusticl", "pocl3"),
+        ("kernels/local_memory_size:both", "rusticl22", "pocl"),
         ("kernels/largest_group:private_4_kib", "pocl3", "intel"),
         ("kernels/required_sub_groups:8", "pocl7", "intel"),
     ],

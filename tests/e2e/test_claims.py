@@ -8,7 +8,7 @@ import pytest
 SMALL = ("--exact", "--level", "smoke", "--every-test", "--no-rerun")
 
 
-def expect_statuses(clvet, fault, expected, stack="pocl3"):
+def expect_statuses(clvet, fault, expected, stack="pocl"):
     outcome = clvet.run(*expected, *SMALL, fault=fault, stack=stack)
     assert outcome.statuses == expected, outcome.stdout
     return outcome.records

@@ -181,7 +181,7 @@ def test_equal_cards_are_told_apart_and_their_name_stays_text(toy):
 
 
 def test_all_stacks_are_found_together(toy):
-    for stack in ("pocl3", "pocl7", "intel", "rusticl", "oclgrind"):
+    for stack in ("pocl", "pocl7", "intel", "rusticl", "oclgrind"):
         vendors_of(stack)
     outcome = toy.run("toy/kernel/right", env={"OCL_ICD_VENDORS": STACKS / "all"})
     assert outcome.code == 0

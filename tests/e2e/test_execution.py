@@ -77,5 +77,5 @@ def test_missing_capability_is_named(clvet):
 
 def test_only_the_long_loop_meets_the_limit_of_rusticl(clvet):
     tests = ("workgroup/language/long_loop", "workgroup/language/large_array", "workgroup/local/largest")
-    statuses = clvet.run(*tests, "--no-rerun", stack="rusticl").statuses
+    statuses = clvet.run(*tests, "--no-rerun", stack="rusticl22").statuses
     assert [name for name in tests if statuses[name] != "pass"] == ["workgroup/language/long_loop"]

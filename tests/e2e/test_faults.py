@@ -92,13 +92,13 @@ LISTED = {path.stem: names_in(path) for path in (ROOT / "ci/baselines").glob("*.
 # The stack has the very defect that the fault plants, so there is nothing more to catch.
 OWN_DEFECTS = {
     "api_command_buffer_forgets_queue": {"pocl3"},
-    "buffer_finish_after_flush": {"rusticl"},
+    "buffer_finish_after_flush": {"rusticl22"},
     "buffer_sibling_overlap": {"intel", "nvidia"},
     "integer_mad_sat_no_carry": {"intel", "nvidia"},
     "math_lost_gamma_sign": {"nvidia"},
     "printf_returns_count": {"intel", "nvidia"},
     "printf_string_precision": {"pocl3", "pocl7"},
-    "workgroup_loop_limit": {"rusticl"},
+    "workgroup_loop_limit": {"rusticl22"},
 }
 # The stack lacks the call, or the one case that makes it is wrong there already and has no steady count.
 OUT_OF_REACH = {"api_command_buffer_fills_short": {"pocl3"}, "compiler_mad_sat_high_half": {"intel"}}
@@ -152,7 +152,7 @@ def build_package(folder, fault):
         code = code.replace("-p6:32:32", "")
     folder.mkdir()
     name = "tahiti-amdgcn--.bc"
-    subprocess.run(["opt-15", "-o", folder / name], input=code, text=True, check=True)
+    subprocess.run([libclc.OPT, "-o", folder / name], input=code, text=True, check=True)
     (folder / "verde-amdgcn--.bc").symlink_to(
         folder.parent / "sound" / name if fault == "libclc_link_to_build" else name
     )

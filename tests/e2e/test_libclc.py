@@ -6,13 +6,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from conftest import LLVM
 
-CLANG = "clang-15"
+CLANG, OPT = f"clang-{LLVM}", f"opt-{LLVM}"
 INSTALLED = Path("/usr/lib/clc")
 TARGET = "nvptx64--nvidiacl"
 pytestmark = pytest.mark.skipif(
-    not (shutil.which(CLANG) and shutil.which("opt-15") and INSTALLED.is_dir()),
-    reason="needs clang-15, llvm-15 and libclc-15",
+    not (shutil.which(CLANG) and shutil.which(OPT) and INSTALLED.is_dir()),
+    reason=f"needs clang, llvm and libclc {LLVM}",
 )
 
 OVERLOAD = "__attribute__((overloadable))"
@@ -213,6 +214,7 @@ def test_a_builtin_that_reaches_an_undefined_symbol_fails(clvet, tmp_path):
     assert failed["libclc/file/undefined"]["failure"]["wrong"] == 1
 
 
+@pytest.mark.skipif(LLVM != 15, reason="needs libclc 15")
 def test_a_spirv_builtin_that_reaches_an_undefined_symbol_fails(clvet):
     """In libclc 15, the scalar ldexp of a half calls a helper that is not there."""
     failed = failures(audit(clvet, INSTALLED, "-d", "spirv64"), "spirv64-mesa3d-")
@@ -264,12 +266,12 @@ def test_vulkan_leaves_plain_conversions_and_half_stores_to_clspv(clvet, tmp_pat
 
 def test_only_the_clang_that_made_a_file_judges_its_data_layout(clvet, tmp_path):
     path = compile_library(tmp_path / "clc")
-    assembly = subprocess.check_output(["opt-15", "-S", path], text=True)
-    subprocess.run(["opt-15", "-o", path], input=assembly.replace("-v16:16", ""), text=True, check=True)
+    assembly = subprocess.check_output([OPT, "-S", path], text=True)
+    subprocess.run([OPT, "-o", path], input=assembly.replace("-v16:16", ""), text=True, check=True)
     assert audit(clvet, "clc", "--clang", CLANG).statuses["libclc/file/data_layout"] == "fail"
-    for name, tool in (("clang", CLANG), ("opt-55", "opt-15"), ("llvm-nm-55", "llvm-nm-15")):
+    for name, tool in (("clang", CLANG), ("opt-55", OPT), ("llvm-nm-55", f"llvm-nm-{LLVM}")):
         script = f'#!/bin/sh\n[ "$1" = --version ] && echo clang version 55 && exit\nexec {tool} "$@"\n'
         (tmp_path / name).write_text(script)
         (tmp_path / name).chmod(0o755)
     record = audit(clvet, "clc", "--clang", tmp_path / "clang").records["libclc/file/data_layout"]
-    assert record["status"] == "skip" and record["message"].startswith("needs clang 15")
+    assert record["status"] == "skip" and record["message"].startswith(f"needs clang {LLVM}")

@@ -64,13 +64,13 @@ def test_results_file_chooses_no_program_to_run(toy):
     ("test", "faulty", "good"),
     [
         ("image/error/copy/out_of_bounds", "pocl3", "intel"),  # a call that must be refused
-        ("program/binary/invalid", "rusticl", "pocl3"),  # a crash in such a call
+        ("program/binary/invalid", "rusticl22", "pocl"),  # a crash in such a call
         ("program/options/include_quoted", "pocl3", "pocl7"),  # a file on the host
-        ("buffer/order/wait/flush_and_finish", "rusticl", "pocl3"),  # a second thread
+        ("buffer/order/wait/flush_and_finish", "rusticl22", "pocl"),  # a second thread
         ("buffer/query/sub_buffer", "intel", "pocl3"),  # an address from a query
-        ("image/map/1d/use_host_ptr", "rusticl", "pocl3"),  # an address from a map
+        ("image/map/1d/use_host_ptr", "rusticl22", "pocl"),  # an address from a map
         ("printf/text/pointer", "pocl7", "intel"),  # output of an open form
-        ("workgroup/language/uniform_branches", "pocl7", "pocl3"),  # an abort behind LLVM's handlers
+        ("workgroup/language/uniform_branches", "pocl7", "pocl"),  # an abort behind LLVM's handlers
         ("math/logb/f32/ftz", "pocl3", "intel"),  # a rule that allows a second result
     ],
 )

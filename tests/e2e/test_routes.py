@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from conftest import LLVM
 
 TEST = "printf/stream/event"
 LIBCLC = Path("/usr/lib/clc/nvptx64--nvidiacl.bc")
-needs_translator = pytest.mark.skipif(not shutil.which("llvm-spirv-15"), reason="needs llvm-spirv-15")
+needs_translator = pytest.mark.skipif(not shutil.which(f"llvm-spirv-{LLVM}"), reason="needs llvm-spirv")
 needs_libclc = pytest.mark.skipif(not LIBCLC.exists(), reason="needs libclc")
 
 
@@ -41,7 +42,7 @@ def test_device_without_spirv_skips(clvet):
 
 @needs_translator
 def test_failing_clang_is_not_blamed_on_the_driver(clvet, tmp_path):
-    outcome = clvet.run(TEST, "--via", "spirv", "--clang", fake_clang(tmp_path, 15), stack="intel")
+    outcome = clvet.run(TEST, "--via", "spirv", "--clang", fake_clang(tmp_path, LLVM), stack="intel")
     assert (outcome.code, outcome.statuses[TEST]) == (4, "error")
     assert "refused" in outcome.records[TEST]["message"]
 

@@ -81,11 +81,11 @@ def test_mobilenet_skips_where_each_layer_fits_and_the_whole_does_not(clvet):
 @pytest.mark.parametrize(
     ("test", "stack"),
     [
-        ("workgroup/ids/many_groups:along_x", "pocl3"),
-        ("workgroup/barrier/loop/extreme_sizes:largest", "pocl3"),
-        pytest.param("workgroup/language/counted_loops", "pocl3", marks=LONG),
-        pytest.param("workgroup/local/regions", "pocl3", marks=LONG),
-        pytest.param("atomic/lock/acq_rel/local", "pocl3", marks=LONG),
+        ("workgroup/ids/many_groups:along_x", "pocl"),
+        ("workgroup/barrier/loop/extreme_sizes:largest", "pocl"),
+        pytest.param("workgroup/language/counted_loops", "pocl", marks=LONG),
+        pytest.param("workgroup/local/regions", "pocl", marks=LONG),
+        pytest.param("atomic/lock/acq_rel/local", "pocl", marks=LONG),
         pytest.param("subgroup/barrier/local", "pocl7", marks=LONG),
         ("subgroup/reduce_add/u32", "pocl7"),
     ],

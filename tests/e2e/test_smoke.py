@@ -44,7 +44,7 @@ def fault_for(builtin):
     return "builtin_is_missing" if matches(builtin, f"{NO_WRONG_RESULT} {NO_ZERO}") else "builtin_gives_zero"
 
 
-def run_broken(clvet, test, fault, names, stack="pocl3"):
+def run_broken(clvet, test, fault, names, stack="pocl"):
     return clvet.run(test, *SMOKE, fault=fault, env={"CLVET_FAULT_NAMES": " ".join(names)}, stack=stack)
 
 
@@ -53,7 +53,7 @@ def failed_builtins(outcome, test):
     return {name: kind for name, kind in cases.items() if kind != "skip" and not name.startswith("together")}
 
 
-def expect_own_cases_fail(clvet, test, names, known, stack="pocl3"):
+def expect_own_cases_fail(clvet, test, names, known, stack="pocl"):
     """Breaks these at once. Their cases must fail, and no other but the `known` ones."""
     for fault, kind in (("builtin_gives_zero", "wrong_result"), ("builtin_is_missing", "refused")):
         if broken := [name for name in names if fault_for(name) == fault]:
@@ -77,7 +77,7 @@ def test_the_smoke_level_has_these_tests(clvet):
 @pytest.mark.parametrize("test", [test for test in SMOKE_CASES if test.endswith("/every_builtin")])
 def test_sample_of_builtins(clvet, test):
     names = [name for name in builtins_of(test) if fault_for(name) == "builtin_gives_zero"]
-    names, known = right_on(clvet, test, [n for n in names if not matches(n, USED_BY_OTHERS)], "pocl3")
+    names, known = right_on(clvet, test, [n for n in names if not matches(n, USED_BY_OTHERS)], "pocl")
     expect_own_cases_fail(clvet, test, random.Random(test).sample(names, len(names) // 2), known)
 
 
@@ -105,7 +105,7 @@ def test_every_builtin_with_a_case(clvet, test):
         left.remove(name)
         expect_noticed(clvet, test, name)
     wrong_anyway = set()
-    for stack in ("pocl3", "intel"):
+    for stack in ("pocl", "intel"):
         if not left:
             break
         names, known = right_on(clvet, test, left, stack)
@@ -118,7 +118,7 @@ def test_every_builtin_with_a_case(clvet, test):
 
 
 def expect_noticed(clvet, test, builtin):
-    for stack in ("pocl3", "intel"):
+    for stack in ("pocl", "intel"):
         if (test, stack) not in sound_runs:
             sound_runs[test, stack] = clvet.run(test, *SMOKE, stack=stack)
         sound = sound_runs[test, stack]
@@ -144,7 +144,7 @@ CALLS = sorted(tabled("call"))
 def test_call_that_crashes(clvet, call):
     smoke = clvet("list", "api", "--level", "smoke").stdout.split()
     (test,) = [name for name in smoke if re.sub("^api/|_|/valid$", "", name) == call[2:].lower()]
-    for stack in ("pocl3", "intel"):
+    for stack in ("pocl", "intel"):
         outcome = run_broken(clvet, test, "call_crashes", [call], stack)
         if outcome.code != 0:
             break

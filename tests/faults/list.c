@@ -14,7 +14,7 @@ int main(void)
     for (const struct fault *fault = all_faults; fault; fault = fault->next)
         printf("%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", fault->name, or_else(fault->caught_by, ""),
                or_else(fault->report, ""), fault->what, fault->benchmark ? "bench" : "run",
-               or_else(fault->status, "fail"), or_else(fault->arguments, ""), or_else(fault->stack, "pocl3"),
+               or_else(fault->status, "fail"), or_else(fault->arguments, ""), or_else(fault->stack, "pocl"),
                fault->costly ? "yes" : "");
     return 0;
 }

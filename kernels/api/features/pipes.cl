@@ -30,11 +30,11 @@ READER(read_plain)
 #define RESERVING(KERNEL, verb, way, prefix, members, member)                                                \
     KERNEL(verb##_##way)                                                                                     \
     {                                                                                                        \
-        reserve_id_t id = prefix##reserve_##verb##_pipe(channel, (members)*BLOCK);                           \
+        reserve_id_t id = prefix##reserve_##verb##_pipe(channel, (members) * BLOCK);                         \
         int error = !is_valid_reserve_id(id);                                                                \
         if (!error) {                                                                                        \
             for (uint i = BLOCK; i-- > 0;)                                                                   \
-                error |= verb##_pipe(channel, id, (member)*BLOCK + i, OWN + i);                              \
+                error |= verb##_pipe(channel, id, (member) * BLOCK + i, OWN + i);                            \
             prefix##commit_##verb##_pipe(channel, id);                                                       \
         }                                                                                                    \
         errors[get_global_id(0)] = error;                                                                    \
