@@ -331,7 +331,8 @@ static void pass_input(struct machine *m, const struct node *parameter)
         memory_put(m, place_of(variable), U8, i, variable->input->bytes[i]);
 }
 
-static void run_groups(struct machine *m)
+/* Inlined beside setjmp, its variables draw a warning from gcc 14. */
+__attribute__((noinline)) static void run_groups(struct machine *m)
 {
     const struct node *unit = m->program->unit, *kernel = m->program->kernel;
     const struct launch *launch = &m->program->setup.launch;

@@ -14,7 +14,7 @@
 FAULT(sweep_one_input, .what = "One result of a whole sweep is wrong, in one lane of one width.", COUNTED,
       ONE_WRONG_RESULT)
 
-static cl_api_clCreateProgramWithSource miscompile;
+static __typeof__(clCreateProgramWithSource) *miscompile;
 
 static cl_program CL_API_CALL create_with_blind_comparison(cl_context context, cl_uint count,
                                                            const char **texts, const size_t *lengths,

@@ -23,12 +23,14 @@ static void add_classifier(struct network *network, struct features pooled, int 
 static void mobilenet_v1(struct network *n)
 {
     static const struct {
-        int channels, repeats, stride;
+        int channels;
+        unsigned repeats;
+        int stride;
     } stages[] = { { 64, 1, 1 }, { 128, 2, 2 }, { 256, 2, 2 }, { 512, 6, 2 }, { 1024, 2, 2 } };
 
     struct features x = add(n, DENSE, (struct features){ 224, 3 }, 32, 3, 2, ACTIVATION_RELU6);
     for (size_t stage = 0; stage < COUNT_OF(stages); stage++)
-        for (int block = 0; block < stages[stage].repeats; block++) {
+        for (unsigned block = 0; block < stages[stage].repeats; block++) {
             x = add(n, DEPTHWISE, x, x.channels, 3, block ? 1 : stages[stage].stride, ACTIVATION_RELU6);
             x = add(n, DENSE, x, stages[stage].channels, 1, 1, ACTIVATION_RELU6);
         }
@@ -38,13 +40,15 @@ static void mobilenet_v1(struct network *n)
 static void mobilenet_v2(struct network *n)
 {
     static const struct {
-        int channels, repeats, stride;
+        int channels;
+        unsigned repeats;
+        int stride;
     } stages[] = { { 16, 1, 1 }, { 24, 2, 2 },  { 32, 3, 2 }, { 64, 4, 2 },
                    { 96, 3, 1 }, { 160, 3, 2 }, { 320, 1, 1 } };
 
     struct features x = add(n, DENSE, (struct features){ 224, 3 }, 32, 3, 2, ACTIVATION_RELU6);
     for (size_t stage = 0; stage < COUNT_OF(stages); stage++)
-        for (int block = 0; block < stages[stage].repeats; block++) {
+        for (unsigned block = 0; block < stages[stage].repeats; block++) {
             if (stage > 0)
                 x = add(n, DENSE, x, 6 * x.channels, 1, 1, ACTIVATION_RELU6);
             x = add(n, DEPTHWISE, x, x.channels, 3, block ? 1 : stages[stage].stride, ACTIVATION_RELU6);
