@@ -18,7 +18,7 @@ static int reciprocal(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
     return mpfr_ui_div(out, 1, x, rounding);
 }
 
-static int rsqrt(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
+static int opencl_rsqrt(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
 {
     return mpfr_zero_p(x) ? reciprocal(out, x, rounding) : mpfr_rec_sqrt(out, x, rounding);
 }
@@ -29,12 +29,12 @@ static int log_gamma(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
     return mpfr_lgamma(out, &sign, x, rounding);
 }
 
-static int powr(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding)
+static int opencl_powr(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding)
 {
     return mpfr_nan_p(y) ? exactly(out, NAN) : mpfr_powr(out, x, y, rounding);
 }
 
-static int rootn(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t rounding)
+static int opencl_rootn(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t rounding)
 {
     return mpfr_rootn_si(out, x, mpfr_get_si(n, MPFR_RNDN), rounding);
 }
@@ -252,13 +252,13 @@ static const struct math_function functions[] = {
     { "modf",       "f",  .unary = modf_fraction },
     { "pow",        "ff", .binary = mpfr_pow, .prescribed_at_one = true },
     { "pown",       "fi", .binary = mpfr_pow, .open_at_infinity = true },
-    { "powr",       "ff", .binary = powr,     .open_at_infinity = true, .prescribed_at_one = true },
+    { "powr",       "ff", .binary = opencl_powr, .open_at_infinity = true, .prescribed_at_one = true },
     { "radians",    "f",  .unary = radians },
     { "remainder",  "ff", .binary = mpfr_remainder },
     { "rint",       "f",  .unary = mpfr_rint_roundeven },
-    { "rootn",      "fi", .binary = rootn, .open_at_infinity = true },
+    { "rootn",      "fi", .binary = opencl_rootn, .open_at_infinity = true },
     { "round",      "f",  .unary = mpfr_rint_round },
-    { "rsqrt",      "f",  .unary = rsqrt },
+    { "rsqrt",      "f",  .unary = opencl_rsqrt },
     { "sin",        "f",  .unary = mpfr_sin },
     { "sinh",       "f",  .unary = mpfr_sinh },
     { "sinpi",      "f",  .unary = mpfr_sinpi },

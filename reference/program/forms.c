@@ -4,21 +4,21 @@
 
 /* clang-format off */
 const struct family families[] = {
-    { "integer",   "integer expressions and builtins",     BUILTINS,                     FLOW,                              18, 6 },
-    { "constant",  "constants to fold",                    BUILTINS | FOLDING,           VECTORS | FLOATS,                  18, 4 },
-    { "vector",    "vectors and swizzles",                 VECTORS,                      BUILTINS | FLOW | ARRAYS,          14, 6 },
-    { "float",     "floats whose results are exact",       FLOATS | BUILTINS,            VECTORS | FLOW | CALLS,            14, 5 },
-    { "aggregate", "structs, unions, arrays and pointers", RECORDS | ARRAYS | POINTERS,  VECTORS | FLOW | SHARING,          20, 7 },
-    { "call",      "calls",                                CALLS,                        RECORDS | POINTERS | FLOW | VECTORS, 14, 6 },
-    { "flow",      "branches, loops and jumps",            FLOW,                         ARRAYS | POINTERS,                 28, 8 },
-    { "barrier",   "barriers under control flow",          BARRIERS | FLOW,              SHARING | ARRAYS | CALLS | RECORDS,16, 10 },
-    { "local",     "local memory and atomics",             BARRIERS | SHARING,           ATOMICS | FLOW | VECTORS | RECORDS, 16, 6 },
+    { "integer",   "integer expressions and builtins",     BUILTINS,                     FLOW,                              18, 5 },
+    { "constant",  "constants to fold",                    BUILTINS | FOLDING,           VECTORS | FLOATS,                  18, 3 },
+    { "vector",    "vectors and swizzles",                 VECTORS,                      BUILTINS | FLOW | ARRAYS,          14, 4 },
+    { "float",     "floats whose results are exact",       FLOATS | BUILTINS,            VECTORS | FLOW | CALLS,            14, 3 },
+    { "aggregate", "structs, unions, arrays and pointers", RECORDS | ARRAYS | POINTERS,  VECTORS | FLOW | SHARING,          20, 5 },
+    { "call",      "calls",                                CALLS,                        RECORDS | POINTERS | FLOW | VECTORS, 14, 4 },
+    { "flow",      "branches, loops and jumps",            FLOW,                         ARRAYS | POINTERS,                 28, 6 },
+    { "barrier",   "barriers under control flow",          BARRIERS | FLOW,              SHARING | ARRAYS | CALLS | RECORDS,16, 8 },
+    { "local",     "local memory and atomics",             BARRIERS | SHARING,           ATOMICS | FLOW | VECTORS | RECORDS, 16, 4 },
     { "subgroup",  "sub-group operations",                 SUB_GROUPS | BARRIERS,        FLOW | BUILTINS,                   10,  3 },
-    { "serial",    "algorithms for one work-item",         ALGORITHMS,                   FLOW | VECTORS | FLOATS,           10,  6 },
-    { "parallel",  "algorithms for a work-group",          ALGORITHMS | BARRIERS,        FLOW | VECTORS | FLOATS | ATOMICS, 8,  10 },
+    { "serial",    "algorithms for one work-item",         ALGORITHMS,                   FLOW | VECTORS | FLOATS,           10, 4 },
+    { "parallel",  "algorithms for a work-group",          ALGORITHMS | BARRIERS,        FLOW | VECTORS | FLOATS | ATOMICS, 8,  8 },
     { "large",     "the largest work-groups",              LARGE | BARRIERS,             0,                                 3,  1 },
     { "mixed",     "all features together",                FLOW | CALLS | ARRAYS,
-      BUILTINS | VECTORS | RECORDS | POINTERS | BARRIERS | SHARING | ATOMICS | ALGORITHMS,                                  14, 4 },
+      BUILTINS | VECTORS | RECORDS | POINTERS | BARRIERS | SHARING | ATOMICS | ALGORITHMS,                                  14, 3 },
 };
 const size_t family_count = LENGTH(families);
 
