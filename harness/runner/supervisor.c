@@ -139,12 +139,31 @@ static void judge_remaining_teardowns(struct supervisor *s)
     }
 }
 
+/*
+ * A GPU's driver opens one context at a time, so that many workers at once would all be late. They join a few
+ * at a time instead, and a short run ends before it has paid for the rest.
+ */
+static size_t room_for_new_workers(const struct supervisor *s)
+{
+    size_t open = 0, opening = 0;
+    for (const struct worker_slot *slot = s->slots; slot < s->slots + s->slot_count; slot++) {
+        open += slot->running && slot->attempt.device_open;
+        opening += slot->running && !slot->attempt.device_open;
+    }
+    const size_t most = 2 + open / 4;
+    return most - MIN(opening, most);
+}
+
 /* Starts what can start. Returns whether any work is left. */
 static bool dispatch(struct supervisor *s)
 {
     struct worker_slot *const end = s->slots + s->slot_count, *exclusive = NULL;
-    size_t occupied = 0, running = 0;
+    size_t occupied = 0, running = 0, room = room_for_new_workers(s);
     for (struct worker_slot *slot = s->slots; slot < end; slot++) {
+        const bool joins = !slot->task && !slot->worker;
+        if (joins && !room)
+            continue;
+        room -= joins;
         if (!slot->running)
             advance(s, slot);
         if (!slot->task)

@@ -236,7 +236,8 @@ static void query_answers(struct test *t, const void *context)
     expect_size_fits_type(t, q->query, a.answer_size);
     const char *what = test_format(t, "the size of %s, asked again", q->query->name);
 
-    for (size_t room = size; room <= size + SPARE; room += SPARE) {
+    /* For an empty array, the text leaves open whether a buffer of no bytes is too short. NVIDIA says so. */
+    for (size_t room = size ? size : SPARE; room <= size + SPARE; room += SPARE) {
         test_doing(t, "asking with a buffer of %zu bytes", room);
         give_room(t, &a, room);
         api_make(t, q->call, &a);

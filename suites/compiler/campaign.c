@@ -9,12 +9,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_ERRORS_IN_A_ROW = 3, SECONDS_FOR_A_REDUCTION = 120 };
+enum { MAX_ERRORS_IN_A_ROW = 3, SECONDS_FOR_A_REDUCTION = 120, MOST_PUT_OFF = 8 };
 
 struct fuzzer {
     struct campaign *campaign;
     struct trials trials;
-    char *pending; /* the file of the find in hand */
+    struct waiting_find {
+        struct trial trial;
+        const char *test;
+        char *file;
+    } waiting[MOST_PUT_OFF + 1];
+    unsigned waiting_count;
+    const char *pending; /* the file of the find in hand */
 };
 
 static void print_text(FILE *out, const void *text)
@@ -104,7 +110,8 @@ static void reduce_and_file(struct fuzzer *f, struct trial *find)
     free(name);
 }
 
-static void handle_find(struct fuzzer *f, struct trial *find, uint64_t seed)
+/* Takes `find` over if it is new. */
+static void keep_find(struct fuzzer *f, struct trial *find, uint64_t seed)
 {
     struct campaign *campaign = f->campaign;
     char *name = name_of(find);
@@ -115,13 +122,41 @@ static void handle_find(struct fuzzer *f, struct trial *find, uint64_t seed)
         known->count++;
         return;
     }
-    f->pending = format_text("%s/unconfirmed-%016" PRIx64 ".cl", campaign->folder, seed);
+    char *file = format_text("%s/unconfirmed-%016" PRIx64 ".cl", campaign->folder, seed);
+    f->pending = file;
     save(f, find);
-    if (trial_confirm(&f->trials, find))
-        reduce_and_file(f, find);
-    else
-        campaign->unconfirmed++;
-    free(f->pending);
+    f->waiting[f->waiting_count++] = (struct waiting_find){ *find, f->trials.test, file };
+    *find = (struct trial){ 0 };
+}
+
+static void handle_latest_find(struct fuzzer *f)
+{
+    struct waiting_find *find = &f->waiting[--f->waiting_count];
+    const double begin = monotonic_seconds();
+    f->pending = find->file;
+    f->trials.test = find->test;
+    if (!interrupted() && trial_confirm(&f->trials, &find->trial)) {
+        reduce_and_file(f, &find->trial);
+        f->campaign->reductions++;
+        f->campaign->reduction_milliseconds += (uint64_t)(1000 * (monotonic_seconds() - begin));
+    } else {
+        f->campaign->unconfirmed++;
+    }
+    trial_free(&find->trial);
+    free(find->file);
+}
+
+/*
+ * New programs go first, as long as what waits could be reduced in half of the time after their end. Only
+ * wrong results wait: once another failure has a name, its repeats cost nothing.
+ */
+static bool can_wait(const struct fuzzer *f)
+{
+    const struct campaign *c = f->campaign;
+    return c->reductions && f->waiting_count <= MOST_PUT_OFF &&
+           f->waiting[f->waiting_count - 1].trial.outcome.kind == KIND_WRONG_RESULT &&
+           f->waiting_count * (c->reduction_milliseconds / 1000.0) / c->reductions <
+               (c->last_reduction_end - c->end) / 2;
 }
 
 void campaign_work(struct campaign *campaign)
@@ -140,9 +175,13 @@ void campaign_work(struct campaign *campaign)
         if (errors == MAX_ERRORS_IN_A_ROW && !interrupted() && !atomic_exchange(&campaign->broken, true))
             complain("cannot go on: %s", or_empty(trial.outcome.message));
         if (trial_failed(&trial))
-            handle_find(&f, &trial, seed);
+            keep_find(&f, &trial, seed);
         trial_free(&trial);
+        while (f.waiting_count && !can_wait(&f))
+            handle_latest_find(&f);
     }
+    while (f.waiting_count)
+        handle_latest_find(&f);
     trials_end_worker(&f.trials);
     processes_finish();
 }

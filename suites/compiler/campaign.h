@@ -17,6 +17,8 @@ struct campaign {
     double end, last_reduction_end;
 
     atomic_uint started, judged, skipped, failed, unconfirmed, reducing;
+    atomic_uint reductions;
+    _Atomic uint64_t reduction_milliseconds; /* of those together */
     atomic_bool broken; /* the device or the folder has stopped working, and a message has said so */
 
     /* Finds that look alike share an entry, and a file of that name. */

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define CMOCKA_DISABLE_DEPRECATION_WARNINGS /* cmocka 1.1 lacks what replaces assert_in_range in 2.0 */
 #include <cmocka.h>
 
 /* The main() of a test program: UNIT_TESTS(cmocka_unit_test(a), cmocka_unit_test(b)) */
