@@ -20,6 +20,11 @@ usage() {
     exit 2
 }
 
+# Whether apt knows a version of the package, as of its last update.
+has_package() {
+    [[ $(apt-cache show "$1" 2>/dev/null) ]]
+}
+
 # Installs those of the Debian packages that are missing. Where it cannot, it names them and goes on.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
