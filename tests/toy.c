@@ -72,7 +72,8 @@ static void round_trip(struct test *t)
     misbehave(t);
     if (ordered(t, "idle"))
         return;
-    poll(NULL, 0, getenv("TOY_MILLISECONDS") ? atoi(getenv("TOY_MILLISECONDS")) : 0);
+    const char *milliseconds = getenv("TOY_MILLISECONDS");
+    poll(NULL, 0, milliseconds ? atoi(milliseconds) : 0);
     cl_uint *data = test_random_bytes(t, ITEMS * sizeof *data);
     cl_mem buffer = test_input_buffer(t, data, ITEMS * sizeof *data);
     test_metric(t, "first_input", data[0]);

@@ -109,7 +109,7 @@ static struct workload prepare_reduce(struct test *t, enum trial trial)
     r->over = operator_parameters(t)->over;
     struct dims dims = draw_dims(t, trial, overs[r->over].typical, overs[r->over].awkward);
     r->count = r->over == OVER_PIXELS ? dims.h * dims.w : dims.c;
-    const char *data = "";
+    const char *data;
     if (scalars[type].is_float) {
         r->small_integers = r->reduction != REDUCE_MAX && (trial != TRIAL_AWKWARD || draw_between(t, 0, 1));
         r->sums = float_precision(test_device(t), F32);
