@@ -4,7 +4,9 @@
 #include "harness/runner/tasks.h"
 #include "harness/runner/teardown.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A place for one worker, with the batch of tasks that it works through. */
 struct worker_slot {
@@ -235,7 +237,8 @@ static void follow(struct supervisor *s)
 /*
  * Compiling takes most of a run and uses one core, so each core gets a worker, as far as memory goes and
  * there is work to repay its start. Most exhaustive tests use threads instead, and a second worker fills
- * the time in which the first compiles.
+ * the time in which the first compiles. Where contexts open one at a time, n workers take about
+ * work / n + n starts, which is least at a square root.
  */
 static size_t default_jobs(const struct supervisor *s)
 {
@@ -247,6 +250,8 @@ static size_t default_jobs(const struct supervisor *s)
     size_t jobs = threaded ? s->cores / CORES_FOR_A_SWEEP : s->cores;
     jobs = MIN(jobs, (size_t)(host_memory_bytes() / 0x1p20 / WORKER_MIB));
     jobs = MIN(jobs, 1 + (size_t)(s->table.cost_total / SECONDS_TO_REPAY_A_WORKER));
+    if (strcmp(json_text(s->run->inventory->targets[0].identity, "type"), "cpu") != 0)
+        jobs = MIN(jobs, (size_t)lround(sqrt(s->table.cost_total)));
     return MAX(jobs, 1U);
 }
 
