@@ -68,7 +68,11 @@ static void prepare(struct invocation *s)
     read_filters(&s->gate.flakes, &options->flakes);
     gate_open(&s->gate, s->results.run);
     note_stale_entries(&s->gate.baseline);
-    if (s->gate.likeness != SAME_INPUTS)
+    if (s->gate.likeness == OTHER_PROCESSOR)
+        printf("note: %s is of another processor, so a pass is not held against it, and a count may be a "
+               "third larger\n",
+               s->gate.baseline_path);
+    else if (s->gate.likeness != SAME_INPUTS)
         printf("note: %s is of another level, seed, route or options, so a pass is not held against it, and "
                "its counts are only bounds\n",
                s->gate.baseline_path);

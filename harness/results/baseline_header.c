@@ -7,9 +7,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum key { CONDITIONS, OPTIONS, DEVICE, CAPABILITIES, COUNTS, KEY_COUNT };
-static const char *const keys[KEY_COUNT] = { "clvet:", "clvet options:", "clvet device:",
-                                             "clvet capabilities:", "clvet counts:" };
+enum key { CONDITIONS, OPTIONS, DEVICE, PROCESSOR, CAPABILITIES, COUNTS, KEY_COUNT };
+static const char *const keys[KEY_COUNT] = { "clvet:",           "clvet options:",      "clvet device:",
+                                             "clvet processor:", "clvet capabilities:", "clvet counts:" };
 
 /* KEY_COUNT for any other line. A comment that only starts like the conditions is a comment. */
 static enum key key_of(const struct line *line, const char **value)
@@ -64,6 +64,8 @@ char *header_read_line(struct baseline_header *header, const struct lines *lines
         error = lines_error(lines, index, "a note reads like \"# clvet: level=standard seed=1 via=source\"");
     if (key == OPTIONS || key == DEVICE)
         set_text(key == OPTIONS ? &header->options : &header->device, "%s", value);
+    if (key == PROCESSOR)
+        set_text(&header->processor, "%s", value);
     if (key == CAPABILITIES || key == COUNTS)
         words_split(key == COUNTS ? &header->counts : &header->capabilities, copy);
     free(copy);
@@ -92,7 +94,8 @@ struct baseline_header header_of_run(const cJSON *run)
                                       .level = name_index(json_text(run, "level"), level_names, LEVEL_COUNT),
                                       .seed = json_number(run, "seed"),
                                       .via = name_index(json_text(run, "via"), via_names, VIA_COUNT),
-                                      .options = words_quote(&options) };
+                                      .options = words_quote(&options),
+                                      .processor = copy_text(json_text(json_member(run, "host"), "cpu")) };
     for (char *c = header.options; (c = strchr(c, '\n'));)
         *c = ' ';
     if (strlen(header.options) > MAX_LINE_LENGTH / 2)
@@ -106,6 +109,7 @@ void header_free(struct baseline_header *header)
 {
     free(header->options);
     free(header->device);
+    free(header->processor);
     words_free(&header->capabilities);
     words_free(&header->counts);
     *header = (struct baseline_header){ 0 };
@@ -120,7 +124,10 @@ enum likeness header_likeness(const struct baseline_header *header, const struct
                          (header->has_level && header->level != run->level) ||
                          (header->has_seed && header->seed != run->seed) ||
                          strcmp(or_empty(options), or_empty(run->options)) != 0;
-    return differs ? LIKE_INPUTS : SAME_INPUTS;
+    if (differs)
+        return LIKE_INPUTS;
+    const bool elsewhere = header->processor && strcasecmp(header->processor, run->processor) != 0;
+    return elsewhere ? OTHER_PROCESSOR : SAME_INPUTS;
 }
 
 /* A CPU device is named after the host's processor, and Mesa puts its versions in brackets. */
@@ -224,12 +231,16 @@ static void print_words(FILE *out, enum key key, struct words words, const char 
     words_free(&words);
 }
 
-void header_print_device(FILE *out, const struct baseline_header *old, const struct results *results,
-                         const char *end)
+void header_print_device(FILE *out, const struct baseline_header *old, const struct baseline_header *run,
+                         const struct results *results, const char *end)
 {
     char *device = header_device_name(results->devices->child);
     fprintf(out, "# %s %s%s", keys[DEVICE], device, end);
     free(device);
+    /* A part of a run leaves the other processor's counts in the lines that it did not reach. */
+    const bool mixed = header_likeness(old, run) == OTHER_PROCESSOR && !results_are_of_every_test(results);
+    if (*run->processor && strcmp(json_text(results->devices->child, "type"), "cpu") == 0)
+        fprintf(out, "# %s %s%s", keys[PROCESSOR], mixed ? "several" : run->processor, end);
     print_words(out, CAPABILITIES, capabilities_found(results), end);
     struct words counts = counts_found(results);
     for (size_t i = 0; i < old->counts.count; i++)

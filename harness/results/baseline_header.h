@@ -4,6 +4,7 @@
  *   # clvet: level=standard seed=1 via=source
  *   # clvet options: --build-options -cl-opt-disable
  *   # clvet device: Portable Computing Language, cpu
+ *   # clvet processor: AMD EPYC 7B13
  *   # clvet capabilities: cl_khr_fp64 images opencl=300
  *   # clvet counts: image_formats=57
  */
@@ -21,7 +22,7 @@ struct baseline_header {
     enum level level;
     double seed;
     enum via via;
-    char *options, *device; /* NULL where the file does not say */
+    char *options, *device, *processor; /* NULL where the file does not say */
     struct words capabilities;
     struct words counts; /* from test_capability() */
 };
@@ -35,6 +36,7 @@ void header_free(struct baseline_header *header);
 
 enum likeness {
     SAME_INPUTS,
+    OTHER_PROCESSOR, /* the same inputs, but a CPU's driver generates other code */
     LIKE_INPUTS, /* another seed, route or options, or a lower level: about as many should be wrong, or fewer
                   */
     MORE_INPUTS, /* a higher level */
@@ -49,5 +51,5 @@ struct record *header_lost_capabilities(const struct baseline_header *header, co
 
 void header_print_conditions(FILE *out, const struct baseline_header *run, const char *line_end);
 /* Of the results' device. Counts that no test of this run gave are kept from `old`. */
-void header_print_device(FILE *out, const struct baseline_header *old, const struct results *results,
-                         const char *line_end);
+void header_print_device(FILE *out, const struct baseline_header *old, const struct baseline_header *run,
+                         const struct results *results, const char *line_end);

@@ -8,7 +8,7 @@
 static bool status_fits(const struct baseline_entry *entry, enum likeness likeness, enum status status)
 {
     /* Other inputs may miss the crash and still find the wrong result. A pinned kind excuses no other. */
-    bool milder = status == STATUS_FAIL && entry->status > STATUS_FAIL && likeness != SAME_INPUTS &&
+    bool milder = status == STATUS_FAIL && entry->status > STATUS_FAIL && likeness > OTHER_PROCESSOR &&
                   entry->kind == KIND_NONE;
     return status_blames_driver(status) && (status == entry->status || milder);
 }
@@ -140,6 +140,8 @@ static bool count_fits(const struct baseline_entry *entry, enum likeness likenes
     if (likeness == SAME_INPUTS)
         return tally->wrong <= entry->most &&
                (tally->wrong >= entry->least || tally->absent || tally->missing);
+    if (likeness == OTHER_PROCESSOR)
+        return tally->wrong <= entry->most + DIVIDE_UP(entry->most, 3);
     const double share =
         entry->checked ? MAX(4.0 * (double)entry->most / (double)entry->checked, 0.9) : INFINITY;
     return (likeness == MORE_INPUTS || tally->wrong / 2 <= entry->most + 50) &&
@@ -155,8 +157,9 @@ static enum agreement agreement_of(struct match *match, const struct baseline_en
         agreement = ENTRY_DIFFERS;
         add_difference(match, entry, "%" PRIu64 " results are wrong, where it lists %" PRIu64 "%s",
                        tally.wrong, tally.wrong < entry->least ? entry->least : entry->most,
-                       likeness == SAME_INPUTS ? "" : " on other inputs");
-    } else if (tally.missing && likeness == SAME_INPUTS && !is_driver_record(record->test)) {
+                       likeness > OTHER_PROCESSOR ? " on other inputs" : "");
+    } else if (tally.missing && !is_driver_record(record->test) &&
+               likeness <= (tally.missing == ENTRY_SKIPS ? OTHER_PROCESSOR : SAME_INPUTS)) {
         agreement = tally.missing;
         if (record->outcome.status > STATUS_SKIP && tally.missing_name)
             add_difference(match, entry, "%s no longer fails", tally.missing_name);

@@ -212,11 +212,7 @@ static void edit_for(struct edits *edits, const struct update *update, const str
 /* Only a run of everything shows that a failure under driver/ has gone. */
 static void drop_absent_driver_entries(struct edits *edits, const struct update *update)
 {
-    const cJSON *run = update->results->run;
-    bool whole = !cJSON_GetArraySize(json_member(run, "patterns")) && !json_member(run, "shard") &&
-                 !json_member(run, "fraction");
-    FOR_EACH_RECORD(record, &update->results->records)
-        whole &= !record->excluded && record->outcome.status != STATUS_ERROR;
+    const bool whole = results_are_of_every_test(update->results);
     for (size_t e = 0; whole && e < update->baseline->count; e++) {
         const struct baseline_entry *entry = &update->baseline->entries[e];
         if (!is_driver_record(entry->test))
@@ -241,7 +237,7 @@ static void print_updated(FILE *out, const void *content)
     drop_absent_driver_entries(&edits, update);
 
     header_print_conditions(out, update->conditions, end);
-    header_print_device(out, &update->baseline->header, update->results, end);
+    header_print_device(out, &update->baseline->header, update->conditions, update->results, end);
     /* An empty line keeps new entries from under the reason that was written for an old one. */
     bool apart = true;
     for (size_t i = 0; i < lines->count; i++) {

@@ -28,7 +28,7 @@ static void read_baseline(struct gate *gate)
 static bool may_be_of_other_inputs(const struct gate *gate, bool has_choices)
 {
     const struct baseline_header *header = &gate->baseline.header, *run = &gate->conditions;
-    if (gate->likeness != SAME_INPUTS)
+    if (gate->likeness > OTHER_PROCESSOR)
         return true;
     return gate->baseline.count && has_choices &&
            ((!header->has_level && run->level != LEVEL_STANDARD) || (!header->has_seed && run->seed != 1) ||

@@ -182,6 +182,16 @@ bool any_driver_failed(const cJSON *driver_problems)
     return false;
 }
 
+bool results_are_of_every_test(const struct results *results)
+{
+    const cJSON *run = results->run;
+    bool whole = !cJSON_GetArraySize(json_member(run, "patterns")) && !json_member(run, "shard") &&
+                 !json_member(run, "fraction");
+    FOR_EACH_RECORD(record, &results->records)
+        whole &= !record->excluded && record->outcome.status != STATUS_ERROR;
+    return whole;
+}
+
 bool results_judged_any(const struct results *results)
 {
     FOR_EACH_RECORD(record, &results->records)

@@ -26,6 +26,8 @@ bool is_junit_file(const char *path);
 const cJSON *results_device(const struct results *results, const struct record *record);
 /* Whether a driver that -d did not rule out failed to load. */
 bool any_driver_failed(const cJSON *driver_problems);
+/* No pattern, shard, fraction, skips file or error kept a test from its verdict. */
+bool results_are_of_every_test(const struct results *results);
 /* False where every record, if there is one, is of a test that did not run. */
 bool results_judged_any(const struct results *results);
 enum exit_code results_exit_code(const struct results *results);

@@ -119,7 +119,9 @@ def test_fault_is_caught_where_a_baseline_lists_its_test(clvet, fault, stack):
     own = shlex.split(fault.arguments.replace("--level smoke", ""))  # a baseline pins the standard level
     arguments = (fault.test, "--exact", "--no-rerun", *own, *patience(fault))
     here = stack if (STACKS / stack).is_dir() else fault.stack  # a GPU's baseline is tried on a CPU
-    outcome = clvet.run(*arguments, *gate_of(stack), stack=here, fault=fault.name)
+    _, baseline, *flakes = gate_of(stack)  # held as tightly as on its own processor
+    (clvet.folder / "known.csv").write_text(re.sub("# clvet processor.*", "", baseline.read_text()))
+    outcome = clvet.run(*arguments, "--baseline", "known.csv", *flakes, stack=here, fault=fault.name)
     assert (outcome.code, outcome.records[fault.test]["verdict"]) == (1, "changed_failure"), outcome.stdout
 
 

@@ -1,5 +1,6 @@
 """Baselines, the skips and flakes files, and JUnit."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -171,3 +172,23 @@ def test_known_failure_hides_no_second_one(clvet, test, fault):
     assert clvet.run(*arguments, "--update-baseline", output="before.json").code == 0
     assert clvet.run(*arguments, fault=fault).code == 1
     assert clvet("compare", "before.json", "results.json").code == 1
+
+
+def test_counts_of_another_processor_are_near_bounds(clvet):
+    arguments = ("integer/mad_sat/i64", "--exact", "--baseline", "known.csv", "--no-rerun")
+    broken = {"fault": "integer_mad_sat_no_carry"}
+    assert clvet.run(*arguments, "--update-baseline", **broken).code == 0
+    path = clvet.folder / "known.csv"
+    own = path.read_text()
+    other = re.sub("processor: .*", "processor: Another", own)
+    assert other != own
+
+    def code(baseline, scale, *more, **options):
+        path.write_text(re.sub(r"wrong=(\d+)", lambda m: f"wrong={int(int(m[1]) * scale)}", baseline))
+        return clvet.run(*arguments, *more, **options).code
+
+    assert [code(own, scale, **broken) for scale in (0.9, 1, 2)] == [1, 0, 1]
+    assert [code(other, scale, **broken) for scale in (0.7, 0.9, 2)] == [1, 0, 0]
+    assert (code(own, 1), code(other, 1)) == (1, 0)
+    assert code(other, 1, "--update-baseline", **broken) == 0
+    assert "# clvet processor: several\n" in path.read_text()
