@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PLAIN_TESTS = 60, GROUPED_TESTS = 4, ITEMS = 8 };
@@ -54,6 +55,9 @@ static void misbehave(struct test *t)
     if (ordered(t, "hang"))
         for (;;)
             pause();
+    if (ordered(t, "compute"))
+        for (const clock_t begin = clock(); clock() - begin < CLOCKS_PER_SEC;)
+            ;
     if (ordered(t, "babble"))
         for (;; poll(NULL, 0, 5))
             puts("still here");

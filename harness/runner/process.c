@@ -105,15 +105,36 @@ static _Noreturn void become_worker(const struct driver *driver, char *const *ar
 static void restart_silence(struct process *process)
 {
     process->silence = 0;
+    process->core_wait = 0;
     process->listened_at = monotonic_seconds();
 }
 
-/* A long gap means that the supervisor was suspended, or blocked on its output: that is no worker's hang. */
+/* For how long the worker's own thread has been ready to run and had no core; 0 if the kernel does not say.
+ */
+static double read_core_wait(pid_t pid)
+{
+    char *path = format_text("/proc/%d/schedstat", (int)pid), *text = read_file(path, 256, NULL);
+    const char *second = text ? strchr(text, ' ') : NULL;
+    const double seconds = second ? strtod(second, NULL) * 1e-9 : 0;
+    free(text);
+    free(path);
+    return seconds;
+}
+
+/*
+ * A long gap means that the supervisor was suspended, or blocked on its output: that is no worker's hang. Nor
+ * is a busy host, on which a slow build would otherwise pass or fail by chance.
+ */
 static void count_silence(struct process *process)
 {
-    double now = monotonic_seconds();
+    const double now = monotonic_seconds(),
+                 core_wait = process->silence > 1 ? read_core_wait(process->pid) : 0;
     process->silence += MIN(now - process->listened_at, longest_listening_seconds);
     process->listened_at = now;
+    if (core_wait > 0) {
+        process->silence -= process->core_wait > 0 ? core_wait - process->core_wait : 0;
+        process->core_wait = core_wait;
+    }
 }
 
 struct process *process_start(const struct driver *driver, char *const *arguments)

@@ -28,7 +28,7 @@ struct process {
     const char *dying_call;
     struct diagnostics diagnostics; /* in all of that; the caller may clear them */
     double silence; /* the seconds for which it has been listened to since the last message, either way */
-    double listened_at;
+    double listened_at, core_wait;
     bool ended; /* it has exited or closed its channel */
     bool channel_closed;
     bool dismissed; /* only its exit then ends it */

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -185,6 +186,24 @@ def test_failure_whose_rerun_is_interrupted_is_still_a_bug_report(toy):
         process.terminate()
     (record,) = load_results(toy.folder / "r.json")["results"]
     assert record["status"] == "crash" and record["rerun"].startswith("clvet run toy/plain/02")
+
+
+def test_time_for_which_a_worker_waits_for_a_core_is_no_hang(toy):
+    """A second of computing takes over five, where the worker gets less than a fifth of the core."""
+    core = {min(os.sched_getaffinity(0))}
+
+    def humble():
+        os.sched_setaffinity(0, core)
+        os.nice(7)
+
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
+        try:
+            os.sched_setaffinity(rival.pid, core)
+            arguments = ("toy/plain/00", "--timeout", 4, "--no-rerun")
+            outcome = toy.run(*arguments, env={"TOY": "toy/plain/00=compute"}, preexec_fn=humble)
+        finally:
+            rival.kill()
+    assert outcome.code == 0, outcome.stdout
 
 
 def test_time_for_which_a_job_was_suspended_is_no_hang(toy):
