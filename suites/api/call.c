@@ -96,6 +96,8 @@ static void event_names_command(struct test *t, const void *context)
                   call->command);
     if (a.made) /* a mapping */
         CHECK_CL(t, clEnqueueUnmapMemObject(a.queue, a.from, a.made, 0, NULL, NULL));
+    if (call->command == CL_COMMAND_SVM_MAP)
+        CHECK_CL(t, clEnqueueSVMUnmap(a.queue, a.host, 0, NULL, NULL));
 }
 
 static void call_is_unsupported(struct test *t, const void *context)
