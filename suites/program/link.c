@@ -101,6 +101,17 @@ static void compile_error_is_reported(struct test *t)
                    CL_COMPILE_PROGRAM_FAILURE);
 }
 
+/* C99 wants a declaration in each file, so the compiler may take it or not. It is a source all the same. */
+static void empty_source_reaches_the_compiler(struct test *t)
+{
+    cl_program program = program_from_text(t, "");
+    trace_refusal(CL_COMPILE_PROGRAM_FAILURE, 0);
+    const cl_int error = clCompileProgram(program, 1, &test_device(t)->id, "", 0, NULL, NULL, NULL, NULL);
+    test_metric(t, "compiles", error == CL_SUCCESS);
+    expect_refusal(t, "clCompileProgram of an empty source", error ? error : CL_COMPILE_PROGRAM_FAILURE,
+                   CL_COMPILE_PROGRAM_FAILURE);
+}
+
 static void missing_function_fails_the_link(struct test *t)
 {
     const struct device *device = test_device(t);
@@ -230,6 +241,8 @@ SUITE(program,
               "A program can be compiled again, with other options.", .cost = 1),
     COMPILING("error/compile", compile_error_is_reported, LINKING,
               "Bad source gives CL_COMPILE_PROGRAM_FAILURE.", .cost = 0.2f),
+    COMPILING("error/empty_source", empty_source_reaches_the_compiler, LINKING,
+              "An empty source compiles, or gives CL_COMPILE_PROGRAM_FAILURE.", .cost = 0.2f),
     COMPILING("error/link", missing_function_fails_the_link, LINKING,
               "A missing function gives CL_LINK_PROGRAM_FAILURE."),
     COMPILING("binary/executable", executable_reloads, BINARIES,

@@ -153,7 +153,6 @@ TESTED_ELSEWHERE = {
 
 UNLIKE_DEVICES = "It needs a context of devices that differ in this."
 LEFT_OUT = {
-    "clSetCommandQueueProperty": "Only OpenCL 1.0 has it.",
     "clGetDeviceInfo CL_DEVICE_QUEUE_PROPERTIES": "It is the old name of CL_DEVICE_QUEUE_ON_HOST_PROPERTIES.",
     "clGetSamplerInfo CL_SAMPLER_MIP_FILTER_MODE": "It belongs to cl_khr_mipmap_image.",
     "clGetSamplerInfo CL_SAMPLER_LOD_M??": "It belongs to cl_khr_mipmap_image.",

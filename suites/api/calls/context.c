@@ -32,6 +32,12 @@ static void *repeated_property(struct test *t, struct arguments *a)
     return KEPT(t, cl_context_properties, PLATFORM_PROPERTY, PLATFORM_PROPERTY, 0);
 }
 
+/* The value is a cl_bool. */
+static void *property_with_bad_value(struct test *t, struct arguments *a)
+{
+    return KEPT(t, cl_context_properties, PLATFORM_PROPERTY, CL_CONTEXT_INTEROP_USER_SYNC, -1, 0);
+}
+
 static void context_with_properties(struct test *t, struct arguments *a)
 {
     static const char key;
@@ -75,6 +81,33 @@ static void queue_takes_commands(struct test *t, struct arguments *a)
     expect_number(t, "CL_QUEUE_PROPERTIES",
                   NUMBER_OF(t, clGetCommandQueueInfo, a->queue, CL_QUEUE_PROPERTIES),
                   CL_QUEUE_PROFILING_ENABLE);
+    api_buffer(t, a);
+}
+
+static void prepare_queue_change(struct test *t, struct arguments *a)
+{
+    a->queue = api_queue(t, a);
+    a->flags = CL_QUEUE_PROFILING_ENABLE;
+    a->answer = KEPT(t, cl_command_queue_properties, UNKNOWN_BIT);
+}
+
+/* Only OpenCL 1.0 must change a queue. A later driver may give any error instead. */
+static cl_int make_clSetCommandQueueProperty(struct test *t, struct arguments *a)
+{
+    (void)t;
+    a->status = clSetCommandQueueProperty(a->queue, a->flags, CL_TRUE, a->answer);
+    return CL_SUCCESS;
+}
+
+static void queue_changes_unless_refused(struct test *t, struct arguments *a)
+{
+    const bool taken = a->status == CL_SUCCESS;
+    test_metric(t, "supported", taken);
+    if (taken)
+        expect_number(t, "the old properties", (int64_t)*(cl_command_queue_properties *)a->answer, 0);
+    expect_number(t, "CL_QUEUE_PROPERTIES",
+                  NUMBER_OF(t, clGetCommandQueueInfo, a->queue, CL_QUEUE_PROPERTIES),
+                  taken ? CL_QUEUE_PROFILING_ENABLE : 0);
     api_buffer(t, a);
 }
 
@@ -157,6 +190,7 @@ static const struct row context_rows[] = {
       .other = CL_INVALID_PROPERTY },
     { "unknown_property",  CL_INVALID_PROPERTY, GIVE(properties, unknown_property) },
     { "repeated_property", CL_INVALID_PROPERTY, GIVE(properties, repeated_property) },
+    { "bad_value",         CL_INVALID_PROPERTY, GIVE(properties, property_with_bad_value) },
     { "lone_user_data",    CL_INVALID_VALUE,    SET(user_data, true) },
     { 0 },
 };
@@ -202,6 +236,8 @@ API_CALLS(context,
           .needs = "no device queues" },
         { "out_of_order",       CL_INVALID_QUEUE_PROPERTIES,
           QUEUE_PROPERTIES(CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), .needs = "no out-of-order queues" }) } },
+    { API(clSetCommandQueueProperty, "Command-Queues"), .prepare = prepare_queue_change,
+      .check = queue_changes_unless_refused },
     { API(clSetDefaultDeviceCommandQueue, "Command-Queues"), .needs = "OpenCL 2.1", .feature = "replaceable default queue",
       .absent = { CL_INVALID_OPERATION, CL_INVALID_COMMAND_QUEUE }, .prepare = prepare_default_queue,
       .check = default_queue_is_replaced, .own_context = true,

@@ -342,24 +342,37 @@ static void only_required_size_is_told(struct scene *s, int unused)
     }
 }
 
+static void must_run_in_groups(struct scene *s, const char *name, const size_t *local, cl_uint sizes_seen)
+{
+    cl_kernel kernel = scene_kernel(s, s->subject, name);
+    cl_mem out = scene_buffer(s, 1);
+    SET_ARGUMENT(s, kernel, 0, out);
+    OK(s, clEnqueueNDRangeKernel(scene_queue(s), kernel, 2, NULL, (size_t[]){ 4, 3 }, local, 0, NULL, NULL));
+    cl_uint *expected = scene_words(s, 1);
+    for (size_t i = 0; i < 12; i++)
+        expected[i] = sizes_seen;
+    must_hold(s, "the local sizes that the kernel saw", scene_queue(s), out, expected);
+}
+
 static void hint_binds_no_launch(struct scene *s, int unused)
 {
     (void)unused;
-    cl_kernel kernel = scene_kernel(s, s->subject, "with_size_hint");
-    cl_mem out = scene_buffer(s, 1);
-    SET_ARGUMENT(s, kernel, 0, out);
-    OK(s, clEnqueueNDRangeKernel(scene_queue(s), kernel, 2, NULL, (size_t[]){ 4, 3 }, (size_t[]){ 1, 3 }, 0,
-                                 NULL, NULL));
-    cl_uint *expected = scene_words(s, 1);
-    for (size_t i = 0; i < 12; i++)
-        expected[i] = 31;
-    must_hold(s, "the local sizes that the kernel saw", scene_queue(s), out, expected);
+    must_run_in_groups(s, "with_size_hint", (size_t[]){ 1, 3 }, 31);
+}
+
+/* Earlier versions make this launch an error. */
+static void required_size_need_not_be_given(struct scene *s, int unused)
+{
+    (void)unused;
+    scene_needs(s, s->version >= 300, "OpenCL 3.0");
+    must_run_in_groups(s, "with_all", NULL, 32);
 }
 
 static const struct scenario attribute_checks[] = { ONE("text", one_attribute_is_quoted),
                                                     ONE("text_of_hints", hints_are_quoted),
                                                     ONE("compile_size", only_required_size_is_told),
                                                     ONE("other_size_than_hint", hint_binds_no_launch),
+                                                    ONE("no_size_given", required_size_need_not_be_given),
                                                     { 0 } };
 
 static const char *const size_ranks[] = { "smallest", "8", "largest" };
