@@ -11,6 +11,7 @@ void test_report(struct test *t, struct finding finding)
     struct outcome outcome = { .status = STATUS_FAIL,
                                .kind = finding.kind,
                                .spec = copy_text(finding.spec),
+                               .cause = copy_text(finding.cause),
                                .failure = { .input = copy_text(finding.input),
                                             .got = copy_text(finding.got),
                                             .allowed = copy_text(finding.allowed),

@@ -12,7 +12,8 @@ struct finding {
     uint64_t wrong;        /* how many results were found wrong, where they were counted */
     enum steadiness count; /* how steady that number is */
     enum failure_kind kind;
-    const char *spec; /* where a clause other than the test's own applies */
+    const char *spec;  /* where a clause other than the test's own applies */
+    const char *cause; /* where the test's subject says too little about the bug */
     struct evidence evidence;
 };
 

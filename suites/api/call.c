@@ -23,6 +23,18 @@ void api_make(struct test *t, const struct api_call *call, struct arguments *a)
     test_check_call(t, call->make(t, a), call_names[call->id], NULL, 0);
 }
 
+/* Calls share a driver's checks, so the codes tell of a bug better than the call. CL_INVALID_VALUE tells
+ * little. */
+static const char *cause_of_miss(struct test *t, const struct row *row, cl_int got)
+{
+    const char *codes =
+        test_format(t, "%s in place of %s", opencl_error_name(got), opencl_error_name(row->error));
+    if (got != CL_SUCCESS || row->error != CL_INVALID_VALUE || !row->name)
+        return codes;
+    const char *slash = strrchr(row->name, '/');
+    return test_format(t, "%s for %s", codes, slash ? slash + 1 : row->name);
+}
+
 static void expect_error_of(struct test *t, const struct api_call *call, struct arguments *a,
                             const struct row *row)
 {
@@ -30,7 +42,8 @@ static void expect_error_of(struct test *t, const struct api_call *call, struct 
     const cl_int error = row->error, other = row->other;
     trace_refusal(error, other);
     const cl_int got = call->make(t, a);
-    if (other ? got != error && got != other : row->erratic && got != error) {
+    test_checked(t, 1);
+    if (got != error && !(other && got == other)) {
         const char *allowed = opencl_error_name(error);
         if (other)
             allowed = test_format(t, "%s or %s", allowed, opencl_error_name(other));
@@ -38,9 +51,9 @@ static void expect_error_of(struct test *t, const struct api_call *call, struct 
         test_report(t, (struct finding){ .input = name,
                                          .got = opencl_error_name(got),
                                          .allowed = allowed,
-                                         .kind = got || row->erratic ? KIND_WRONG_CODE : KIND_ACCEPTED });
+                                         .kind = got || row->erratic ? KIND_WRONG_CODE : KIND_ACCEPTED,
+                                         .cause = cause_of_miss(t, row, got) });
     }
-    expect_refusal(t, name, got, other && got == other ? other : error);
     if (a->made && got != CL_LINK_PROGRAM_FAILURE) {
         trace_not_refused();
         test_report(t, (struct finding){ .input = test_format(t, "what %s returns with an error", name),

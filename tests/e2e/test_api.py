@@ -92,3 +92,12 @@ def test_broken_call_is_one_failure_and_hides_no_row(clvet):
         "unspoiled": "refused",
         "from/past_end": "accepted",
     }
+
+
+def test_one_missing_check_is_one_cause_in_every_call(clvet):
+    calls = [
+        f"api/enqueue_{call}/errors:wait/failed" for call in ("read_buffer", "write_image", "map_buffer")
+    ]
+    records = clvet.run(*calls, "--no-rerun", stack="pocl3").records.values()
+    cause = "CL_SUCCESS in place of CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"
+    assert [record["cause"] for record in records] == [cause] * 3
