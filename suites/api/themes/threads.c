@@ -240,9 +240,17 @@ static void counts_survive_threads(struct scene *s, int unused)
     s->subject = CREATE(s, AN_EVENT, clCreateUserEvent, s->context);
     OK(s, clSetUserEventStatus(s->subject, CL_COMPLETE));
     cl_uint before[6], after[6];
-    read_counts(s, &commons, before);
-    scene_together(s, retain_and_release, &commons);
-    read_counts(s, &commons, after);
+    /* A driver may drop a reference of its own late, as that of a build's thread. So only a second fall
+     * counts. */
+    bool fell = true;
+    for (int round = 0; round < 2 && fell; round++) {
+        read_counts(s, &commons, before);
+        scene_together(s, retain_and_release, &commons);
+        read_counts(s, &commons, after);
+        fell = false;
+        for (size_t i = 0; i < LENGTH(after); i++)
+            fell |= after[i] < before[i];
+    }
     must_match(s, "the counts of a context, queue, buffer, program, kernel and event", after, before,
                LENGTH(after));
 }
