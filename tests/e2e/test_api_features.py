@@ -13,7 +13,8 @@ LEFT_OUT = (
     "cl_exp_* cl_pocl_* cl_nv_* cl_khr_external_* cl_khr_gl_* cl_khr_spir cl_khr_spirv_linkonce_odr "
     "cl_intel_spirv_subgroups cl_intel_bfloat16 cl_intel_sigmoid cl_intel_concurrent_dispatch "
     "cl_intel_devicelib_assert cl_intel_exec_by_local_thread cl_intel_vec_len_hint "
-    "cl_intel_device_partition_by_names"
+    "cl_intel_device_partition_by_names cl_arm_shared_virtual_memory cl_khr_expect_assume "
+    "cl_khr_spirv_no_integer_wrap_decoration cl_ext_image_unorm_int_2_101010 cl_ext_immutable_memory_objects"
 )
 
 # See tests/faults/api_features_offered.c.

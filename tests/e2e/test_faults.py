@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 import test_libclc as libclc
-from conftest import BUILD, ROOT, STACKS, gate_of
+from conftest import BUILD, ROOT, gate_of
 
 LISTING = subprocess.check_output(BUILD / "tests/list_faults", text=True).splitlines()
 FAULTS = [
@@ -118,7 +118,7 @@ OUT_OF_REACH = {"api_command_buffer_fills_short": {"pocl3"}, "compiler_mad_sat_h
 def test_fault_is_caught_where_a_baseline_lists_its_test(clvet, fault, stack):
     own = shlex.split(fault.arguments.replace("--level smoke", ""))  # a baseline pins the standard level
     arguments = (fault.test, "--exact", "--no-rerun", *own, *patience(fault))
-    here = stack if (STACKS / stack).is_dir() else fault.stack  # a GPU's baseline is tried on a CPU
+    here = fault.stack if stack == "nvidia" else stack  # a GPU's baseline is tried on a CPU
     _, baseline, *flakes = gate_of(stack)  # held as tightly as on its own processor
     (clvet.folder / "known.csv").write_text(re.sub("# clvet processor.*", "", baseline.read_text()))
     outcome = clvet.run(*arguments, "--baseline", "known.csv", *flakes, stack=here, fault=fault.name)
