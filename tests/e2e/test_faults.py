@@ -97,7 +97,7 @@ OWN_DEFECTS = {
     "integer_mad_sat_no_carry": {"intel", "nvidia"},
     "math_lost_gamma_sign": {"nvidia"},
     "printf_returns_count": {"intel", "nvidia"},
-    "printf_string_precision": {"pocl3", "pocl7"},
+    "printf_string_precision": {"pocl3", "pocl6", "pocl7"},
     "workgroup_loop_limit": {"rusticl22"},
 }
 # The stack lacks the call, or the one case that makes it is wrong there already and has no steady count.
