@@ -342,14 +342,23 @@ static void only_required_size_is_told(struct scene *s, int unused)
     }
 }
 
+/*
+ * Without a local size, the API has no error for a kernel that requires one, but OpenCL C says that the size
+ * must be given. So a driver may refuse that launch. One that takes it must run it rightly.
+ */
 static void must_run_in_groups(struct scene *s, const char *name, const size_t *local, cl_uint sizes_seen)
 {
     cl_kernel kernel = scene_kernel(s, s->subject, name);
     cl_mem out = scene_buffer(s, 1);
     SET_ARGUMENT(s, kernel, 0, out);
-    OK(s, clEnqueueNDRangeKernel(scene_queue(s), kernel, 2, NULL, (size_t[]){ 4, 3 }, local, 0, NULL, NULL));
+    const cl_int launch =
+        clEnqueueNDRangeKernel(scene_queue(s), kernel, 2, NULL, (size_t[]){ 4, 3 }, local, 0, NULL, NULL);
+    const bool declined = !local && launch == CL_INVALID_WORK_GROUP_SIZE;
+    if (!local)
+        scene_metric(s, "takes_required_size_unasked", !declined);
+    must_succeed(s, "clEnqueueNDRangeKernel", declined ? CL_SUCCESS : launch);
     cl_uint *expected = scene_words(s, 1);
-    for (size_t i = 0; i < 12; i++)
+    for (size_t i = 0; i < 12 && !declined; i++)
         expected[i] = sizes_seen;
     must_hold(s, "the local sizes that the kernel saw", scene_queue(s), out, expected);
 }
@@ -360,11 +369,9 @@ static void hint_binds_no_launch(struct scene *s, int unused)
     must_run_in_groups(s, "with_size_hint", (size_t[]){ 1, 3 }, 31);
 }
 
-/* Earlier versions make this launch an error. */
-static void required_size_need_not_be_given(struct scene *s, int unused)
+static void required_size_is_used_unasked(struct scene *s, int unused)
 {
     (void)unused;
-    scene_needs(s, s->version >= 300, "OpenCL 3.0");
     must_run_in_groups(s, "with_all", NULL, 32);
 }
 
@@ -372,7 +379,7 @@ static const struct scenario attribute_checks[] = { ONE("text", one_attribute_is
                                                     ONE("text_of_hints", hints_are_quoted),
                                                     ONE("compile_size", only_required_size_is_told),
                                                     ONE("other_size_than_hint", hint_binds_no_launch),
-                                                    ONE("no_size_given", required_size_need_not_be_given),
+                                                    ONE("no_size_given", required_size_is_used_unasked),
                                                     { 0 } };
 
 static const char *const size_ranks[] = { "smallest", "8", "largest" };
