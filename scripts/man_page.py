@@ -23,7 +23,9 @@ Items = list[tuple[str, str]]
 
 def help_of(program: str, *command: str) -> str:
     environment = os.environ | {"COLUMNS": "1000"}
-    return subprocess.check_output([program, *command, "--help"], text=True, env=environment)
+    text = subprocess.check_output([program, *command, "--help"], text=True, env=environment)
+    # Before Python 3.13, argparse gives the value after both names of an option.
+    return re.sub(r"(-\w) (\S+), (--[\w-]+) \2", r"\1, \3 \2", text)
 
 
 def section(text: str, title: str) -> str:

@@ -70,7 +70,7 @@ def test_size_of_zero_that_pocl_lists_is_a_failure(clvet):
 
 
 def test_missing_capability_is_named(clvet):
-    records = clvet.run("subgroup/ballot/u32", "atomic/fetch_add/f32/global").records
+    records = clvet.run("subgroup/ballot/u32", "atomic/fetch_add/f32/global", stack="pocl3").records
     assert "cl_khr_subgroup_ballot" in records["subgroup/ballot/u32"]["message"]
     assert "cl_ext_float_atomics" in records["atomic/fetch_add/f32/global"]["message"]
 

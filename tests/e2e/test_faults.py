@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 import test_libclc as libclc
-from conftest import BUILD, ROOT, gate_of
+from conftest import BUILD, ROOT, gate_of, version_of
 
 LISTING = subprocess.check_output(BUILD / "tests/list_faults", text=True).splitlines()
 FAULTS = [
@@ -73,6 +73,8 @@ def needs_reproducer(fault):
 def test_fault_is_caught(clvet, fault):
     if fault.costly and not LONG:
         pytest.skip("too costly for CI; set CLVET_LONG_TESTS=1")
+    if version_of(fault.stack) in OUT_OF_REACH.get(fault.name, ()):
+        pytest.skip(f"needs a version of {fault.stack} that passes {fault.test}")
     expect_caught(clvet, fault, shlex.split(fault.arguments))
 
     if needs_reproducer(fault):
@@ -101,7 +103,13 @@ OWN_DEFECTS = {
     "workgroup_loop_limit": {"rusticl22"},
 }
 # The stack lacks the call, or the one case that makes it is wrong there already and has no steady count.
-OUT_OF_REACH = {"api_command_buffer_fills_short": {"pocl3"}, "compiler_mad_sat_high_half": {"intel"}}
+OUT_OF_REACH = {
+    "api_command_buffer_fills_short": {"pocl3"},
+    "compiler_mad_sat_high_half": {"intel"},
+    "subgroup_shuffle_up_wraps": {"pocl6"},
+    "workgroup_all_is_none": {"pocl6"},
+    "workgroup_rounded_stride": {"pocl6"},
+}
 
 
 # Where a baseline does not list a fault's test, it excuses nothing, and the test above holds for it too.

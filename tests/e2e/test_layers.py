@@ -1,6 +1,7 @@
 """clvet layers, against each format's own runtime. CLVET_MODELS may name a folder of further models."""
 
 import json
+import re
 import os
 import random
 import subprocess
@@ -156,7 +157,12 @@ def test_debians_onnx_test_models(layers):
     if not ONNX_TESTDATA.is_dir():
         pytest.skip("needs libonnx-testdata")
     names = ("*/test_Conv[12]d*", "*/test_ConvT*", "*/test_Linear*", "*/test_*conv*")
-    folders = [folder for name in names for folder in ONNX_TESTDATA.glob(name) if "3d" not in folder.name]
+    folders = [
+        folder
+        for name in names
+        for folder in ONNX_TESTDATA.glob(name)
+        if not re.search("3d|deform", folder.name)
+    ]
     assert sum("Conv2d" in folder.name for folder in folders) >= 11
     for folder in folders:
         batch, channels, *sizes = onnx.load_tensor(folder / "test_data_set_0/output_0.pb").dims

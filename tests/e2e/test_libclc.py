@@ -154,18 +154,18 @@ def test_wrong_usage_is_explained(clvet, tmp_path):
         (["clc", "-d", "amdgcn"], 3, 'matches "amdgcn"'),
         (["clc", "--baseline", "known.csv"], 2, "belongs to one target"),
         (["clc", "--baseline", "known/"], 2, "known/nvptx--.csv: there is no such file; --update-baseline"),
-        (["clc", "--clang", old_clang], 2, "needs clang 15 or later, but --clang"),
+        (["clc", "--clang", old_clang], 2, f"needs clang {LLVM} or later, but --clang"),
         (["clc", "--clang", "known.csv"], 2, "does not run, or is not clang"),
     ]:
         outcome = clvet("libclc", *arguments)
         assert (outcome.code, message in outcome.stderr) == (code, True), outcome.stderr
-    assert "install clang-15" in clvet("libclc", "clc", env={"PATH": tmp_path / "clc"}).stderr
+    assert f"install clang-{LLVM}" in clvet("libclc", "clc", env={"PATH": tmp_path / "clc"}).stderr
 
 
 def test_interrupted_audit_blames_no_file(clvet, tmp_path):
     compile_library(tmp_path / "clc")
     clang = tmp_path / "clang"
-    clang.write_text('#!/bin/sh\n[ "$1" = --version ] && echo clang version 15 && exit\nkill $PPID $$\n')
+    clang.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo clang version {LLVM} && exit\nkill $PPID $$\n')
     clang.chmod(0o755)
     outcome = audit(clvet, "clc", "--clang", clang)
     assert (outcome.code, outcome.results) == (4, None)
@@ -249,6 +249,7 @@ def test_a_second_libclc_is_named(clvet, tmp_path):
     assert audit(clvet, ".").stderr == note
 
 
+@pytest.mark.skipif(LLVM == 19, reason="needs a clang that takes the triple spirv64-unknown-vulkan")
 def test_vulkan_leaves_plain_conversions_and_half_stores_to_clspv(clvet, tmp_path):
     def conversions(*modes):
         return "".join(

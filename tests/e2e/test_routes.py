@@ -35,7 +35,7 @@ def test_spirv_route_runs_a_kernel(clvet):
 
 @needs_translator
 def test_device_without_spirv_skips(clvet):
-    outcome = clvet.run(TEST, "--via", "spirv")
+    outcome = clvet.run(TEST, "--via", "spirv", stack="pocl3")
     assert outcome.code == 3
     assert "needs SPIR-V" in outcome.records[TEST]["message"]
 
