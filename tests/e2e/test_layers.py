@@ -1,9 +1,9 @@
 """clvet layers, against each format's own runtime. CLVET_MODELS may name a folder of further models."""
 
 import json
-import re
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
