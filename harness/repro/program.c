@@ -47,6 +47,8 @@ static char *place_data(struct writer *w, const cJSON *step)
 {
     const cJSON *data = json_member(step, "data");
     if (!json_flag(step, "source")) {
+        if (!w->inputs)
+            w->inputs = open_in(w->folder, "inputs.bin", "wbe");
         char *place = format_text("inputs + %lld", (long long)ftello(w->inputs));
         copy_data(w, data, w->inputs);
         return place;
@@ -107,10 +109,10 @@ static void write_program(const struct reproduction *r, const struct slice *slic
 {
     struct writer w = { .folder = r->folder,
                         .program = open_in(r->folder, "repro.c", "we"),
-                        .trace_data = open_in(r->folder, TRACE_DATA, "rbe"),
-                        .inputs = has_inputs(slice) ? open_in(r->folder, "inputs.bin", "wbe") : NULL };
+                        .trace_data = open_in(r->folder, TRACE_DATA, "rbe") };
     print_head(w.program, r, slice, "int main(int argc, char **argv)\n{\n    ", ";\n");
-    fputs(w.inputs ? "    const unsigned char *inputs = load(\"inputs.bin\");\n\n" : "\n", w.program);
+    fputs(has_inputs(slice) ? "    const unsigned char *inputs = load(\"inputs.bin\");\n\n" : "\n",
+          w.program);
     const char *previous = "";
     for (const struct step *step = slice->steps; step < slice->steps + slice->count; step++) {
         if (!step->kept)
