@@ -59,7 +59,8 @@ static cl_int CL_API_CALL forget_name(cl_kernel kernel, cl_kernel_info query, si
 }
 REPLACES(clGetKernelInfo, forget_name)
 FAULT(api_name_dies_with_program, "A kernel's name is freed when its program is released.",
-      .caught_by = "api/lifetimes/kept_alive", .costly = true, .install = install_forget_name)
+      .caught_by = "api/lifetimes/kept_alive", .stack = "pocl7", .costly = true,
+      .install = install_forget_name)
 
 static cl_int CL_API_CALL swap_destructors(cl_mem memory, memory_callback callback, void *data)
 {

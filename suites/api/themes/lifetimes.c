@@ -263,7 +263,14 @@ static void queue_keeps_sub_device(struct scene *s, int unused)
     cl_command_queue queue = scene_queue(s);
     cl_mem buffer = scene_buffer(s, 1);
     cl_kernel kernel = advance_kernel(s, NULL, buffer, 5);
+    /* A device is too large to be overwritten by chance, so the allocator spoils it if it is freed. */
+#ifdef M_PERTURB
+    mallopt(M_PERTURB, 0x5a);
     scene_release(s, s->device);
+    mallopt(M_PERTURB, 0);
+#else
+    scene_release(s, s->device);
+#endif
     reuse_freed_memory(s);
     advance_launch(s, queue, kernel, NULL);
     must_hold(s, "the result on a released sub-device", queue, buffer, advance_words(scene_words(s, 1), 5));
