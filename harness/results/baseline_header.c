@@ -133,7 +133,7 @@ enum likeness header_likeness(const struct baseline_header *header, const struct
 /* A CPU device is named after the host's processor, and Mesa puts its versions in brackets. */
 char *header_device_name(const cJSON *device)
 {
-    const char *name = strcmp(json_text(device, "type"), "cpu") == 0 ? "cpu" : json_text(device, "name");
+    const char *name = results_device_is_cpu(device) ? "cpu" : json_text(device, "name");
     const char *bracket = strstr(name, " (");
     char *text = format_text("%s, %.*s", json_text(device, "platform"),
                              (int)(bracket ? (size_t)(bracket - name) : strlen(name)), name);
@@ -239,7 +239,7 @@ void header_print_device(FILE *out, const struct baseline_header *old, const str
     free(device);
     /* A part of a run leaves the other processor's counts in the lines that it did not reach. */
     const bool mixed = header_likeness(old, run) == OTHER_PROCESSOR && !results_are_of_every_test(results);
-    if (*run->processor && strcmp(json_text(results->devices->child, "type"), "cpu") == 0)
+    if (*run->processor && results_device_is_cpu(results->devices->child))
         fprintf(out, "# %s %s%s", keys[PROCESSOR], mixed ? "several" : run->processor, end);
     print_words(out, CAPABILITIES, capabilities_found(results), end);
     struct words counts = counts_found(results);

@@ -173,6 +173,11 @@ const cJSON *results_device(const struct results *results, const struct record *
     return cJSON_GetArrayItem(results->devices, (int)record->device);
 }
 
+bool results_device_is_cpu(const cJSON *device)
+{
+    return strcmp(json_text(device, "type"), "cpu") == 0;
+}
+
 bool any_driver_failed(const cJSON *driver_problems)
 {
     const cJSON *problem;

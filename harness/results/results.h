@@ -24,6 +24,7 @@ bool results_save_junit(const struct results *results, const char *path);
 bool is_junit_file(const char *path);
 
 const cJSON *results_device(const struct results *results, const struct record *record);
+bool results_device_is_cpu(const cJSON *device);
 /* Whether a driver that -d did not rule out failed to load. */
 bool any_driver_failed(const cJSON *driver_problems);
 /* No pattern, shard, fraction, skips file or error kept a test from its verdict. */

@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A place for one worker, with the batch of tasks that it works through. */
 struct worker_slot {
@@ -250,7 +249,7 @@ static size_t default_jobs(const struct supervisor *s)
     size_t jobs = threaded ? s->cores / CORES_FOR_A_SWEEP : s->cores;
     jobs = MIN(jobs, (size_t)(host_memory_bytes() / 0x1p20 / WORKER_MIB));
     jobs = MIN(jobs, 1 + (size_t)(s->table.cost_total / SECONDS_TO_REPAY_A_WORKER));
-    if (strcmp(json_text(s->run->inventory->targets[0].identity, "type"), "cpu") != 0)
+    if (!results_device_is_cpu(s->run->inventory->targets[0].identity))
         jobs = MIN(jobs, (size_t)lround(sqrt(s->table.cost_total)));
     return MAX(jobs, 1U);
 }

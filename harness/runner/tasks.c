@@ -342,7 +342,7 @@ static void take_over_records(struct task_table *table)
 
 static bool is_on_cpu(const struct task_table *table, const struct task *task)
 {
-    return strcmp(json_text(table->run->inventory->targets[task->device].identity, "type"), "cpu") == 0;
+    return results_device_is_cpu(table->run->inventory->targets[task->device].identity);
 }
 
 /* The worst that the baseline lists for it, on a device whose reset would take other workers' tests along. */

@@ -105,16 +105,22 @@ static const struct chain chains[] = {
     { "many_queues", 32, 500, 0 },
 };
 
+static cl_command_queue *new_queues(struct scene *s, unsigned count, cl_command_queue_properties properties)
+{
+    cl_command_queue *queues = scene_memory(s, count * sizeof *queues);
+    unsigned i = 0;
+    do
+        queues[i] = scene_new_queue(s, properties);
+    while (++i < count);
+    return queues;
+}
+
 /* Each copy moves the words on by one buffer, and all become ready through one user event. */
 static void long_chain_runs_in_order(struct scene *s, int variant)
 {
     enum { BUFFERS = 3 };
     const struct chain *chain = &chains[variant];
-    cl_command_queue *ring = scene_memory(s, chain->queues * sizeof *ring);
-    unsigned queues = 0;
-    do
-        ring[queues] = scene_new_queue(s, chain->properties);
-    while (++queues < chain->queues);
+    cl_command_queue *ring = new_queues(s, chain->queues, chain->properties);
     cl_mem buffers[BUFFERS];
     cl_uint *models[BUFFERS];
     for (cl_uint i = 0; i < BUFFERS; i++) {
@@ -127,7 +133,7 @@ static void long_chain_runs_in_order(struct scene *s, int variant)
         const size_t from = scene_random(s, WORDS - 8), to = scene_random(s, WORDS - 8),
                      word = sizeof(cl_uint);
         cl_event next;
-        OK(s, clEnqueueCopyBuffer(ring[i % queues], buffers[i % BUFFERS], buffers[(i + 1) % BUFFERS],
+        OK(s, clEnqueueCopyBuffer(ring[i % chain->queues], buffers[i % BUFFERS], buffers[(i + 1) % BUFFERS],
                                   from * word, to * word, 9 * word, 1, &last, &next));
         memcpy(models[(i + 1) % BUFFERS] + to, models[i % BUFFERS] + from, 9 * word);
         if (i)
@@ -273,20 +279,16 @@ static void call_waits_for_all(struct scene *s, int variant)
 {
     enum { READS = 64, PART = WORDS / READS };
     const struct ending_call *call = &ending_calls[variant];
-    cl_command_queue ring[3] = { 0 };
-    unsigned queues = 0;
-    do
-        ring[queues] = scene_new_queue(s, call->properties);
-    while (++queues < call->queues);
+    cl_command_queue *ring = new_queues(s, call->queues, call->properties);
     cl_mem buffer = scene_buffer(s, 1);
     cl_uint *got = scene_words(s, 2);
     cl_event events[READS];
     struct gate *gate = scene_gate(s, CL_COMPLETE);
     for (size_t i = 0; i < READS; i++) {
         const bool is_held = i == READS / 2;
-        OK(s,
-           clEnqueueReadBuffer(ring[i % queues], buffer, CL_FALSE, i * PART * sizeof *got, PART * sizeof *got,
-                               got + i * PART, is_held, is_held ? &gate->event : NULL, &events[i]));
+        OK(s, clEnqueueReadBuffer(ring[i % call->queues], buffer, CL_FALSE, i * PART * sizeof *got,
+                                  PART * sizeof *got, got + i * PART, is_held, is_held ? &gate->event : NULL,
+                                  &events[i]));
         scene_own(s, AN_EVENT, events[i]);
     }
     pthread_t opener;
