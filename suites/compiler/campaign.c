@@ -16,12 +16,29 @@ struct fuzzer {
     struct trials trials;
     struct waiting_find {
         struct trial trial;
-        const char *test;
+        struct fuzzed_test *test;
         char *file;
     } waiting[MOST_PUT_OFF + 1];
     unsigned waiting_count;
     const char *pending; /* the file of the find in hand */
 };
+
+/*
+ * Each test gets the same time, not the same number of programs. A family that keeps meeting one defect, or
+ * that this driver compiles slowly, then holds up no other.
+ */
+static struct fuzzed_test *next_test(struct campaign *campaign)
+{
+    struct fuzzed_test *next = campaign->tests;
+    for (struct fuzzed_test *test = next; test < campaign->tests + campaign->test_count; test++)
+        next = test->microseconds < next->microseconds ? test : next;
+    return next;
+}
+
+static void charge(struct fuzzed_test *test, double seconds)
+{
+    test->microseconds += (uint64_t)(1e6 * seconds);
+}
 
 static void print_text(FILE *out, const void *text)
 {
@@ -111,7 +128,7 @@ static void reduce_and_file(struct fuzzer *f, struct trial *find)
 }
 
 /* Takes `find` over if it is new. */
-static void keep_find(struct fuzzer *f, struct trial *find, uint64_t seed)
+static void keep_find(struct fuzzer *f, struct trial *find, struct fuzzed_test *test, uint64_t seed)
 {
     struct campaign *campaign = f->campaign;
     char *name = name_of(find);
@@ -125,7 +142,7 @@ static void keep_find(struct fuzzer *f, struct trial *find, uint64_t seed)
     char *file = format_text("%s/unconfirmed-%016" PRIx64 ".cl", campaign->folder, seed);
     f->pending = file;
     save(f, find);
-    f->waiting[f->waiting_count++] = (struct waiting_find){ *find, f->trials.test, file };
+    f->waiting[f->waiting_count++] = (struct waiting_find){ *find, test, file };
     *find = (struct trial){ 0 };
 }
 
@@ -134,7 +151,7 @@ static void handle_latest_find(struct fuzzer *f)
     struct waiting_find *find = &f->waiting[--f->waiting_count];
     const double begin = monotonic_seconds();
     f->pending = find->file;
-    f->trials.test = find->test;
+    f->trials.test = find->test->name;
     if (!interrupted() && trial_confirm(&f->trials, &find->trial)) {
         reduce_and_file(f, &find->trial);
         f->campaign->reductions++;
@@ -142,6 +159,7 @@ static void handle_latest_find(struct fuzzer *f)
     } else {
         f->campaign->unconfirmed++;
     }
+    charge(find->test, monotonic_seconds() - begin);
     trial_free(&find->trial);
     free(find->file);
 }
@@ -163,11 +181,15 @@ void campaign_work(struct campaign *campaign)
 {
     struct fuzzer f = { campaign, .trials.recipe = &campaign->recipe };
     for (unsigned errors = 0; monotonic_seconds() < campaign->end && !interrupted() && !campaign->broken;) {
-        const unsigned number = campaign->started++;
-        const uint64_t seed = random_mix(random_mix(campaign->seed) + number);
-        f.trials.test = campaign->tests[random_mix(seed) % campaign->test_count]->name;
+        struct fuzzed_test *test = next_test(campaign);
+        const uint64_t seed =
+            random_mix(hash_bytes(campaign->seed, test->name, strlen(test->name)) + test->programs++);
+        const double begin = monotonic_seconds();
+        f.trials.test = test->name;
         struct trial trial = trial_of_seed(&f.trials, seed);
         const enum status status = trial.outcome.status;
+        const bool device_lacks_family = status == STATUS_SKIP && !trial.program;
+        charge(test, device_lacks_family ? SECONDS_FOR_A_REDUCTION : monotonic_seconds() - begin);
         const bool judged = status == STATUS_PASS || trial_failed(&trial);
         campaign->judged += judged;
         campaign->skipped += status == STATUS_SKIP;
@@ -175,7 +197,7 @@ void campaign_work(struct campaign *campaign)
         if (errors == MAX_ERRORS_IN_A_ROW && !interrupted() && !atomic_exchange(&campaign->broken, true))
             complain("cannot go on: %s", or_empty(trial.outcome.message));
         if (trial_failed(&trial))
-            keep_find(&f, &trial, seed);
+            keep_find(&f, &trial, test, seed);
         trial_free(&trial);
         while (f.waiting_count && !can_wait(&f))
             handle_latest_find(&f);

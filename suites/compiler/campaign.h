@@ -5,18 +5,22 @@
 
 #include <stdatomic.h>
 
-enum { MAX_FINDS = 1024, FIND_NAME_SIZE = 200 };
+enum { MAX_FUZZED_TESTS = 256, MAX_FINDS = 1024, FIND_NAME_SIZE = 200 };
 
 /* It lies in shared memory. */
 struct campaign {
     struct worker_recipe recipe;
     const char *folder;
-    const struct test_definition **tests; /* taken in turn */
+    struct fuzzed_test {
+        const char *name;
+        atomic_uint programs;
+        _Atomic uint64_t microseconds; /* spent on them and on their reductions */
+    } tests[MAX_FUZZED_TESTS];
     size_t test_count;
     uint64_t seed;
     double end, last_reduction_end;
 
-    atomic_uint started, judged, skipped, failed, unconfirmed, reducing;
+    atomic_uint judged, skipped, failed, unconfirmed, reducing;
     atomic_uint reductions;
     _Atomic uint64_t reduction_milliseconds; /* of those together */
     atomic_bool broken; /* the device or the folder has stopped working, and a message has said so */

@@ -33,17 +33,21 @@ static void select_tests(struct campaign *campaign, const struct words *patterns
 {
     size_t count;
     const struct test_definition *catalog = catalog_tests(&count);
-    campaign->tests = allocate(count * (patterns->count + 1), sizeof *campaign->tests);
+    bool *selected = allocate(count, sizeof *selected);
     for (size_t p = 0; p < MAX(patterns->count, 1); p++) {
         const char *pattern = patterns->count ? patterns->items[p] : "compiler";
-        const size_t before = campaign->test_count;
+        bool selects = false;
         for (size_t i = 0; i < count; i++)
             if (starts_with(catalog[i].name, "compiler/") && pattern_selects(pattern, catalog[i].name, false))
-                campaign->tests[campaign->test_count++] = &catalog[i];
-        if (campaign->test_count == before)
+                selects = selected[i] = true;
+        if (!selects)
             die(EXIT_USAGE, "\"%s\" selects no family of programs; clvet list compiler gives the names",
                 pattern);
     }
+    for (size_t i = 0; i < count && campaign->test_count < MAX_FUZZED_TESTS; i++)
+        if (selected[i])
+            campaign->tests[campaign->test_count++].name = catalog[i].name;
+    free(selected);
 }
 
 static void start_jobs(struct watch *watch, unsigned count)
@@ -206,7 +210,6 @@ static int fuzz_command(int argc, char **argv)
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
     catch_interrupts();
     const enum exit_code code = fuzz_device(campaign, selector, job_count, (double)duration);
-    free(campaign->tests);
     munmap(campaign, sizeof *campaign);
     words_free(&patterns);
     return code;
