@@ -46,7 +46,9 @@ static void interpret(struct run_options *options, const struct texts *texts)
     settings->route.via = parse_choice("--via", texts->via, via_names, VIA_COUNT);
     settings->seed =
         texts->seed ? (uint32_t)parse_whole_number("--seed", texts->seed, 0, UINT32_MAX) : DEFAULT_SEED;
-    settings->repeat = (unsigned)parse_whole_number("--repeat", texts->repeat, 1, MAX_REPEAT);
+    settings->repeat = texts->repeat ? (unsigned)parse_whole_number("--repeat", texts->repeat, 1, MAX_REPEAT)
+                       : settings->benchmark && settings->level != LEVEL_SMOKE ? DEFAULT_PROCESSES
+                                                                               : 1;
     options->jobs = texts->jobs ? (unsigned)parse_whole_number("--jobs", texts->jobs, 1, MAX_JOBS) : 0;
     options->timeout = parse_timeout(texts->timeout);
     if (texts->shard)
@@ -103,7 +105,7 @@ static struct words read_arguments(struct run_options *o, struct texts *texts, i
 {
     *o = (struct run_options){ .settings = { .benchmark = strcmp(argv[0], "bench") == 0,
                                              .build_options = "" } };
-    *texts = (struct texts){ .level = "standard", .via = "source", .repeat = "1" };
+    *texts = (struct texts){ .level = "standard", .via = "source" };
     /* clang-format off */
     const struct {
         unsigned commands;
@@ -127,7 +129,7 @@ static struct words read_arguments(struct run_options *o, struct texts *texts, i
         { RUN, { "jobs", 'j', "N", "workers at a time (default: by cores; benchmarks: 1)", .value = &texts->jobs } },
         { RUN | DESCRIBE, { "timeout", 0, "SECONDS", "end a test after so long without progress (default 120)", .value = &texts->timeout } },
         { RUN | DESCRIBE, { "seed", 0, "N", "choose other inputs (default 1)", .value = &texts->seed } },
-        { RUN, { "repeat", 0, "N", "run each test N times, or until it fails", .value = &texts->repeat } },
+        { RUN, { "repeat", 0, "N", "run each test N times, or until it fails (benchmarks: 5)", .value = &texts->repeat } },
         { RUN, { "no-rerun", 0, NULL, "do not run a failed test a second time", .flag = &o->no_rerun } },
         { RUN, { "allow-flaky", 0, NULL, "do not fail on what passes on its second try", .flag = &o->allow_flaky } },
         { RUN | DESCRIBE, { "shared-programs", 0, NULL, "build a group's whole program even for one of its tests", .flag = &o->shared_programs } },
@@ -328,14 +330,15 @@ static void add_option(struct words *arguments, const char *name, const char *fo
 
 void run_arguments(const cJSON *run, struct words *arguments)
 {
-    words_add(arguments, "%s", strcmp(json_text(run, "kind"), "bench") == 0 ? "bench" : "run");
+    const bool benchmarks = strcmp(json_text(run, "kind"), "bench") == 0;
+    words_add(arguments, "%s", benchmarks ? "bench" : "run");
     add_option(arguments, "level", "%s", json_text(run, "level"));
     add_option(arguments, "seed", "%.0f", json_number(run, "seed"));
     if (json_flag(run, "every_test"))
         words_add(arguments, "--every-test");
     if (strcmp(json_text(run, "via"), via_names[VIA_SOURCE]) != 0)
         add_option(arguments, "via", "%s", json_text(run, "via"));
-    if (json_number(run, "repeat") > 1)
+    if (json_number(run, "repeat") > (benchmarks ? 0 : 1))
         add_option(arguments, "repeat", "%.0f", json_number(run, "repeat"));
     if (json_number(run, "timeout") > 0 && json_number(run, "timeout") != DEFAULT_TIMEOUT)
         add_option(arguments, "timeout", "%g", json_number(run, "timeout"));

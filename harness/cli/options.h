@@ -7,7 +7,7 @@
 #include "harness/runner/plan.h"
 #include "harness/test/execute.h"
 
-enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120 };
+enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120, DEFAULT_PROCESSES = 5 };
 
 struct run_options {
     struct settings settings;

@@ -186,6 +186,7 @@ static bool run_tests(struct invocation *s)
         .worker_arguments = s->worker_arguments.items,
         .jobs = options->settings.benchmark ? 1 : options->jobs,
         .timeout = options->timeout,
+        .processes = options->settings.benchmark ? options->settings.repeat : 1,
         .max_fails = options->max_fails,
         .rerun = !options->no_rerun && !options->foreground,
         .shared_programs = options->shared_programs,

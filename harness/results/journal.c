@@ -52,7 +52,7 @@ static void check_header(const char *path, const cJSON *header, struct results *
             format > JOURNAL_FORMAT ? "a newer clvet wrote this journal" : "not a journal of clvet");
     const cJSON *old_run = json_member(header, "run");
     cJSON *run = results->run;
-    require_same(path, old_run, run, run_condition_fields, "other options");
+    require_same(path, old_run, run, run_condition_fields(run), "other options");
     require_same(path, old_run, run, run_selection_fields, "other options");
     require_same(path, old_run, run, (const char *[]){ "shard", "timeout", NULL }, "other options");
     const cJSON *old_variables = json_member(old_run, "environment"),

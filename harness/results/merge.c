@@ -157,7 +157,7 @@ static void add_run(struct merge *m, const char *path, const struct results *par
     cJSON *whole = m->results.run;
     const cJSON *run = part->run;
     agree(m, path, run, m->first_path, whole, (const char *[]){ "version", NULL });
-    agree(m, path, run, m->first_path, whole, run_condition_fields);
+    agree(m, path, run, m->first_path, whole, run_condition_fields(run));
     char *journal = format_text("%s.journal", path);
     if (!json_flag(run, "complete"))
         report(m, &m->problems->gaps, "%s is from a run that did not finish", path);

@@ -9,8 +9,14 @@
 #include <string.h>
 #include <time.h>
 
-const char *const run_condition_fields[] = { "kind",          "level",   "via",         "seed", "repeat",
-                                             "build_options", "options", "file_hashes", NULL };
+const char *const *run_condition_fields(const cJSON *run)
+{
+    static const char *const fields[] = { "repeat",        "kind",    "level",       "via", "seed",
+                                          "build_options", "options", "file_hashes", NULL };
+    /* A figure of fewer processes means the same, and its record says how many. */
+    return fields + (strcmp(json_text(run, "kind"), "bench") == 0);
+}
+
 const char *const run_selection_fields[] = { "patterns", "exact", "every_test", "fraction", NULL };
 const char *const driver_identity_fields[] = { "id", "driver", "build_id", NULL };
 

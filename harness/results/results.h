@@ -34,6 +34,6 @@ bool results_judged_any(const struct results *results);
 enum exit_code results_exit_code(const struct results *results);
 
 /* The fields of "run", and of a device, on which the parts of one run agree. NULL ends each list. */
-extern const char *const run_condition_fields[];
+const char *const *run_condition_fields(const cJSON *run);
 extern const char *const run_selection_fields[];
 extern const char *const driver_identity_fields[];

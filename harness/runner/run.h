@@ -21,6 +21,7 @@ struct run {
     unsigned jobs;    /* 0 lets the supervisor choose */
     size_t max_fails; /* 0 for no limit */
     double timeout;
+    unsigned processes; /* that measure a benchmark, one in each round over all of them */
     bool rerun;
     bool shared_programs; /* a test builds its group's program even if it runs without the others */
 

@@ -20,7 +20,7 @@ struct supervisor {
     const struct run *run;
     struct task_table table;
     struct task *unclaimed; /* the first that no slot has taken */
-    bool in_first_round;    /* of the tasks that go first */
+    unsigned round;         /* 0 has the tasks that go first; each later one gives a benchmark a process */
     struct worker_slot *slots;
     size_t slot_count;
     struct teardown *teardowns;
@@ -78,7 +78,7 @@ static void advance(struct supervisor *s, struct worker_slot *slot)
             slot->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
             slot->shared_program = task_starts_shared_batch(&s->table, slot->task);
         }
-        if (!slot->task->done && (slot->task->goes_first || !s->in_first_round) &&
+        if (!slot->task->done && task_processes(slot->task) < MAX(s->round, slot->task->goes_first) &&
             !task_finish_untried(&s->table, slot->task))
             return;
         if (++slot->task == slot->batch_end)
@@ -181,8 +181,8 @@ static bool dispatch(struct supervisor *s)
     for (struct worker_slot *slot = s->slots; may_begin && slot < end; slot++)
         if (slot->task && !slot->running)
             begin_attempt(s, slot, occupied);
-    if (!occupied && s->in_first_round) {
-        s->in_first_round = false;
+    if (!occupied && s->table.progress.done < s->table.progress.total) {
+        s->round++;
         s->unclaimed = s->table.tasks;
         return dispatch(s);
     }
@@ -283,7 +283,7 @@ static void clean_up(struct supervisor *s)
 
 bool supervise(const struct run *run)
 {
-    struct supervisor s = { .run = run, .in_first_round = true, .cores = host_cores() };
+    struct supervisor s = { .run = run, .cores = host_cores() };
     tasks_open(&s.table, run);
     s.unclaimed = s.table.tasks;
     s.slot_count = run->jobs ? run->jobs : default_jobs(&s);

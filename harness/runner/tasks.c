@@ -11,9 +11,22 @@ struct device_health {
     struct record *startup; /* the failed openings, until one that works shows the device to be alive */
 };
 
+unsigned task_processes(const struct task *task)
+{
+    return task->measured ? (unsigned)task->measured->runs : 0;
+}
+
+/* A benchmark's first process compiles, searches and judges, which takes about as long as the others. */
+static double cost_left(const struct task_table *table, const struct task *task, unsigned processes)
+{
+    const unsigned all = table->run->processes;
+    const double share = !processes ? 1 : processes >= all ? 0 : 0.5 * (all - processes) / (all - 1);
+    return share * expected_cost(task->test, table->run->selection->level);
+}
+
 double task_cost(const struct task_table *table, const struct task *task)
 {
-    return expected_cost(task->test, table->run->selection->level);
+    return cost_left(table, task, task_processes(task)) - cost_left(table, task, task_processes(task) + 1);
 }
 
 /* ---- Records ---- */
@@ -28,11 +41,29 @@ static void add_record(struct task_table *table, const struct task *task, struct
     records_add(&run->results->records, record);
 }
 
+/* Takes `record` over, which may be NULL. */
+static void set_measured(struct task *task, struct record *record)
+{
+    record_free(task->measured);
+    cJSON_Delete(task->metrics);
+    task->measured = record;
+    task->metrics = record ? cJSON_Parse(record->metrics) : NULL;
+}
+
+static bool waits_for_process(const struct record *record)
+{
+    cJSON *metrics = record->metrics ? cJSON_Parse(record->metrics) : NULL;
+    const bool waits = json_member(metrics, NEXT_PROCESS) != NULL;
+    cJSON_Delete(metrics);
+    return waits;
+}
+
 static void finish(struct task_table *table, struct task *task, struct record *record)
 {
     task->done = true;
     table->progress.done++;
-    table->cost_done += task_cost(table, task);
+    table->cost_done += cost_left(table, task, task_processes(task));
+    set_measured(task, NULL);
     record->note = copy_text(task->note);
     if (!record->case_count) {
         free(record->passed);
@@ -138,6 +169,19 @@ static bool deserves_second_try(const struct task_table *table, struct record *r
            (!failure->known || is_to_be_pinned(table->run->gate, record->test));
 }
 
+/* A failure after a process that passed is a flake. */
+static void add_earlier_processes(const struct task *task, struct record *record)
+{
+    record->runs = task_processes(task) + 1;
+    if (!task->measured)
+        return;
+    record->seconds += task->measured->seconds;
+    record->checked += task->measured->checked;
+    record->flaky = status_blames_driver(record->outcome.status);
+    FOR_EACH_CASE(c, record)
+        c->flaky = status_blames_driver(c->outcome.status);
+}
+
 static void end_try(struct task_table *table, struct task *task)
 {
     struct record *record = take(&task->so_far);
@@ -155,9 +199,16 @@ static void end_try(struct task_table *table, struct task *task)
             record->metrics = record->summary = NULL;
         }
     }
+    if (table->run->processes > 1 || task->measured)
+        add_earlier_processes(task, record);
     if (task->first_try) {
         record_join_retry(task->first_try, record);
         finish(table, task, take(&task->first_try));
+    } else if (task->test->benchmark && waits_for_process(record)) {
+        record->device = task->device;
+        table->cost_done += task_cost(table, task);
+        journal_result(table->run->journal, record);
+        set_measured(task, record);
     } else if (deserves_second_try(table, record)) {
         task->first_try = record;
         task->exclusive |= record->outcome.status == STATUS_TIMEOUT; /* it may be only a busy host */
@@ -213,6 +264,7 @@ struct attempt task_attempt(const struct task_table *table, const struct task *t
                              .only_cases = task->only_cases,
                              .skips = &table->run->gate->skips,
                              .earlier_cases = task->earlier_cases,
+                             .request = task->metrics,
                              .threads = threads,
                              .shared_program = shared_program };
 }
@@ -326,7 +378,10 @@ static void take_over_records(struct task_table *table)
         struct task *task =
             test && by_test[test - catalog] ? by_test[test - catalog] + record->device * plan->count : NULL;
         if (task && !task->done && !is_excluded(table, record->test) && !has_excluded_case(record)) {
-            task->done = true;
+            task->done = !task->test->benchmark || !waits_for_process(record);
+            set_measured(task, task->done ? NULL : record);
+            if (!task->done)
+                continue;
             table->progress.done++;
         } else if (!is_driver_record(record->test)) {
             record_free(record);
@@ -375,7 +430,7 @@ void tasks_open(struct task_table *table, const struct run *run)
         task->exclusive =
             journal_outages(run->journal, task->device, task->test->name) > 0 || danger == STATUS_TIMEOUT;
         task->goes_first = task->exclusive || danger == STATUS_CRASH;
-        table->cost_total += task->done ? 0 : task_cost(table, task);
+        table->cost_total += task->done ? 0 : cost_left(table, task, task_processes(task));
     }
 }
 
@@ -385,6 +440,9 @@ void tasks_close(struct task_table *table)
     for (struct task *task = table->tasks; task < table->end; task++) {
         if (task->first_try || task->so_far)
             add_record(table, task, take(task->first_try ? &task->first_try : &task->so_far));
+        else if (task->measured) /* its figure so far */
+            add_record(table, task, take(&task->measured));
+        set_measured(task, NULL);
         record_free(task->so_far);
         cJSON_Delete(task->earlier_cases);
         free(task->only_cases);

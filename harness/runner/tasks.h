@@ -24,6 +24,10 @@ struct task {
 
     struct record *first_try; /* a failure that waits for its second try */
     char *note;
+
+    /* Of a benchmark that waits for another process. */
+    struct record *measured;
+    cJSON *metrics;
 };
 
 struct task_table {
@@ -39,6 +43,9 @@ struct task_table {
 void tasks_open(struct task_table *table, const struct run *run);
 void tasks_close(struct task_table *table);
 
+/* How many processes have measured a benchmark that is not done. */
+unsigned task_processes(const struct task *task);
+/* Of its next process. */
 double task_cost(const struct task_table *table, const struct task *task);
 /* Gives the task its record, and returns true, if it is not to be tried. */
 bool task_finish_untried(struct task_table *table, struct task *task);

@@ -1,23 +1,37 @@
 /* The course of one benchmark, from its setup to its figure. */
 #include "harness/test/bench_launch.h"
+#include "harness/test/bench_processes.h"
 #include "harness/test/bench_spot_check.h"
 #include "harness/test/state.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { WANTED_SAMPLES = 15, MOST_SAMPLES = 1000 };
+enum { WANTED_SAMPLES = 15, MOST_SAMPLES = 1000, MOST_SHARING_PROCESSES = 5 };
 
 static const double tight_spread = 0.005, noisy_spread = 0.025;
 
 /* In seconds. Sampling goes on for `least`, and then until the interval is tight or `most` has passed. */
 static const struct pace {
     double launch, warm_up, least, most;
+    size_t least_samples, wanted_samples;
 } paces[LEVEL_COUNT] = {
     [LEVEL_SMOKE] = { .launch = 0.0005, .warm_up = 0, .least = 0, .most = 0.02 },
     [LEVEL_STANDARD] = { .launch = 0.004, .warm_up = 0.03, .least = 0.08, .most = 0.4 },
     [LEVEL_EXHAUSTIVE] = { .launch = 0.02, .warm_up = 1, .least = 2, .most = 10 },
 };
+
+/* A benchmark's processes share its time and its samples. Past a few, each adds its own. */
+static struct pace pace_of_process(const struct test *t)
+{
+    const unsigned sharing = MIN(t->session->settings->repeat, (unsigned)MOST_SHARING_PROCESSES);
+    const struct pace *whole = &paces[test_level(t)];
+    return (struct pace){
+        whole->launch,         whole->warm_up / sharing,          whole->least / sharing,
+        whole->most / sharing, DIVIDE_UP(LEAST_SAMPLES, sharing), DIVIDE_UP(WANTED_SAMPLES, sharing)
+    };
+}
 
 static const char *const unit_names[] = {
     [FLOPS_PER_SECOND] = "FLOP/s",
@@ -40,7 +54,7 @@ static const struct benchmark *benchmarks;
 struct measurement {
     struct test *test;
     const struct benchmark *benchmark;
-    const struct pace *pace;
+    struct pace pace;
     struct work work;
     struct launch *launch;
     struct spot_check *spot_check; /* NULL where every launch is checked in full */
@@ -76,16 +90,36 @@ static struct timing unchecked_launch(struct measurement *m)
     return timing;
 }
 
-static struct timing checked_launch(struct measurement *m)
+static struct timing poisoned_launch(struct measurement *m)
 {
-    size_t mark = test_mark(m->test);
     for (size_t i = 0; i < WORK_OUTPUTS && m->work.outputs[i]; i++)
         test_poison(m->test, m->work.outputs[i]);
     reset(m);
-    struct timing timing = launch_run(m->launch, &m->work);
+    return launch_run(m->launch, &m->work);
+}
+
+static struct timing checked_launch(struct measurement *m)
+{
+    size_t mark = test_mark(m->test);
+    struct timing timing = poisoned_launch(m);
     run_check(m);
     test_release_to(m->test, mark);
     return timing;
+}
+
+/* A reference may cost far more than a launch, so outputs with the bits of ones that passed are not judged.
+ */
+static void check_and_keep_outputs(struct measurement *m)
+{
+    struct test *t = m->test;
+    const size_t mark = test_mark(t);
+    poisoned_launch(m);
+    const uint64_t hash = spot_check_keep(t, m->spot_check, &m->work);
+    if (bench_work_is_new(t, test_format(t, "%016" PRIx64, hash)))
+        run_check(m);
+    else
+        test_checked(t, 1);
+    test_release_to(t, mark);
 }
 
 static struct timing spot_checked_launch(struct measurement *m)
@@ -110,7 +144,7 @@ static double host_seconds(struct timing timing)
 static bool long_enough(struct measurement *m)
 {
     for (int i = 0; i < 3; i++)
-        if (host_seconds(unchecked_launch(m)) < m->pace->launch)
+        if (host_seconds(unchecked_launch(m)) < m->pace.launch)
             return false;
     return true;
 }
@@ -127,7 +161,7 @@ static void choose_size(struct measurement *m)
 
 static void warm_up(struct measurement *m)
 {
-    for (double begin = monotonic_seconds(); monotonic_seconds() - begin < m->pace->warm_up;)
+    for (double begin = monotonic_seconds(); monotonic_seconds() - begin < m->pace.warm_up;)
         unchecked_launch(m);
 }
 
@@ -156,12 +190,12 @@ static enum clock usable_clock(const struct measurement *m, double overhead, con
 
 static bool sampled_enough(const struct measurement *m, double elapsed, double overhead)
 {
-    if (m->count < LEAST_SAMPLES || elapsed < m->pace->least)
+    if (m->count < m->pace.least_samples || elapsed < m->pace.least)
         return false;
-    if (elapsed >= m->pace->most)
+    if (elapsed >= m->pace.most)
         return true;
     const char *note;
-    return m->count >= WANTED_SAMPLES &&
+    return m->count >= m->pace.wanted_samples &&
            interval_spread(launch_seconds(m, usable_clock(m, overhead, &note))) <= tight_spread;
 }
 
@@ -173,7 +207,7 @@ static void take_samples(struct measurement *m, double overhead)
         m->timings[m->count] = m->spot_check ? spot_checked_launch(m) : checked_launch(m);
         m->count++;
         elapsed = monotonic_seconds() - begin;
-        test_progress(m->test, fmin(elapsed / m->pace->most, 1));
+        test_progress(m->test, fmin(elapsed / m->pace.most, 1));
     }
 }
 
@@ -193,28 +227,33 @@ static void publish(const struct measurement *m, double overhead)
 
     struct interval seconds = launch_seconds(m, clock);
     seconds.low = fmax(seconds.low, 0); /* the audit lets a few waits be negative */
-    double amount = m->work.amount;
-    bool rate = m->benchmark->unit != SECONDS;
-    test_metric(t, "value", rate ? amount / seconds.median : seconds.median / amount);
+    const double amount = m->work.amount;
+    const bool rate = m->benchmark->unit != SECONDS;
+    const struct interval figure = join_processes(
+        t, rate ? (struct interval){ amount / seconds.median, amount / seconds.high, amount / seconds.low }
+                : (struct interval){ seconds.median / amount, seconds.low / amount, seconds.high / amount });
+    const double median_seconds = rate ? amount / figure.median : figure.median * amount;
+    test_metric(t, "value", figure.median);
     test_metric_text(t, "unit", "%s", unit_names[m->benchmark->unit]);
-    test_metric(t, "low", rate ? amount / seconds.high : seconds.low / amount);
-    test_metric(t, "high", rate ? amount / seconds.low : seconds.high / amount);
-    test_metric(t, "samples", (double)m->count);
-    test_metric_json(t, "noisy", cJSON_CreateBool(interval_spread(seconds) > noisy_spread));
-    test_metric(t, "launch_seconds", seconds.median);
-    test_metric_text(t, "clock", "%s", clock == HOST_CLOCK ? "host" : "device");
+    test_metric(t, "low", figure.low);
+    test_metric(t, "high", figure.high);
+    test_metric(t, "samples", json_number(t->metrics, "samples") + (double)m->count);
+    test_metric_json(t, "noisy", cJSON_CreateBool(interval_spread(figure) > noisy_spread));
+    test_metric(t, "launch_seconds", median_seconds);
+    if (is_first_process(t) || clock == HOST_CLOCK)
+        test_metric_text(t, "clock", "%s", clock == HOST_CLOCK ? "host" : "device");
     if (note)
         test_metric_text(t, "clock_note", "timed by the host, as the device's timestamps disagree: %s", note);
     record_optional(t, "flops", m->work.flops);
     record_optional(t, "bytes", m->work.bytes);
     record_optional(t, "working_set", m->work.working_set);
     if (m->work.annotate)
-        m->work.annotate(t, &m->work, seconds.median);
+        m->work.annotate(t, &m->work, median_seconds);
 }
 
 static void run_benchmark(struct test *t)
 {
-    struct measurement m = { .test = t, .benchmark = benchmarks, .pace = &paces[test_level(t)] };
+    struct measurement m = { .test = t, .benchmark = benchmarks, .pace = pace_of_process(t) };
     while (strcmp(m.benchmark->name, test_definition(t)->name) != 0)
         m.benchmark = m.benchmark->next;
 
@@ -225,38 +264,18 @@ static void run_benchmark(struct test *t)
     if (!(m.work.amount > 0) || !(m.work.outputs[0] || m.work.reset))
         test_error(t, "a benchmark's work needs an amount, and outputs or a reset");
 
-    checked_launch(&m);
-    if (!m.work.reset)
-        m.spot_check = spot_check_create(t, &m.work);
+    m.spot_check = m.work.reset ? NULL : spot_check_create(t);
+    if (m.spot_check)
+        check_and_keep_outputs(&m);
+    else
+        checked_launch(&m);
     double overhead = m.work.until_start ? INFINITY : launch_overhead(m.launch); /* a wait is all overhead */
     warm_up(&m);
     take_samples(&m, overhead);
-    if (m.spot_check)
-        checked_launch(&m); /* the windows are few: one more launch like the others must write everything */
+    if (m.spot_check && is_first_process(t))
+        check_and_keep_outputs(
+            &m); /* the windows are few: one more launch like the others must write everything */
     publish(&m, overhead);
-}
-
-cJSON *bench_join_runs(cJSON *metrics, cJSON *earlier)
-{
-    if (!json_member(metrics, "samples") || !json_member(metrics, "value") ||
-        !json_member(earlier, "value")) {
-        cJSON_Delete(earlier);
-        return metrics;
-    }
-    const bool rate = strcmp(json_text(metrics, "unit"), unit_names[SECONDS]) != 0;
-    const double samples = json_number(metrics, "samples") + json_number(earlier, "samples");
-    const double low = fmin(json_number(metrics, "low"), json_number(earlier, "low"));
-    const double high = fmax(json_number(metrics, "high"), json_number(earlier, "high"));
-    /* A disturbance only ever slows a run, so the fastest is nearest to the truth. */
-    const bool earlier_is_faster = (json_number(earlier, "value") > json_number(metrics, "value")) == rate;
-    cJSON *kept = earlier_is_faster ? earlier : metrics;
-    cJSON_Delete(earlier_is_faster ? metrics : earlier);
-    json_set_number(kept, "samples", samples);
-    json_set_number(kept, "low", low);
-    json_set_number(kept, "high", high);
-    const struct interval joined = { json_number(kept, "value"), low, high };
-    json_set(kept, "noisy", cJSON_CreateBool(interval_spread(joined) > noisy_spread));
-    return kept;
 }
 
 /* Like "64.5 TFLOP/s +-0.2%" or "3.21 us +-4.0% noisy". */

@@ -1,7 +1,8 @@
 /*
  * Benchmarks. A benchmark describes one launch and how to check it; it has no way to publish a figure.
  * The engine sizes the work, checks a launch, times launches that must each prove that they ran, checks
- * the last one in full, and only then records a median and its interval (docs/benchmarks.md).
+ * the last one in full, and only then records a median. Several processes do so in turn, and how much they
+ * differ gives the interval (docs/benchmarks.md).
  */
 #pragma once
 
@@ -88,3 +89,14 @@ void bench_add(struct test_definition about, enum unit unit, bench_setup *setup,
  * may call it too.
  */
 double bench_estimate(struct test *t, const struct work *work);
+
+/* What a candidate costs, in any unit that all share; INFINITY if the device cannot run it. */
+typedef double candidate_cost(struct test *t, size_t candidate, void *context);
+#define NO_CANDIDATE SIZE_MAX
+/*
+ * For a setup: the cheapest of `count` candidates, or NO_CANDIDATE. Later processes try only those that came
+ * near in the first, and none if that is only one. So a setup makes the same searches in the same order.
+ */
+size_t bench_search(struct test *t, size_t count, candidate_cost *cost, void *context);
+/* For a costly check within a setup: false if this process or an earlier one has asked with the same text. */
+bool bench_work_is_new(struct test *t, const char *text);

@@ -1,8 +1,9 @@
 #include "harness/test/bench_spot_check.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-enum { WINDOW_SIZE = 64, KEPT_WINDOWS = 1024, WINDOWS_PER_LAUNCH = 4 };
+enum { WINDOW_SIZE = 64, KEPT_WINDOWS = 1024, WINDOWS_PER_LAUNCH = 4, HASHED_PIECE = 1 << 20 };
 
 struct window {
     cl_mem buffer;
@@ -19,38 +20,64 @@ struct spot_check {
 
 static size_t without_trailing_poison(const unsigned char *bytes, size_t size)
 {
+    while (size > WINDOW_SIZE && bytes[size - 1] == POISON_BYTE &&
+           memcmp(bytes + size - WINDOW_SIZE - 1, bytes + size - WINDOW_SIZE, WINDOW_SIZE) == 0)
+        size -= WINDOW_SIZE;
     while (size > 0 && bytes[size - 1] == POISON_BYTE)
         size--;
     return size;
 }
 
 /* Windows from all over the written part of a buffer. The first is at its very end. */
-static void keep_windows(struct test *t, struct spot_check *spot_check, cl_mem buffer, struct window *kept)
+static void keep_windows(struct spot_check *spot_check, cl_mem buffer, const unsigned char *bytes, size_t end)
 {
-    size_t mark = test_mark(t), allocated;
-    CHECK_CL(t, clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof allocated, &allocated, NULL));
-    const unsigned char *bytes = test_read(t, buffer);
-    size_t end = without_trailing_poison(bytes, allocated - GUARD_SIZE);
-    if (end == 0)
-        test_error(t, "an output of this benchmark holds only poison, so it cannot show that a launch ran");
-
-    size_t size = MIN(end, (size_t)WINDOW_SIZE);
+    struct window *kept = spot_check->kept[spot_check->outputs++];
+    const size_t size = MIN(end, (size_t)WINDOW_SIZE);
     for (size_t i = 0; i < KEPT_WINDOWS; i++) {
         size_t offset = i == 0 ? end - size : random_below(&spot_check->random, end - size + 1);
         kept[i] = (struct window){ .buffer = buffer, .offset = offset, .size = size };
         memcpy(kept[i].bytes, bytes + offset, size);
     }
-    test_release_to(t, mark);
 }
 
-struct spot_check *spot_check_create(struct test *t, const struct work *work)
+struct spot_check *spot_check_create(struct test *t)
 {
     struct spot_check *spot_check = test_alloc(t, sizeof *spot_check);
     spot_check->random.state = test_seed(t);
-    for (; spot_check->outputs < WORK_OUTPUTS && work->outputs[spot_check->outputs]; spot_check->outputs++)
-        keep_windows(t, spot_check, work->outputs[spot_check->outputs],
-                     spot_check->kept[spot_check->outputs]);
     return spot_check;
+}
+
+struct hashing {
+    const unsigned char *bytes;
+    size_t size;
+    _Atomic uint64_t sum;
+};
+
+static int hash_piece(void *context, size_t piece, unsigned thread)
+{
+    (void)thread;
+    struct hashing *hashing = context;
+    const size_t at = piece * HASHED_PIECE;
+    hashing->sum += hash_bytes(piece, hashing->bytes + at, MIN(hashing->size - at, (size_t)HASHED_PIECE));
+    return 0;
+}
+
+uint64_t spot_check_keep(struct test *t, struct spot_check *spot_check, const struct work *work)
+{
+    spot_check->outputs = 0;
+    uint64_t hash = hash_bytes(0, &work->amount, sizeof work->amount);
+    for (size_t i = 0; i < WORK_OUTPUTS && work->outputs[i]; i++) {
+        size_t mark = test_mark(t), allocated;
+        CHECK_CL(t, clGetMemObjectInfo(work->outputs[i], CL_MEM_SIZE, sizeof allocated, &allocated, NULL));
+        const unsigned char *bytes = test_read(t, work->outputs[i]);
+        const size_t end = without_trailing_poison(bytes, allocated - GUARD_SIZE);
+        keep_windows(spot_check, work->outputs[i], bytes, end);
+        struct hashing hashing = { bytes, .size = end };
+        test_parallel(t, DIVIDE_UP(end, HASHED_PIECE), hash_piece, &hashing);
+        hash = random_mix(hash) + hashing.sum;
+        test_release_to(t, mark);
+    }
+    return hash;
 }
 
 void spot_check_poison(struct test *t, struct spot_check *spot_check)
@@ -60,6 +87,9 @@ void spot_check_poison(struct test *t, struct spot_check *spot_check)
     for (size_t i = 0; i < spot_check->outputs * WINDOWS_PER_LAUNCH; i++) {
         size_t choice = i % WINDOWS_PER_LAUNCH ? random_below(&spot_check->random, KEPT_WINDOWS) : 0;
         const struct window *window = &spot_check->kept[i / WINDOWS_PER_LAUNCH][choice];
+        if (!window->size)
+            test_error(t,
+                       "an output of this benchmark holds only poison, so it cannot show that a launch ran");
         test_write(t, window->buffer, window->offset, poison, window->size);
         spot_check->poisoned[i] = window;
     }

@@ -35,6 +35,26 @@ struct interval median_interval(double *values, size_t count)
                               .high = values[count - 1 - outside] };
 }
 
+/* What a value of Student's distribution stays within 95 times in 100. */
+static double student_95(size_t freedom)
+{
+    static const double few[] = { 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365 };
+    const double n = (double)freedom;
+    return freedom <= sizeof few / sizeof *few ? few[freedom - 1] : 1.96 + 2.372 / n + 3.1 / (n * n);
+}
+
+struct interval interval_of_processes(double *values, size_t count)
+{
+    const double median = median_interval(values, count).median, n = (double)count;
+    double mean = 0, squares = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += log(values[i]) / n;
+    for (size_t i = 0; i < count; i++)
+        squares += pow(log(values[i]) - mean, 2);
+    const double factor = exp(student_95(count - 1) * sqrt(squares / (n - 1) / n));
+    return (struct interval){ median, median / factor, median * factor };
+}
+
 double interval_spread(struct interval interval)
 {
     return (interval.high - interval.low) / 2 / interval.median;

@@ -12,6 +12,11 @@ struct interval {
 
 /* The median and a 95% interval for it that assumes no distribution. Sorts the values. */
 struct interval median_interval(double *values, size_t count);
+/*
+ * The median of two or more processes' positive figures, and a 95% interval from how much they differ:
+ * Student's, on their logarithms. Sorts the values.
+ */
+struct interval interval_of_processes(double *values, size_t count);
 /* Half the interval's width, as a fraction of the median. */
 double interval_spread(struct interval interval);
 

@@ -13,9 +13,12 @@ struct settings {
     uint32_t seed;
     struct route route;
     const char *build_options;
-    unsigned repeat;
+    unsigned repeat;          /* of a test in one worker, or of a benchmark in one worker each */
     const char *repro_folder; /* where a failure's reproducer goes, or NULL */
 };
+
+/* A benchmark has this metric while it waits for another process, which gets the metrics as its request. */
+#define NEXT_PROCESS "next_process"
 
 /* What a test tells as it goes, so that a crash loses nothing that came before it. */
 struct listener {

@@ -19,6 +19,7 @@ struct test {
     atomic_uint_least64_t checked;
     struct record *record;
     cJSON *metrics;
+    unsigned searches; /* calls of bench_search() so far */
 
     /* Of the case that is running. */
     const char *case_name; /* NULL outside the named ones */
@@ -63,10 +64,5 @@ struct call_error test_unwind(struct test *t, size_t mark);
 void session_release_caches(struct session *session);
 void session_release_programs(struct session *session);
 
-/*
- * For --repeat: takes two runs' metrics over, and returns the faster's with an interval that spans both.
- * `earlier` may be NULL.
- */
-cJSON *bench_join_runs(cJSON *metrics, cJSON *earlier);
 /* Puts the figure in front of the record's summary. */
 void bench_summarize(struct record *record, const cJSON *metrics);

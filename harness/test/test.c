@@ -215,7 +215,8 @@ static void run_once(struct test *t)
 struct record *session_run(struct session *session, const struct assignment *assignment, bool *cut_short)
 {
     const double start = monotonic_seconds();
-    const unsigned repeat = cJSON_GetArraySize(assignment->earlier_cases) ? 1 : session->settings->repeat;
+    const bool once = assignment->test->benchmark || cJSON_GetArraySize(assignment->earlier_cases);
+    const unsigned repeat = once ? 1 : session->settings->repeat;
     struct record *record = NULL;
     cJSON *metrics = NULL;
     uint64_t checked = 0, runs = 0;
@@ -224,7 +225,8 @@ struct record *session_run(struct session *session, const struct assignment *ass
         run_once(&t);
         record_free(record);
         record = t.record;
-        metrics = bench_join_runs(t.metrics, metrics);
+        cJSON_Delete(metrics);
+        metrics = t.metrics;
         checked += atomic_load(&t.checked);
         *cut_short = t.cut_short;
         test_alive(&t);
@@ -237,6 +239,8 @@ struct record *session_run(struct session *session, const struct assignment *ass
     record->runs = repeat > 1 ? runs : 0;
     record->checked = checked;
     record->seconds = monotonic_seconds() - start;
+    if (record->outcome.status != STATUS_PASS)
+        cJSON_DeleteItemFromObjectCaseSensitive(metrics, NEXT_PROCESS);
     record->metrics = metrics->child ? cJSON_PrintUnformatted(metrics) : NULL;
     if (assignment->test->benchmark)
         bench_summarize(record, metrics);

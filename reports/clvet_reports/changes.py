@@ -14,7 +14,11 @@ class Category(Enum):
     VANISHED = ("Vanished", "vanished", "did not run on B")
     LARGER_ERROR = ("Worst errors that grew", "accuracy", "has a larger worst error on B")
     SLOWER = ("Slower", "speed", "is slower on B")
+    SLOWER_MEAN = ("Slower on average", "speed", "is slower on B on average")
     LOST_FIGURE = ("Benchmarks that lost their figure", "speed", "has no figure on B")
+    NOISY_MEAN = ("Too noisy to tell on average", None)
+    MOVED_IN_NOISE = ("Moved, but too noisy to tell", None)
+    TOO_NOISY = ("Too noisy to tell", None)
     NOT_COMPARABLE = ("Benchmarks that are not comparable, since their work changed", None)
     EXPECTED_FAILURE = ("Known flakes, and new tests that the baseline expects to fail", None)
     CHANGED_FAILURE = ("Failures that changed", None)
@@ -23,6 +27,8 @@ class Category(Enum):
     SMALLER_ERROR = ("Worst errors that shrank", None)
     OUTPUT_CHANGED = ("Outputs that changed", None)
     FASTER = ("Faster", None)
+    FASTER_MEAN = ("Faster on average", None)
+    SAME_SPEED = ("Unchanged in speed", None)
     NEW_CAPABILITY = ("New capabilities", None)
     NEW_TEST = ("New or no longer skipped", None)
 
@@ -32,6 +38,8 @@ class Category(Enum):
         self.against = against
 
 
+# A figure that moved is never among the rows that are left out.
+MOVES = (Category.SLOWER, Category.FASTER, Category.MOVED_IN_NOISE)
 ALLOWANCES = tuple(dict.fromkeys(category.allowed_by for category in Category if category.allowed_by))
 
 

@@ -21,7 +21,6 @@ from .matching import match_devices, select_devices
 from .outputs import COMPARISONS, LAYERS, PAGE, PLOTS, TABLE, OutputGuard, is_standard_output, open_output
 from .plots import make_galleries
 from .reader import read_results
-from .speed_rule import DEVICE_THRESHOLD, HOST_THRESHOLD
 from .stacks import join_files
 
 VIEWS = {"changes": False, "side-by-side": True}
@@ -71,8 +70,7 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         metavar="PERCENT",
         type=percentage,
-        help=f"the least change of speed that counts (default {DEVICE_THRESHOLD * 100:g}, "
-        f"or {HOST_THRESHOLD * 100:g} for what the host times or runs)",
+        help="a change of speed counts only if it is proved to be larger (default: 1, or 4 on the host)",
     )
     add(
         "--allow",

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .causes import Group, Groups
-from .changes import Category, Change
+from .changes import MOVES, Category, Change
+from .compare_speeds import speed_changes
 from .compare_verdicts import Conditions, change_of_test, verdict_changes, with_cause
 from .errors import InputError
-from .formats import speed_text, summary, ulp
+from .formats import summary, ulp
 from .matching import Matching, is_same_device
-from .results import DRIVER_PREFIX, DeviceRun, Result, ResultsFile, Run, Speed
+from .results import DRIVER_PREFIX, DeviceRun, Result, ResultsFile, Run
 from .speed_rule import SpeedRule
 
 ULP_TOLERANCE = 0.01  # hosts may differ in the last digits of a measured error
@@ -36,7 +37,7 @@ class Section:
         self.changes: dict[Category, Groups[Change]] = {}
         for change in changes:
             if change.category not in self.changes:
-                self.changes[change.category] = Groups(rows=rows)
+                self.changes[change.category] = Groups(rows=None if change.category in MOVES else rows)
             self.changes[change.category].add(change)
 
     def count(self, *categories: Category) -> int:
@@ -45,7 +46,7 @@ class Section:
     def listed(self) -> Iterator[tuple[Category, int, list[Group[Change]], int]]:
         """Each category with its count, its groups, and how many changes are in none of those."""
         for category in Category:
-            if count := self.count(category):
+            if category != Category.SAME_SPEED and (count := self.count(category)):
                 groups = self.changes[category].listed()
                 yield category, count, groups, count - sum(group.count for group in groups)
 
@@ -83,21 +84,6 @@ def output_change(old: Result, new: Result) -> Change | None:
     return None
 
 
-def speed_change(test: str, old: Speed, new: Speed, rule: SpeedRule) -> Change | None:
-    if old.unit != new.unit:
-        return Change(Category.LOST_FIGURE, test, f"the unit changed from {old.unit} to {new.unit}")
-    if difference := old.work_difference(new):
-        figures = f"{speed_text(old)} -> {speed_text(new)}"
-        return Change(Category.NOT_COMPARABLE, test, "{} {} -> {}: {}".format(*difference, figures))
-    if rule.is_slower(new, than=old):
-        category = Category.SLOWER
-    elif rule.is_slower(old, than=new):
-        category = Category.FASTER
-    else:
-        return None
-    return Change(category, test, f"{new.value / old.value - 1:+.1%}: {speed_text(old)} -> {speed_text(new)}")
-
-
 def same_extent(old: Result, new: Result) -> bool:
     """A benchmark sizes itself, and a failing test that has no hash stopped early."""
     if new.speed or (new.failed and not (old.output_hash and new.output_hash)):
@@ -106,13 +92,11 @@ def same_extent(old: Result, new: Result) -> bool:
     return before == after and (old.only_cases, old.cases_passed) == (new.only_cases, new.cases_passed)
 
 
-def figure_changes(old: Result, new: Result, same_inputs: bool, rule: SpeedRule) -> Iterator[Change]:
+def figure_changes(old: Result, new: Result, same_inputs: bool) -> Iterator[Change]:
     if same_inputs and same_extent(old, new) and (change := output_change(old, new)):
         yield change
     if old.speed and not new.speed:
         yield Change(Category.LOST_FIGURE, new.test, summary(new))
-    if old.speed and new.speed and (change := speed_change(new.test, old.speed, new.speed, rule)):
-        yield change
 
 
 def is_covered(capability: str, others: frozenset[str]) -> bool:
@@ -152,7 +136,7 @@ def differences(old: Run, new: Run, settings: tuple[str, ...]) -> list[str]:
 
 def device_changes(old: DeviceRun, new: DeviceRun, threshold: float | None) -> Iterator[Change]:
     conditions = Conditions(not input_differences(old.run, new.run), new.run.allow_flaky)
-    rule = SpeedRule(threshold, on_cpu=old.device.is_cpu or new.device.is_cpu)
+    figures = {}
     yield from capability_changes(old, new)
     for test in sorted(new.results):
         before, after = old.results.get(test), new.results[test]
@@ -162,7 +146,10 @@ def device_changes(old: DeviceRun, new: DeviceRun, threshold: float | None) -> I
         if before and before.status == after.status:
             if after.measurement and not before.measurement and conditions.same_inputs and old.has_cases:
                 yield change_of_test(Category.NOW_SKIPPED, before, after)
-            yield from figure_changes(before, after, conditions.same_inputs, rule)
+            yield from figure_changes(before, after, conditions.same_inputs)
+            if before.speed and after.speed:
+                figures[test] = before.speed, after.speed
+    yield from speed_changes(figures, SpeedRule(threshold, on_cpu=old.device.is_cpu or new.device.is_cpu))
     for test in sorted(test for test in old.results if test not in new.results):
         if not test.startswith(DRIVER_PREFIX):
             yield Change(Category.VANISHED, test, f"was {old.results[test].shown_status}")

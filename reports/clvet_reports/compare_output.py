@@ -36,15 +36,22 @@ def change_rows(comparison: Comparison, groups: list[Group[Change]]) -> Iterator
 
 def verdict(comparison: Comparison) -> str:
     regressions = comparison.regressions
-    unlike = sum(section.count(Category.NOT_COMPARABLE) for section in comparison.sections)
-    others = sum(section.count(*Category) for section in comparison.sections) - regressions - unlike
+
+    def count(*categories: Category) -> int:
+        return sum(section.count(*categories) for section in comparison.sections)
+
+    tallies = {
+        "too noisy to tell": count(Category.MOVED_IN_NOISE, Category.TOO_NOISY),
+        "unchanged in speed": count(Category.SAME_SPEED),
+        "not comparable": count(Category.NOT_COMPARABLE),
+    }
+    others = count(*Category) - regressions - sum(tallies.values()) - count(Category.NOISY_MEAN)
     if all(section.sides for section in comparison.sections):
         parts = [f"{counted(regressions, 'difference')} against B", counted(others, "other difference")]
     else:
-        opening = counted(regressions, "regression") if regressions else "No regressions"
-        parts = [opening, counted(others, "other change")]
-    if unlike:
-        parts.append(f"{counted(unlike, 'benchmark')} not comparable")
+        none = "No regression is proved" if tallies["too noisy to tell"] else "No regressions"
+        parts = [counted(regressions, "regression") if regressions else none, counted(others, "other change")]
+    parts += (f"{counted(number, 'benchmark')} {words}" for words, number in tallies.items() if number)
     compared = counted(comparison.compared["result"], "result")
     if measurements := comparison.compared["measurement"]:
         compared += f" and {counted(measurements, 'measurement')}"
@@ -92,7 +99,7 @@ def text_table(table: Table) -> Iterator[str]:
 
 def text_changes(comparison: Comparison, section: Section) -> Iterator[str]:
     yield one_line(section.title)
-    if not section.changes:
+    if not any(section.listed()):
         yield "  No changes"
     for category, count, groups, hidden in section.listed():
         yield f"  {heading(comparison, category, count)}"
@@ -136,7 +143,7 @@ def markdown_table(table: Table) -> Iterator[str]:
 
 def markdown_changes(comparison: Comparison, section: Section) -> Iterator[str]:
     yield f"### {markdown_text(section.title)}"
-    if not section.changes:
+    if not any(section.listed()):
         yield from ("", "No changes.")
     for category, count, groups, hidden in section.listed():
         yield from ("", f"#### {heading(comparison, category, count)}", "", "| Test | Change |", "|---|---|")

@@ -134,6 +134,9 @@ def read_speed(test: str, metrics: Fields) -> Speed | None:
     if value == 0 or not low <= value <= high:
         raise metrics.wrong("value", "above zero, and between low and high")
     flops, traffic = metrics.amount("flops"), metrics.amount("bytes")
+    ratios = [as_figure(ratio) or 0 for ratio in metrics.get("process_ratios", list, [])]
+    if not all(0 < ratio < math.inf for ratio in ratios):
+        raise metrics.wrong("process_ratios", "a list of numbers above zero")
     return Speed(
         value,
         low,
@@ -145,6 +148,7 @@ def read_speed(test: str, metrics: Fields) -> Speed | None:
         launch_seconds=metrics.amount("launch_seconds"),
         working_set=metrics.amount("working_set"),
         flops_per_byte=flops / traffic if flops and traffic else None,
+        process_ratios=tuple(ratios),
         work=tuple(read_work(test, metrics)),
     )
 

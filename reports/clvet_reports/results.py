@@ -41,6 +41,7 @@ class Speed:
     launch_seconds: float | None = None
     working_set: float | None = None
     flops_per_byte: float | None = None
+    process_ratios: tuple[float, ...] = ()  # each process's figure over `value`, if there were several
     work: tuple[tuple[str, str], ...] = ()  # the metrics that say what was timed, such as the batch
 
     @property

@@ -116,23 +116,40 @@ static void choose_rounds(struct test *t, struct work *work)
     set_arguments(t, work);
 }
 
-static struct work shaped_compute(struct test *t, const struct compute *common, cl_mem out, unsigned width,
-                                  size_t wanted_group)
+/* A candidate's number gives its width and its group. */
+struct candidates {
+    struct compute common;
+    cl_mem out;
+    unsigned widths[2];
+    size_t groups[2];
+};
+
+static struct work shaped_compute(struct test *t, const struct candidates *candidates, size_t number)
 {
     struct compute *compute = test_alloc(t, sizeof *compute);
-    *compute = *common;
-    compute->width = width;
-    cl_kernel kernel = build_kernel(t, compute->arithmetic, width);
-    size_t group = test_group_size(t, kernel, wanted_group), most_groups = most_items(t) / group;
+    *compute = candidates->common;
+    compute->width = candidates->widths[number / 2];
+    cl_kernel kernel = build_kernel(t, compute->arithmetic, compute->width);
+    size_t group = test_group_size(t, kernel, candidates->groups[number % 2]),
+           most_groups = most_items(t) / group;
     struct work work = { .state = compute,
                          .kernel = kernel,
                          .grid = GRID_1D(0, group),
-                         .outputs = { out },
+                         .outputs = { candidates->out },
                          .resize = resize_compute,
                          .least_size = MIN(test_device(t)->compute_units, most_groups),
                          .most_size = most_groups };
     choose_rounds(t, &work);
     return work;
+}
+
+static double compute_cost(struct test *t, size_t number, void *context)
+{
+    const struct candidates *candidates = context;
+    if (!candidates->widths[number / 2] || (number % 2 && test_level(t) == LEVEL_SMOKE))
+        return INFINITY;
+    struct work work = shaped_compute(t, candidates, number);
+    return 1 / rough_rate(t, &work);
 }
 
 /*
@@ -146,26 +163,15 @@ static struct work setup_compute(struct test *t)
     for (size_t i = 0; i < SEED_COUNT; i++)
         common.seeds[i] = random_below(test_random(t), SEED_BOUND);
     common.seed_buffer = test_input_buffer(t, common.seeds, sizeof common.seeds);
-    cl_mem out = test_buffer(t, most_items(t) * sizeof(cl_uint));
-
-    static const size_t groups[] = { 16, 256 };
-    unsigned widths[2] = { 1 };
+    struct candidates candidates = {
+        common, test_buffer(t, most_items(t) * sizeof(cl_uint)), { 1 }, { 16, 256 }
+    };
     if (arithmetic->native_width) {
         cl_uint native = TEST_QUERY(t, cl_uint, arithmetic->native_width);
-        widths[1] = native >= 16 ? 16 : native >= 8 ? 8 : 4;
+        candidates.widths[1] = native >= 16 ? 16 : native >= 8 ? 8 : 4;
     }
 
-    struct work best = { 0 };
-    double best_rate = 0;
-    for (size_t w = 0; w < COUNT_OF(widths) && widths[w]; w++)
-        for (size_t g = 0; g < (test_level(t) == LEVEL_SMOKE ? 1 : COUNT_OF(groups)); g++) {
-            struct work work = shaped_compute(t, &common, out, widths[w], groups[g]);
-            double rate = rough_rate(t, &work);
-            if (!best.kernel || rate > best_rate) {
-                best = work;
-                best_rate = rate;
-            }
-        }
+    const struct work best = shaped_compute(t, &candidates, bench_search(t, 4, compute_cost, &candidates));
     test_metric(t, "width", ((struct compute *)best.state)->width);
     test_metric(t, "group_size", (double)best.grid.local[0]);
     return best;

@@ -38,10 +38,11 @@ static void resize_reading(struct test *t, struct work *work, size_t groups)
     work->amount = (double)groups * reading->rows * ROW_SIZE;
 }
 
-static struct work shaped_reading(struct test *t, const struct shape *shape, const void *common)
+static struct work shaped_reading(struct test *t, const struct shape *shape, size_t variant,
+                                  const void *variants)
 {
     struct reading *reading = test_alloc(t, sizeof *reading);
-    *reading = *(const struct reading *)common;
+    *reading = ((const struct reading *)variants)[variant];
     if (reading->space == IMAGE && shape->width != 4)
         return (struct work){ 0 };
     cl_kernel kernel = shaped_kernel(t, shape, kernel_names[reading->space]);
@@ -82,13 +83,10 @@ static struct work sweep(struct test *t, enum space space, const struct table *t
                                .spacing = rows,
                                .least_groups = groups,
                                .most_groups = groups };
-    struct fastest fastest = { 0 };
-    try_shapes(t, &fastest, shaped_reading, &reading);
-    reading.spacing = 1;
-    reading.stride = groups;
-    try_shapes(t, &fastest, shaped_reading, &reading);
-
-    struct work work = fastest_work(t, &fastest);
+    struct reading orders[] = { reading, reading };
+    orders[1].spacing = 1;
+    orders[1].stride = groups;
+    struct work work = fastest_shape(t, shaped_reading, COUNT_OF(orders), orders);
     test_metric_text(t, "order", "%s", ((struct reading *)work.state)->stride ? "far apart" : "neighbours");
     return work;
 }
@@ -113,9 +111,7 @@ static struct work circle(struct test *t, enum space space, const struct table *
                                .scatter = 0x2545F492,
                                .least_groups = least,
                                .most_groups = most };
-    struct fastest fastest = { 0 };
-    try_shapes(t, &fastest, shaped_reading, &reading);
-    return fastest_work(t, &fastest);
+    return fastest_shape(t, shaped_reading, 1, &reading);
 }
 
 /* A device is through a smaller table so soon that starting and stopping would show. */

@@ -2,6 +2,7 @@
 
 #include "suites/peak/peak.h"
 
+#include <math.h>
 #include <string.h>
 
 /*
@@ -57,47 +58,53 @@ static void enqueue_shaped(struct test *t, const struct work *work, struct launc
     launch_pass(t, launch, &(struct pass){ work->kernel, work->grid, shaped->piece });
 }
 
-/* A shape that is too slow for one launch is judged by its first piece. */
-static double shaped_rate(struct test *t, struct work *work)
+struct shape_search {
+    shaped_work *make;
+    const void *context;
+    bool any_usable;
+};
+
+static struct work candidate_work(struct test *t, const struct shape_search *search, size_t number)
 {
-    if (work->resize)
-        work->resize(t, work, work->least_size);
-    struct pass pass = { work->kernel, .grid = work->grid };
+    const struct shape *shape = &shapes[number % COUNT_OF(shapes)];
+    struct work work = search->make(t, shape, number / COUNT_OF(shapes), search->context);
+    if (!work.kernel)
+        return work;
+    if (work.resize)
+        work.resize(t, &work, work.least_size);
+    struct pass pass = { work.kernel, .grid = work.grid };
     divide_pass(t, &pass);
-    if (!pass.piece)
-        return rough_rate(t, work);
-
-    ((struct shaped *)work->state)->piece = pass.piece;
-    work->enqueue = enqueue_shaped;
-    struct work piece = { .kernel = work->kernel, .grid = work->grid };
-    piece.grid.global[0] = pass.piece * piece.grid.local[0];
-    piece.amount = work->amount * (double)piece.grid.global[0] / (double)work->grid.global[0];
-    return rough_rate(t, &piece);
+    *(struct shaped *)work.state = (struct shaped){ *shape, pass.piece };
+    work.enqueue = pass.piece ? enqueue_shaped : NULL;
+    return work;
 }
 
-void try_shapes(struct test *t, struct fastest *fastest,
-                struct work (*make)(struct test *t, const struct shape *shape, const void *context),
-                const void *context)
+/* A shape that is too slow for one launch is judged by its first piece. */
+static double shape_cost(struct test *t, size_t number, void *context)
 {
-    for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
-        if (fastest->work.kernel && test_level(t) == LEVEL_SMOKE)
-            return;
-        struct work work = make(t, shape, context);
-        if (!work.kernel)
-            continue;
-        *(struct shaped *)work.state = (struct shaped){ .shape = *shape };
-        double rate = shaped_rate(t, &work);
-        if (rate > fastest->rate)
-            *fastest = (struct fastest){ work, rate };
-    }
+    struct shape_search *search = context;
+    if (search->any_usable && test_level(t) == LEVEL_SMOKE)
+        return INFINITY;
+    struct work work = candidate_work(t, search, number);
+    if (!work.kernel)
+        return INFINITY;
+    search->any_usable = true;
+    const size_t items = ((const struct shaped *)work.state)->piece * work.grid.local[0];
+    if (items)
+        work = (struct work){ .amount = work.amount * (double)items / (double)work.grid.global[0],
+                              .kernel = work.kernel,
+                              .grid = GRID_1D(items, work.grid.local[0]) };
+    return 1 / rough_rate(t, &work);
 }
 
-struct work fastest_work(struct test *t, const struct fastest *fastest)
+struct work fastest_shape(struct test *t, shaped_work *make, size_t variants, const void *context)
 {
-    const struct shaped *chosen = fastest->work.state;
-    if (!chosen)
+    struct shape_search search = { make, .context = context };
+    const size_t best = bench_search(t, variants * COUNT_OF(shapes), shape_cost, &search);
+    if (best == NO_CANDIDATE)
         test_skip(t, "needs work-groups of %u", shapes[0].group);
-    test_metric_text(t, "shape", "groups of %u, uint%u, %u rows at once", chosen->shape.group,
-                     chosen->shape.width, chosen->shape.streams);
-    return fastest->work;
+    const struct shape *shape = &shapes[best % COUNT_OF(shapes)];
+    test_metric_text(t, "shape", "groups of %u, uint%u, %u rows at once", shape->group, shape->width,
+                     shape->streams);
+    return candidate_work(t, &search, best);
 }

@@ -28,21 +28,15 @@ struct table *table_create(struct test *t, size_t size);
 /* NULL where the device cannot run that shape. */
 cl_kernel shaped_kernel(struct test *t, const struct shape *shape, const char *name);
 
-/* How the state of a shaped work starts. try_shapes() fills it in. */
+/* How the state of a shaped work starts. fastest_shape() fills it in. */
 struct shaped {
     struct shape shape;
     size_t piece; /* as in struct pass */
 };
 
-/* The fastest work so far. Start from { 0 }. */
-struct fastest {
-    struct work work;
-    double rate;
-};
-
-/* Times make()'s work for each shape. make() returns one without a kernel for a shape that it cannot use. */
-void try_shapes(struct test *t, struct fastest *fastest,
-                struct work (*make)(struct test *t, const struct shape *shape, const void *context),
-                const void *context);
-/* Records its shape, or skips if there is none. */
-struct work fastest_work(struct test *t, const struct fastest *fastest);
+/* Gives a work without a kernel for a shape that it cannot use. */
+typedef struct work shaped_work(struct test *t, const struct shape *shape, size_t variant,
+                                const void *context);
+/* The fastest work in any shape and any of that many variants. Records its shape, or skips if there is none.
+ */
+struct work fastest_shape(struct test *t, shaped_work *make, size_t variants, const void *context);

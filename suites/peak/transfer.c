@@ -78,6 +78,28 @@ static struct work sized_transfer(struct test *t, struct work common, size_t siz
     return common;
 }
 
+/* A candidate's number gives its size and its alignment. */
+struct candidates {
+    struct work common, sized[2];
+    size_t least;
+    char *page;
+};
+
+static struct work candidate_transfer(struct test *t, struct candidates *candidates, size_t number)
+{
+    struct work *work = &candidates->sized[number / 2];
+    if (!work->state)
+        *work = sized_transfer(t, candidates->common, candidates->least << number / 2);
+    ((struct transfer *)work->state)->host = candidates->page + number % 2 * HALF_PAGE;
+    return *work;
+}
+
+static double transfer_cost(struct test *t, size_t number, void *candidates)
+{
+    struct work work = candidate_transfer(t, candidates, number);
+    return 1 / rough_rate(t, &work);
+}
+
 /*
  * With ordinary host memory, the fastest of two sizes and two alignments. A CPU's copy can be faster, or far
  * slower, between addresses that are alike within their pages. The smaller size is tried only if it too is
@@ -94,23 +116,10 @@ static struct work fastest_transfer(struct test *t, struct work common)
     const size_t large = large_size(t),
                  least = large / 2 >= 2 * test_device(t)->cache_size ? large / 2 : large;
     /* Pages that were never written are all one page. */
-    char *page = memset(test_alloc(t, large + HALF_PAGE), 1, large + HALF_PAGE), *best_host = page;
-    struct work best = sized_transfer(t, common, least);
-    double best_rate = 0;
-    for (size_t size = least; size <= large; size *= 2) {
-        struct work work = size == least ? best : sized_transfer(t, common, size);
-        for (char *host = page; host <= page + HALF_PAGE; host += HALF_PAGE) {
-            ((struct transfer *)work.state)->host = host;
-            double rate = rough_rate(t, &work);
-            if (rate > best_rate) {
-                best = work;
-                best_host = host;
-                best_rate = rate;
-            }
-        }
-    }
-    ((struct transfer *)best.state)->host = best_host;
-    return best;
+    struct candidates candidates = { common, .least = least,
+                                     .page = memset(test_alloc(t, large + HALF_PAGE), 1, large + HALF_PAGE) };
+    return candidate_transfer(t, &candidates,
+                              bench_search(t, least < large ? 4 : 2, transfer_cost, &candidates));
 }
 
 static void send_bytes(struct test *t, const struct work *work, struct launch *launch)

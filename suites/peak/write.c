@@ -10,10 +10,11 @@ struct writing {
     double traffic;
 };
 
-static struct work shaped_writing(struct test *t, const struct shape *shape, const void *context)
+static struct work shaped_writing(struct test *t, const struct shape *shape, size_t variant,
+                                  const void *variants)
 {
     struct writing *writing = test_alloc(t, sizeof *writing);
-    *writing = *(const struct writing *)context;
+    *writing = ((const struct writing *)variants)[variant];
     cl_kernel kernel = shaped_kernel(t, shape, writing->kernel);
     if (kernel)
         PASS_ARGS(t, kernel, ARG(writing->out), ARG(writing->in), ARG_VALUE(cl_uint, MOST_STREAMS));
@@ -26,9 +27,7 @@ static struct work shaped_writing(struct test *t, const struct shape *shape, con
 
 static struct work fastest_writing(struct test *t, struct writing writing)
 {
-    struct fastest fastest = { 0 };
-    try_shapes(t, &fastest, shaped_writing, &writing);
-    return fastest_work(t, &fastest);
+    return fastest_shape(t, shaped_writing, 1, &writing);
 }
 
 static struct work setup_write(struct test *t)

@@ -1,6 +1,10 @@
 """What `clvet bench` publishes, on true and false clocks. No assertion rests on how fast anything is."""
 
+import json
+import signal
+
 import pytest
+from conftest import wait_until
 
 COMPUTE, LATENCY = "peak/compute/f32", "peak/launch/latency"
 
@@ -27,8 +31,45 @@ def test_each_kind_of_peak_gives_a_checked_figure_with_an_interval(clvet):
 def test_repeated_runs_make_one_figure(clvet):
     for name, record in bench(clvet, COMPUTE, "peak/launch/round_trip", "--repeat", 3).records.items():
         metrics = record["metrics"]
-        assert record["runs"] == 3 and metrics["samples"] >= 18, name
+        assert record["runs"] == 3 and metrics["samples"] >= 6, name
         assert metrics["low"] <= metrics["value"] <= metrics["high"], name
+        assert sorted(metrics["process_ratios"])[1] == 1 and "next_process" not in metrics, name
+
+
+def journal_records(clvet):
+    path = clvet.folder / "results.json.journal"
+    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    return [entry["result"] for entry in map(json.loads, lines) if "result" in entry]
+
+
+def test_processes_take_turns_and_an_interrupt_loses_none(clvet):
+    names = [COMPUTE, "peak/launch/round_trip"]
+    arguments = ("bench", *names, "--level", "smoke", "--every-test", "-o", "results.json")
+    with clvet.start(*arguments, "--repeat", 1000) as process:
+        try:
+            wait_until(lambda: len(journal_records(clvet)) >= 4)
+        finally:
+            process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)
+    turns = [(record["test"], record["runs"]) for record in journal_records(clvet)]
+    assert turns[:4] == [(name, runs) for runs in (1, 2) for name in names]
+    so_far = json.loads((clvet.folder / "results.json").read_text())["results"]
+    assert {record["test"]: len(record["metrics"]["process_ratios"]) for record in so_far} == dict(turns)
+
+    wanted = max(runs for _, runs in turns) + 1
+    assert clvet(*arguments, "--repeat", wanted, "--resume").code == 0
+    for before, after in zip(
+        so_far, json.loads((clvet.folder / "results.json").read_text())["results"], strict=True
+    ):
+        first = [r["metrics"]["value"] * r["metrics"]["process_ratios"][0] for r in (before, after)]
+        assert after["runs"] == wanted and first[0] == pytest.approx(first[1], rel=1e-4)
+
+
+def test_a_wrong_result_in_a_later_process_takes_the_figure_away(clvet):
+    outcome = bench(clvet, COMPUTE, "--repeat", 3, fault="wrong_in_later_processes")
+    record = outcome.records[COMPUTE]
+    assert (outcome.code, record["status"], record["runs"], record["flaky"]) == (1, "fail", 2, True)
+    assert "metrics" not in record
 
 
 def test_true_timestamps_are_used(clvet):

@@ -276,49 +276,6 @@ def test_unlike_runs_compare_only_statuses(compare, setting):
     assert changes(done) == {"a/c": "Fixed"}
 
 
-def test_speed_must_pass_both_the_noise_and_the_threshold(compare):
-    cases = {
-        "a/slower": ("B/s", 90, 0.01),
-        "a/longer": ("s", 111, 0.01),
-        "a/shorter": ("s", 80, 0.01),
-        "a/small": ("B/s", 97, 0.001),
-        "a/noisy": ("B/s", 80, 0.3),
-    }
-    old = [benchmark(test, 100, unit, spread) for test, (unit, _, spread) in cases.items()]
-    new = [benchmark(test, value, unit, spread) for test, (unit, value, spread) in cases.items()]
-    slower = "Slower (regression)"
-    assert changes(compare(old, new)) == {"a/slower": slower, "a/longer": slower, "a/shorter": "Faster"}
-    assert changes(compare(old, new, "--threshold", "2"))["a/small"] == slower
-    assert compare(old, new, "--threshold", "15%").code == 0
-
-
-def test_what_the_host_times_has_a_wider_threshold(compare):
-    old = [benchmark(test, 100, "B/s", clock="host") for test in ("a/drifts", "a/slower")]
-    new = [benchmark("a/drifts", 75, "B/s", clock="host"), benchmark("a/slower", 60, "B/s", clock="host")]
-    assert list(changes(compare(old, new))) == ["a/slower"]
-    assert len(changes(compare(old, new, "--threshold", "5"))) == 2
-
-
-def test_a_cpu_has_the_hosts_threshold(compare):
-    cpu = {"devices": [device(type="cpu")]}
-    old, new = (
-        [benchmark("a/drifts", 100), benchmark("a/slower", 100)],
-        [benchmark("a/drifts", 75), benchmark("a/slower", 60)],
-    )
-    assert list(changes(compare(old, new, old_run=cpu, new_run=cpu))) == ["a/slower"]
-    assert len(changes(compare(old, new))) == 2
-
-
-def test_a_few_microseconds_a_launch_are_no_change(compare):
-    launches = {"a/short": (20e-6, 85), "a/short_halved": (2e-6, 50), "a/long": (200e-6, 85)}
-    old = [benchmark(test, 100, launch_seconds=seconds) for test, (seconds, _) in launches.items()]
-    new = [
-        benchmark(test, value, launch_seconds=seconds * 100 / value)
-        for test, (seconds, value) in launches.items()
-    ]
-    assert set(changes(compare(old, new))) == {"a/short_halved", "a/long"}
-
-
 def test_a_lost_figure_is_a_regression(compare):
     done = compare([benchmark("a/b", 1)], [result("a/b", message="the device's timer is wrong")])
     assert changes(done) == {"a/b": "Benchmarks that lost their figure (regression)"}
@@ -343,7 +300,8 @@ def test_figures_for_other_work_are_not_comparable(compare, before, after, diffe
 def test_a_searched_shape_or_a_new_metric_hides_no_slowdown(compare):
     old = [benchmark("peak/bandwidth/global/read", 100, shape="groups of 64"), benchmark("nn/a", 100)]
     new = [benchmark("peak/bandwidth/global/read", 50, shape="groups of 256"), benchmark("nn/a", 50, batch=2)]
-    assert list(changes(compare(old, new)).values()) == ["Slower (regression)"] * 2
+    found = changes(compare(old, new))
+    assert [found[record["test"]] for record in new] == ["Slower (regression)"] * 2
 
 
 def test_failures_are_grouped_by_cause_with_the_weightiest_kind_first(compare_current):

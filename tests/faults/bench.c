@@ -138,7 +138,21 @@ FAULT(compiler_cache_ignores_macros,
       .report = POCL("c9b6bcd4dae4"), .benchmark = true, .caught_by = "peak/compile/cold",
       .arguments = "--level smoke", .install = install_create_first_again)
 
+/* The first process passes, so the later ones know the hash of a right output. */
+static bool in_later_process(void)
+{
+    static int first = -1;
+    first = first < 0 ? is_first_time() : first;
+    return !first;
+}
+ON_LAUNCH(add_two_later,
+          if (in_later_process()) driver->clSetKernelArg(kernel, 4, sizeof(cl_uint), &(cl_uint){ 2 }))
+FAULT(wrong_in_later_processes, .what = "In every process but the first, a kernel's fifth argument is 2.",
+      .install = install_add_two_later)
+
 /* For measuring `clvet compare`. The extra chains are multiplied by a zero that the compiler cannot see. */
-FAULT(compute_tenth_slower, .what = "The peak/compute kernels do a ninth more work for the same results.",
-      .find = "out[id] = id + ",
-      .replace = "out[id] = id + (rounds >> 30) * run_chains(seeds + id % 7, a, b, rounds / 9) + ")
+#define MORE_ROUNDS(divisor)                                                                                 \
+    .find = "out[id] = id + ",                                                                               \
+    .replace = "out[id] = id + (rounds >> 30) * run_chains(seeds + id % 7, a, b, rounds / " #divisor ") + "
+FAULT(compute_fifth_slower, .what = "The peak/compute kernels do a quarter more work.", MORE_ROUNDS(4))
+FAULT(compute_twentieth_slower, .what = "The peak/compute kernels do a twentieth more work.", MORE_ROUNDS(20))

@@ -1,19 +1,12 @@
 /* Drivers that go wrong outside any test: at start-up, in a group's program, in a query or at teardown. */
 #include "tests/faults/replace.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* ---- Start-up and teardown ---- */
 
 typedef void(CL_CALLBACK *notify_function)(const char *, const void *, size_t, void *);
-
-/* Once for each working folder. */
-static bool is_first_time(void)
-{
-    return open("first.once", O_CREAT | O_EXCL | O_WRONLY, 0600) >= 0;
-}
 
 #define ON_FIRST_CONTEXT(name, act)                                                                          \
     static cl_context CL_API_CALL name(const cl_context_properties *properties, cl_uint count,               \

@@ -3,6 +3,7 @@
 
 #include "tests/faults/fault.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -41,6 +42,12 @@ static inline cl_mem_flags flags_of(cl_mem memory)
     cl_mem_flags flags = 0;
     driver->clGetMemObjectInfo(memory, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
     return flags;
+}
+
+/* Once for each working folder. */
+static inline bool is_first_time(void)
+{
+    return open("first.once", O_CREAT | O_EXCL | O_WRONLY, 0600) >= 0;
 }
 
 static inline void segfault(void)

@@ -39,6 +39,29 @@ static void intervals_hold_the_median_of_skewed_times(void **state)
     assert_in_range(held, trials * 95 / 100, trials * 99 / 100);
 }
 
+static double normal(struct random *random)
+{
+    return sqrt(-2 * log(1 - random_unit(random))) * cos(2 * M_PI * random_unit(random));
+}
+
+/* A median scatters a little more than the mean for which Student's interval is exact. */
+static void intervals_of_processes_hold_the_true_figure(void **state)
+{
+    (void)state;
+    struct random random = { 1 };
+    for (size_t count = 2; count <= 12; count++) {
+        int held = 0, trials = 4000;
+        for (int trial = 0; trial < trials; trial++) {
+            double values[12];
+            for (size_t k = 0; k < count; k++)
+                values[k] = 7 * exp(0.2 * normal(&random));
+            struct interval interval = interval_of_processes(values, count);
+            held += interval.low <= 7 && 7 <= interval.high;
+        }
+        assert_in_range(held, trials * 90 / 100, trials * 96 / 100);
+    }
+}
+
 enum { LAUNCHES = 20 };
 static const double duration = 5e-3, overhead = 2e-4;
 
@@ -92,4 +115,5 @@ static void a_wait_must_fit_in_the_hosts(void **state)
 
 UNIT_TESTS(cmocka_unit_test(intervals_have_the_tabled_ranks),
            cmocka_unit_test(intervals_hold_the_median_of_skewed_times),
+           cmocka_unit_test(intervals_of_processes_hold_the_true_figure),
            cmocka_unit_test(only_true_clocks_are_trusted), cmocka_unit_test(a_wait_must_fit_in_the_hosts))

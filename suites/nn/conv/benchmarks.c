@@ -66,7 +66,8 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
     record_choices(t, &timed->request, 1);
 
     /* The bound for varied data is too wide to show one lost product, and small integers draw less power. */
-    check_pipeline(t, &timed->request, &timed->pipeline, NULL);
+    if (bench_work_is_new(t, choice_text(t, choice)))
+        check_pipeline(t, &timed->request, &timed->pipeline, NULL);
     refill_operands(t, &timed->operands, DATA_VARIED);
     run_untimed(t, &timed->pipeline, PACK_INPUT, PACK_WEIGHTS);
     const bool on_images = choice.algorithm->storage != IN_BUFFERS;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_RESULTS_MIB = 64 };
+enum { MOST_RESULTS_MIB = 64, MOST_CANDIDATES = 128 };
 
 static cJSON *earlier_results;
 
@@ -32,7 +32,7 @@ void enqueue_schedule(struct test *t, const struct work *work, struct launch *la
             launch_pass(t, launch, &p->steps[i]);
 }
 
-static const char *choice_text(struct test *t, struct choice choice)
+const char *choice_text(struct test *t, struct choice choice)
 {
     return test_format(t, "%s/%s", choice.algorithm->name, format_tile(choice.tile).text);
 }
@@ -67,13 +67,24 @@ static struct choice replay(struct test *t, const struct layer *layer, struct se
                recorded);
 }
 
-/* Infinite if the device cannot run it. */
-static double time_request(struct test *t, const struct request *request)
+struct candidates {
+    const struct operands *operands;
+    struct search search;
+    struct choice choices[MOST_CANDIDATES];
+    size_t count;
+};
+
+static double time_choice(struct test *t, size_t number, void *context)
 {
+    const struct candidates *candidates = context;
+    const struct request request = { candidates->operands, candidates->choices[number],
+                                     candidates->search.fixed_shape };
     size_t mark = test_mark(t);
-    struct pipeline pipeline = try_pipeline(t, request);
+    struct pipeline pipeline = try_pipeline(t, &request);
     struct work work = { .state = &(struct schedule){ &pipeline, 1 }, .enqueue = enqueue_schedule };
     double seconds = pipeline.obstacle ? INFINITY : bench_estimate(t, &work);
+    if (candidates->search.timings)
+        json_set_number(candidates->search.timings, choice_text(t, request.choice), seconds);
     test_release_to(t, mark);
     return seconds;
 }
@@ -83,24 +94,20 @@ struct choice tune(struct test *t, const struct operands *operands, struct searc
     if (earlier_results)
         return replay(t, &operands->layer, search);
 
-    struct choice best =
-        search.only ? (struct choice){ search.only, NULL } : default_choice(&operands->layer);
-    double least = INFINITY;
+    struct candidates candidates = { operands, .search = search };
     for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++) {
         if (!algorithm_suits(a, &operands->layer) || (search.only ? a != search.only : !a->searched))
             continue;
         for (size_t i = 0; a->tiles[i].size[0] && (i == 0 || test_level(t) != LEVEL_SMOKE); i++) {
-            struct choice choice = { a, &a->tiles[i] };
-            double seconds = time_request(t, &(struct request){ operands, choice, search.fixed_shape });
-            if (search.timings)
-                json_set_number(search.timings, choice_text(t, choice), seconds);
-            if (seconds < least) {
-                least = seconds;
-                best = choice;
-            }
+            if (candidates.count == MOST_CANDIDATES)
+                test_error(t, "this layer has more than %d candidates", MOST_CANDIDATES);
+            candidates.choices[candidates.count++] = (struct choice){ a, &a->tiles[i] };
         }
     }
-    return best;
+    const size_t best = bench_search(t, candidates.count, time_choice, &candidates);
+    return best != NO_CANDIDATE ? candidates.choices[best]
+           : search.only        ? (struct choice){ search.only, NULL }
+                                : default_choice(&operands->layer);
 }
 
 void record_choices(struct test *t, const struct request *requests, size_t count)

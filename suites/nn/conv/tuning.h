@@ -21,5 +21,7 @@ struct search {
 
 /* The choice is not checked yet. It overwrites the operands' output. */
 struct choice tune(struct test *t, const struct operands *operands, struct search search);
+/* "ALGORITHM/TILE" */
+const char *choice_text(struct test *t, struct choice choice);
 /* Records the metric that --tuning reads. */
 void record_choices(struct test *t, const struct request *requests, size_t count);
