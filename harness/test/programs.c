@@ -165,6 +165,12 @@ cl_program test_program(struct test *t, struct source source)
     return share(t, build->program);
 }
 
+cl_program test_optional_program(struct test *t, struct source source)
+{
+    test_require(t, "compiler");
+    return cached_build(t, &source)->status == BUILD_FAILED ? NULL : test_program(t, source);
+}
+
 cl_kernel test_kernel(struct test *t, cl_program program, const char *name)
 {
     cl_int error = CL_SUCCESS;

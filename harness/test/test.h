@@ -183,6 +183,8 @@ cl_program test_program(struct test *t, struct source source);
  * failure of driver/shared_program/GROUP, so the source must be valid on this device.
  */
 cl_program test_shared_program(struct test *t, struct source source);
+/* For a probe of something that no specification promises: NULL if it does not build. */
+cl_program test_optional_program(struct test *t, struct source source);
 /* The text of a file under kernels/, for a test that calls the compiler itself. */
 const char *test_kernel_text(struct test *t, const char *file);
 cl_kernel test_kernel(struct test *t, cl_program program, const char *name);

@@ -4,6 +4,7 @@
  *   SUM          the type in which products are added
  *   QUANTIZED    1 for the 8-bit types
  *   LANES        how many channels make a vector: 1, 2 or 4
+ *   HALF_BITS    optionally, if ELEMENT is a ushort that holds a half, on a device without cl_khr_fp16
  *   FIXED_SHAPE  optionally, an initializer that makes the whole shape a compile-time constant
  */
 
@@ -65,6 +66,14 @@ INLINE struct pixel pixel_at(int index, int height, int width)
 {
     struct pixel pixel = { (uint)index / width / height, (uint)index / width % height, (uint)index % width };
     return pixel;
+}
+
+/* The output pixel of a product's row. Pixels are evenly spaced in an image, so it may serve as an x. */
+INLINE struct pixel pixel_of_row(const struct shape *s, int row)
+{
+    const bool one_line = s->out.image == s->y.out * s->x.out * s->out.x;
+    const struct pixel in_line = { 0, 0, row };
+    return one_line ? in_line : pixel_at(row, 1, s->y.out * s->x.out);
 }
 
 INLINE int offset_of(const struct steps *steps, struct pixel pixel, int group, int channel)
@@ -196,7 +205,13 @@ INLINE elements finish(const struct shape *s, sums sum, const struct ending *end
         sum = fmax(sum, (sums)s->low);
     if (s->high != INT_MAX)
         sum = fmin(sum, (sums)s->high);
+#ifdef HALF_BITS
+    elements bits;
+    JOIN(VECTOR(vstore_half), _rte)(sum, 0, (private half *)&bits);
+    return bits;
+#else
     return CONVERT(ELEMENT, sum);
+#endif
 }
 
 #endif

@@ -162,15 +162,11 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void conv_gemm(LAYER_P
         if (s.outputs % COLUMNS && column >= s.outputs)
             continue;
         struct ending ending = load_ending(&s, biases, rescales, loader.group * s.outputs + column);
-        /* Output pixels are evenly spaced within an image, so the row serves as a column of line 0. */
-        bool one_line = s.out.image == s.y.out * s.x.out * s.out.x;
         UNROLL
         for (int i = 0; i < ITEM_ROWS; i++) {
             int row = first_row + (down + i / 4 * ITEMS_DOWN) * 4 + i % 4;
-            struct pixel in_line = { 0, 0, row },
-                         out = one_line ? in_line : pixel_at(row, 1, s.y.out * s.x.out);
             if (rows % ROWS == 0 || row < rows)
-                store_outputs(&s, finish(&s, totals[i][j], &ending), output, out, loader.group, column);
+                store_outputs(&s, finish(&s, totals[i][j], &ending), output, pixel_of_row(&s, row), loader.group, column);
         }
     }
 }

@@ -13,17 +13,36 @@ static const struct tile gemm_tiles[] = {
     { { 64, 64, 8, 8, 8 } }, { { 16, 32, 8, 4, 8 } }, { { 32, 32, 8, 4, 4 } }, { { 128, 32, 16, 8, 4 } },
     { { 64, 64, 16, 8, 8 } }, { { 64, 128, 16, 8, 8 } }, { { 128, 64, 8, 16, 8 } }, { { 0 } },
 };
+/* rows and columns of a work-group; stages; rows and columns of a team */
+static const struct tile matrix_tiles[] = {
+    { { 64, 64, 3, 32, 32 } }, { { 128, 64, 3, 64, 32 } }, { { 128, 128, 2, 64, 64 } }, { { 128, 128, 2, 64, 32 } },
+#ifdef EXPERIMENT
+    { { 128, 64, 3, 64, 64 } }, { { 128, 64, 2, 32, 32 } }, { { 256, 64, 2, 64, 64 } }, { { 64, 128, 3, 32, 64 } },{ { 64, 128, 3, 64, 32 } },
+    { { 64, 64, 5, 32, 64 } }, { { 64, 256, 2, 64, 64 } }, { { 96, 128, 3, 48, 64 } }, { { 192, 128, 2, 96, 32 } }, { { 96, 64, 4, 48, 32 } },
+#endif
+    { { 0 } },
+};
 /* vectors of outputs, and work-items that share each */
 static const struct tile gemv_tiles[] = { { { 4, 16 } }, { { 2, 8 } }, { { 8, 32 } }, { { 0 } } };
 /* height, width and channels of a work-item */
 static const struct tile depthwise_3x3_tiles[] = {
-    { { 2, 2, 4 } }, { { 2, 1, 4 } }, { { 4, 2, 2 } }, { { 4, 4, 4 } }, { { 7, 4, 2 } }, { { 0 } },
+    { { 2, 2, 4 } }, { { 2, 1, 4 } }, { { 4, 2, 2 } }, { { 4, 4, 4 } }, { { 7, 4, 2 } },
+#ifdef EXPERIMENT
+{{7,2,4}},{{14,2,2}},{{7,1,4}},{{4,1,4}},{{14,4,1}},{{14,1,4}},{{7,2,2}},{{4,2,4}},{{28,1,4}},{{28,2,2}},{{1,2,4}},{{1,4,4}},{{2,4,4}},{{2,4,2}},{{2,7,2}},
+#endif
+ { { 0 } },
 };
 static const struct tile depthwise_5x5_tiles[] = {
-    { { 2, 2, 2 } }, { { 4, 2, 4 } }, { { 7, 4, 1 } }, { { 0 } },
+    { { 2, 2, 2 } }, { { 4, 2, 4 } }, { { 7, 4, 1 } },
+#ifdef EXPERIMENT
+{{14,4,1}},{{28,4,1}},{{7,7,1}},{{14,2,2}},{{7,4,2}},{{28,2,2}},{{14,7,1}},{{4,4,2}},{{7,2,2}},{{4,7,1}},{{4,4,1}},{{14,4,2}},{{14,2,1}},{{4,7,2}},{{2,7,2}},
+#endif
+ { { 0 } },
 };
 
 const struct algorithm algorithms[] = {
+    { "matrix",         DENSE,           matrix_pipeline,    matrix_tiles,        .storage = IN_SLICES, .owns_tiles = true },
+    { "matrix",         FULLY_CONNECTED, matrix_pipeline,    matrix_tiles,        .storage = IN_SLICES },
     { "image",          DENSE,           image_pipeline,     image_tiles,         .storage = IN_IMAGES },
     { "image_as_float", DENSE,           image_pipeline,     image_tiles,         .storage = IN_IMAGES_AS_FLOAT },
     { "image",          DEPTHWISE,       image_pipeline,     image_tiles,         .storage = IN_IMAGES },
@@ -49,22 +68,34 @@ const size_t algorithm_count = COUNT_OF(algorithms);
 
 bool algorithm_takes(const struct algorithm *a, enum scalar type)
 {
+    if (a->storage == IN_SLICES)
+        return type != U8;
     if (a->storage == IN_IMAGES_AS_FLOAT)
         return type == F16;
     return scalars[type].is_float || (!a->winograd_tile && a->storage == IN_BUFFERS);
+}
+
+const char *algorithm_type_name(const struct algorithm *a, enum scalar type)
+{
+    return a->storage == IN_SLICES && type == F32 ? "tf32" : scalars[type].name;
 }
 
 const char *algorithm_needs(const struct algorithm *a, enum scalar type)
 {
     if (a->storage == IN_BUFFERS)
         return scalars[type].needs;
+    if (a->storage == IN_SLICES) /* a probe decides */
+        return NULL;
     return type == F16 && a->storage == IN_IMAGES ? "images, cl_khr_fp16" : "images";
 }
 
-struct layer layer_as_computed(const struct layer *layer, const struct algorithm *algorithm)
+struct layer layer_as_computed(struct test *t, const struct layer *layer, const struct algorithm *algorithm)
 {
+    if (algorithm->storage == IN_SLICES)
+        require_matrix_unit(t, layer_matrix_type(layer));
     struct layer computed = *layer;
     computed.halves_as_floats = algorithm->storage == IN_IMAGES_AS_FLOAT;
+    computed.on_matrix_unit = algorithm->storage == IN_SLICES;
     return computed;
 }
 
@@ -116,7 +147,9 @@ struct pipeline try_pipeline(struct test *t, const struct request *request)
                             format_tile(request->choice.tile).text);
     if (pipeline.obstacle)
         return pipeline;
-    for (size_t i = 0; i < UNTIMED_COUNT && pipeline.untimed[i].kernel; i++) {
+    for (size_t i = 0; i < UNTIMED_COUNT; i++) {
+        if (!pipeline.untimed[i].kernel)
+            continue;
         divide_pass(t, &pipeline.untimed[i]);
         if (i < UNPACK_OUTPUT) /* so that no trial reads an image that was never written */
             run_pass(t, &pipeline.untimed[i]);
@@ -145,8 +178,9 @@ struct pipeline make_pipeline(struct test *t, struct request *request)
 void run_untimed(struct test *t, const struct pipeline *pipeline, enum untimed_pass first,
                  enum untimed_pass last)
 {
-    for (enum untimed_pass i = first; i <= last && pipeline->untimed[i].kernel; i++)
-        run_pass(t, &pipeline->untimed[i]);
+    for (enum untimed_pass i = first; i <= last; i++)
+        if (pipeline->untimed[i].kernel)
+            run_pass(t, &pipeline->untimed[i]);
 }
 
 void run_pipeline(struct test *t, const struct pipeline *pipeline)
@@ -171,7 +205,7 @@ void check_layer(struct test *t, const struct layer *layer, struct choice choice
                  struct mismatches *mismatches)
 {
     size_t mark = test_mark(t);
-    const struct layer computed = layer_as_computed(layer, choice.algorithm);
+    const struct layer computed = layer_as_computed(t, layer, choice.algorithm);
     struct operands operands = make_operands(t, &computed, DATA_SMALL, NULL);
     struct request request = { &operands, choice, fixed_shape };
     struct pipeline pipeline = make_pipeline(t, &request);

@@ -9,7 +9,7 @@ struct tile {
     int size[5];
 };
 
-/* What a layer on images needs around its steps, in order. All other layers have none of these. */
+/* What a layer on images needs around its steps, in order. One on a matrix unit only packs its weights. */
 enum untimed_pass { PACK_INPUT, PACK_WEIGHTS, POISON_OUTPUT, UNPACK_OUTPUT, UNTIMED_COUNT };
 
 /* The passes of one layer, in order. */
@@ -33,6 +33,7 @@ struct request {
 
 enum storage {
     IN_BUFFERS,
+    IN_SLICES,          /* the weights, for a matrix unit: F32 as tf32, F16 without cl_khr_fp16, and I8 */
     IN_IMAGES,          /* floats only */
     IN_IMAGES_AS_FLOAT, /* halves only, which then need no cl_khr_fp16 */
 };
@@ -60,10 +61,12 @@ extern const struct algorithm algorithms[];
 extern const size_t algorithm_count;
 
 bool algorithm_takes(const struct algorithm *algorithm, enum scalar type);
+/* In the names of tests. */
+const char *algorithm_type_name(const struct algorithm *algorithm, enum scalar type);
 /* For a definition. */
 const char *algorithm_needs(const struct algorithm *algorithm, enum scalar type);
-/* The layer with the arithmetic that the algorithm gives it, for make_operands(). */
-struct layer layer_as_computed(const struct layer *layer, const struct algorithm *algorithm);
+/* The layer with the arithmetic that the algorithm gives it, for make_operands(). Skips without its matrix unit. */
+struct layer layer_as_computed(struct test *t, const struct layer *layer, const struct algorithm *algorithm);
 bool algorithm_suits(const struct algorithm *algorithm, const struct layer *layer);
 struct choice default_choice(const struct layer *layer);
 /* "128x64x8x8x8" */

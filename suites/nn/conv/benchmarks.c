@@ -5,6 +5,7 @@
 
 struct layer_benchmark {
     enum scalar type;
+    const struct algorithm *only; /* or NULL */
 };
 
 struct timed_layer {
@@ -12,7 +13,7 @@ struct timed_layer {
     struct operands operands;
     struct request request;
     struct pipeline pipeline;
-    double least_seconds; /* at the device's peaks */
+    double least_seconds; /* at the device's peaks; 0 on a matrix unit, which has others */
     void *verified;       /* for a layer on images: an output that passed the judge */
     bool has_verified;
 };
@@ -37,9 +38,10 @@ static void annotate_layer(struct test *t, const struct work *work, double launc
 {
     const struct timed_layer *timed = work->state;
     double share = timed->least_seconds / launch_seconds;
-    test_metric(t, "roofline_share", share);
-    test_summary(t, "%.3f ms, %s, %.0f%% of the roofline", 1e3 * launch_seconds,
-                 timed->request.choice.algorithm->name, 100 * share);
+    if (share > 0)
+        test_metric(t, "roofline_share", share);
+    test_summary(t, "%.3f ms, %s%s", 1e3 * launch_seconds, timed->request.choice.algorithm->name,
+                 share > 0 ? test_format(t, ", %.0f%% of the roofline", 100 * share) : "");
 }
 
 static void poison_output_image(struct test *t, const struct work *work)
@@ -51,7 +53,8 @@ static void poison_output_image(struct test *t, const struct work *work)
 struct work layer_work(struct test *t, const struct layer *layer, const struct algorithm *only)
 {
     struct timed_layer *timed = test_alloc(t, sizeof *timed);
-    timed->least_seconds = roofline_seconds(t, layer); /* first, since it needs memory of its own */
+    if (!layer->on_matrix_unit)
+        timed->least_seconds = roofline_seconds(t, layer); /* first, since it needs memory of its own */
     timed->operands = make_operands(t, layer, DATA_SMALL, NULL);
     test_metric_text(t, "layer", "%s", describe_layer(t, layer));
     test_metric(t, "batch", layer->shape.batch);
@@ -70,7 +73,7 @@ struct work layer_work(struct test *t, const struct layer *layer, const struct a
         check_pipeline(t, &timed->request, &timed->pipeline, NULL);
     refill_operands(t, &timed->operands, DATA_VARIED);
     run_untimed(t, &timed->pipeline, PACK_INPUT, PACK_WEIGHTS);
-    const bool on_images = choice.algorithm->storage != IN_BUFFERS;
+    const bool on_images = timed->pipeline.untimed[POISON_OUTPUT].kernel != NULL;
     if (on_images)
         timed->verified = test_alloc(t, (size_t)output_bytes(layer));
     announce_request(t, &timed->request);
@@ -141,7 +144,7 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
         pad_by_half_kernel(&layer);
     layer.type = TEST_PARAMETERS(t, struct layer_benchmark)->type;
     if (only)
-        layer = layer_as_computed(&layer, only);
+        layer = layer_as_computed(t, &layer, only);
     layer.shape.batch = benchmark_batch(t, input_bytes(&layer) + output_bytes(&layer));
     if (test_level(t) == LEVEL_SMOKE)
         shrink_layer(&layer);
@@ -150,7 +153,7 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
 
 static struct work setup_shape(struct test *t)
 {
-    return shape_work(t, *(const struct shape_row *)test_definition(t)->row, NULL);
+    return shape_work(t, *(const struct shape_row *)test_definition(t)->row, TEST_PARAMETERS(t, struct layer_benchmark)->only);
 }
 
 static struct work setup_algorithm(struct test *t)
@@ -162,31 +165,43 @@ static struct work setup_algorithm(struct test *t)
     return shape_work(t, row, algorithm);
 }
 
-static struct test_definition about(const void *row, enum scalar type, const char *why)
+static struct test_definition about(const void *row, const struct algorithm *only, enum scalar type, const char *why)
 {
     return (struct test_definition){ .why = why,
                                      .spec = layer_spec(type),
-                                     .needs = scalars[type].needs,
+                                     .needs = only ? algorithm_needs(only, type) : scalars[type].needs,
                                      .row = row,
-                                     .parameters = PARAMETERS(struct layer_benchmark, .type = type),
+                                     .parameters = PARAMETERS(struct layer_benchmark, type, only),
                                      .cost = 10 };
+}
+
+static void add_shape(const struct shape_row *s, const struct algorithm *only, enum scalar type)
+{
+    bench_add(about(s, only, type,
+                    only ? "The rate of a common layer on the matrix unit, with its fastest tile."
+                         : "The rate of a common layer, by the fastest algorithm and tile."),
+              layer_unit(type), setup_shape, check_layer_work, "%s/layer/%dx%dx%d_k%ds%d_%d/%s",
+              kind_prefixes[s->kind], s->size, s->size, s->inputs, s->kernel, s->stride, s->outputs,
+              only ? algorithm_type_name(only, type) : scalars[type].name);
 }
 
 TESTS(nn_benchmarks)
 {
-    for (const struct shape_row *s = shapes; s < shapes + COUNT_OF(shapes); s++)
-        bench_add(about(s, F32, "The rate of a common layer, by the fastest algorithm and tile."),
-                  FLOPS_PER_SECOND, setup_shape, check_layer_work, "%s/layer/%dx%dx%d_k%ds%d_%d/f32",
-                  kind_prefixes[s->kind], s->size, s->size, s->inputs, s->kernel, s->stride, s->outputs);
+    for (const struct shape_row *s = shapes; s < shapes + COUNT_OF(shapes); s++) {
+        add_shape(s, NULL, F32);
+        for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++)
+            for (size_t i = 0; a->storage == IN_SLICES && a->kind == s->kind && i < LAYER_TYPE_COUNT; i++)
+                if (algorithm_takes(a, layer_types[i]))
+                    add_shape(s, a, layer_types[i]);
+    }
 
     for (const struct algorithm *a = algorithms; a < algorithms + algorithm_count; a++)
         for (size_t i = 0; i < (a->owns_tiles || a->storage != IN_BUFFERS ? LAYER_TYPE_COUNT : 1); i++) {
             const enum scalar type = layer_types[i];
             struct test_definition benchmark =
-                about(a, type, "The rate of one algorithm on a typical layer, with its fastest tile.");
-            benchmark.needs = algorithm_needs(a, type);
+                about(a, a, type, "The rate of one algorithm on a typical layer, with its fastest tile.");
             if (algorithm_takes(a, type))
                 bench_add(benchmark, layer_unit(type), setup_algorithm, check_layer_work, "%s/%s/%s",
-                          kind_prefixes[a->kind], a->name, scalars[type].name);
+                          kind_prefixes[a->kind], a->name, algorithm_type_name(a, type));
         }
 }

@@ -10,6 +10,7 @@ struct judge {
     struct limits limits;
     struct precision sums, outputs;
     double roundings;
+    double operand_error; /* of a product, as a share of it, where the operands lose bits */
 
     struct winograd winograd; /* tile is 0 for any other algorithm */
     double *scratch;          /* `scratch_length` for each thread */
@@ -52,7 +53,8 @@ static double float_radius(const struct judge *judge, double value, double magni
     const struct operands *o = judge->operands;
     bool exact =
         o->data == DATA_SMALL && !judge->winograd.tile && magnitude <= judge->sums.exact_below * o->grid;
-    double radius = exact ? 0 : sum_error_bound(judge->sums, judge->roundings, magnitude);
+    const double lost = judge->operand_error * magnitude;
+    double radius = exact ? 0 : lost + sum_error_bound(judge->sums, judge->roundings, magnitude + lost);
     bool narrowed = judge->outputs.unit > judge->sums.unit;
     if (narrowed && !(exact && fabs(value) <= judge->outputs.exact_below * o->grid))
         radius += (fabs(value) + radius) * judge->outputs.unit + judge->outputs.least_normal;
@@ -95,6 +97,18 @@ static void prepare_winograd(struct test *t, struct judge *judge, int tile)
     winograd_transform_filters(&judge->winograd, judge->weights);
 }
 
+/*
+ * A matrix unit adds several products at once. It may cut each off at the largest one's last place, and cut
+ * the result off too. A tf32 has ten bits of fraction, by either rounding. Halves are stored to the nearest.
+ */
+static void allow_for_matrix_unit(struct judge *judge, enum scalar type)
+{
+    judge->sums.unit = 0x1p-23;
+    judge->roundings *= 2;
+    judge->outputs.unit = type == F16 ? 0x1p-11 : judge->sums.unit;
+    judge->operand_error = type == F32 ? 0x1p-9 + 0x1p-20 : 0;
+}
+
 void compare_layer_output(struct test *t, const struct operands *o, int winograd_tile, const char *doing,
                           struct mismatches *mismatches)
 {
@@ -110,6 +124,8 @@ void compare_layer_output(struct test *t, const struct operands *o, int winograd
     };
     if (o->layer.halves_as_floats) /* write_imagef may round toward zero */
         judge.outputs.unit = 0x1p-10;
+    if (o->layer.on_matrix_unit)
+        allow_for_matrix_unit(&judge, o->layer.type);
     if (winograd_tile)
         prepare_winograd(t, &judge, winograd_tile);
     compare_tensor(t, &o->output, scalars[o->layer.type].is_float ? float_row : quantized_row, &judge, doing,

@@ -23,6 +23,7 @@ struct layer {
     enum activation activation;
     bool biased;
     bool halves_as_floats; /* F16 is only stored: image builtins widen it, and narrow it by either rounding */
+    bool on_matrix_unit;   /* which takes F32 as tf32, and may truncate its sums */
 };
 
 /* Square images and kernels with SAME padding, in F32 and NHWC, with no bias or activation. */

@@ -124,6 +124,54 @@ static const char *make_scratch(struct test *t, const struct request *request, s
     return excess;
 }
 
+enum matrix_type layer_matrix_type(const struct layer *layer)
+{
+    return layer->type == F32 ? MATRIX_TF32 : layer->type == F16 ? MATRIX_F16 : MATRIX_I8;
+}
+
+struct pipeline matrix_pipeline(struct test *t, const struct request *request)
+{
+    struct call call = layer_call(request->operands, request->fixed_shape);
+    const struct kernel_shape *s = &call.shape;
+    const int *size = request->choice.tile->size;
+    const int32_t rows = size[0], columns = size[1], stages = size[2];
+    const int32_t in_row = MATRIX_ROW_SIZE / (int32_t)scalars[call.element].size;
+    const int32_t steps = DIVIDE_UP(s->y.kernel * s->x.kernel * s->inputs, in_row);
+    struct tensor scratch[] = {
+        { call.element, .dims = { s->groups, steps, ROUND_UP(s->outputs, columns), in_row } },
+        { call.sum, .dims = request->operands->biases.dims },
+    };
+    const char *obstacle = make_scratch(t, request, scratch, COUNT_OF(scratch));
+    if (obstacle)
+        return (struct pipeline){ .obstacle = obstacle };
+
+    const struct cooperation product = {
+        .file = "nn/conv_matrix.cl",
+        .name = "conv_matrix",
+        .defines = test_format(t,
+                               "%s%s#define ROWS %d\n#define COLUMNS %d\n#define STAGES %d\n"
+                               "#define TEAM_ROWS %d\n#define TEAM_COLUMNS %d\n",
+                               matrix_header(t, layer_matrix_type(&request->operands->layer)),
+                               call.element == F16 ? "#define HALF_BITS\n" : "", rows, columns, stages, size[3], size[4]),
+        .groups = DIVIDE_UP(output_blocks(s, 1, 1), rows) * DIVIDE_UP(s->outputs, columns) * s->groups,
+        .items = (size_t)(rows / size[3]) * (columns / size[4]) * MATRIX_TEAM,
+        .local_sums = (size_t)stages * (rows + columns) * MATRIX_ROW_SIZE / scalars[call.sum].size,
+    };
+    call.element = call.element == F16 ? U16 : call.element;
+    struct call packed = call;
+    packed.weights = scratch[0].buffer;
+    packed.biases = scratch[1].buffer;
+    struct pipeline pipeline = one_step(cooperative_step(t, &packed, product));
+    if (!pipeline.steps[0].kernel)
+        return pipeline;
+
+    cl_kernel pack = test_kernel(t, call_program(t, &call, product.file, LANES, product.defines), "conv_pack_matrix");
+    cl_mem shape = shape_buffer(t, &call);
+    PASS_ARGS(t, pack, ARG(shape), ARG(call.weights), ARG(call.biases), ARG(packed.weights), ARG(packed.biases));
+    pipeline.untimed[PACK_WEIGHTS] = independent_step(t, pack, tensor_count(&scratch[0]) / in_row * 4);
+    return pipeline;
+}
+
 static struct axis pointwise_axis(int32_t length)
 {
     return (struct axis){ .in = length, .kernel = 1, .stride = 1, .dilation = 1, .out = length };
