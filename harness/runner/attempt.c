@@ -3,6 +3,7 @@
 #include "harness/results/host.h"
 #include "harness/results/record_json.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,6 +70,7 @@ static void set_case(struct attempt *attempt, const char *name)
     free(attempt->doing);
     attempt->case_name = copy_text(name);
     attempt->doing = NULL;
+    attempt->patience = 0;
 }
 
 static void end_case(struct attempt *attempt)
@@ -118,6 +120,8 @@ enum attempt_end attempt_take(struct attempt *attempt, const cJSON *message)
         return ATTEMPT_UNUSABLE;
     } else if (json_member(message, "progress")) {
         attempt->fraction = MAX(attempt->fraction, MIN(json_number(message, "progress"), 1));
+    } else if (json_member(message, "ends_soon")) {
+        attempt->patience = json_number(message, "ends_soon");
     } else if (json_member(message, "doing")) {
         set_text(&attempt->doing, "%s", json_text(message, "doing"));
     } else if (json_member(message, "case_begins")) {
@@ -235,6 +239,8 @@ enum attempt_end attempt_follow(struct attempt *attempt, struct process *worker,
     enum attempt_end end = ATTEMPT_RUNNING;
     for (cJSON *message; end == ATTEMPT_RUNNING && (message = process_receive(worker)); cJSON_Delete(message))
         end = attempt_take(attempt, message);
+    if (attempt->patience > 0)
+        timeout = MIN(timeout, ceil(MAX(attempt->patience, timeout / 24)));
     char *log;
     if (end != ATTEMPT_RUNNING)
         log = process_take_log(worker);

@@ -35,6 +35,7 @@ struct attempt {
     bool device_open; /* whether this worker has run a test before */
 
     double started, fraction, peak_mib;
+    double patience;         /* from test_ends_soon(), or 0 */
     unsigned long oom_kills; /* the host's, at the start */
     bool in_shared_build;
     char *case_name, *doing;

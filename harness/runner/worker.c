@@ -112,9 +112,15 @@ static void send_reply(const cJSON *value)
     send_member("reply", cJSON_Duplicate(value, true));
 }
 
+static void send_ends_soon(double seconds)
+{
+    send_member("ends_soon", cJSON_CreateNumber(seconds));
+}
+
 static const struct listener supervisor = { send_progress,          send_doing,     send_case_begins,
                                             send_case_result,       send_case_ends, send_shared_build_begins,
-                                            send_shared_build_ends, send_build,     send_reply };
+                                            send_shared_build_ends, send_build,     send_reply,
+                                            send_ends_soon };
 
 /* The loader hides why a driver is missing. Loading the library here gives the dynamic linker's reason. */
 static void explain_no_platform(cJSON *hello, const char *library, cl_int error)

@@ -35,6 +35,7 @@ struct listener {
     /* Only for SHOW_SOURCES. */
     void (*builds)(const char *source, const char *options);
     void (*reply)(const cJSON *value);
+    void (*ends_soon)(double seconds);
 };
 
 /* What outlives a test. */

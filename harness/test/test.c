@@ -61,6 +61,11 @@ void test_progress(struct test *t, double fraction)
     t->session->listener->progress(fraction);
 }
 
+void test_ends_soon(struct test *t, double seconds)
+{
+    t->session->listener->ends_soon(seconds);
+}
+
 void test_alive(struct test *t)
 {
     t->session->listener->progress(-1);

@@ -39,6 +39,12 @@ void test_checked(struct test *t, uint64_t count);
 /* Tells the supervisor that the test is alive, and how far it is (0 to 1). Builds and reads do so too. */
 void test_progress(struct test *t, double fraction);
 
+/*
+ * For a tiny case that some driver is known to hang in: until it ends, this many seconds without progress are
+ * a hang, or a twenty-fourth of --timeout if that is more.
+ */
+void test_ends_soon(struct test *t, double seconds);
+
 /* ---- Cases ---- */
 
 /*

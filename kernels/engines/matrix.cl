@@ -60,7 +60,8 @@ MATRIX_INLINE uint4 load_quarters(local const uint4 *unit)
 
 MATRIX_INLINE left_tile load_left(local const uint4 *slice, uint first_row, uint second_half)
 {
-    return load_quarters(slice + 4 * first_row + slice_place(MATRIX_LANE % 16, 2 * second_half + MATRIX_LANE / 16));
+    return load_quarters(slice + 4 * first_row +
+                         slice_place(MATRIX_LANE % 16, 2 * second_half + MATRIX_LANE / 16));
 }
 
 /* One instruction gives a work-item two neighbouring columns, so two of them take alternate pairs. */
@@ -71,10 +72,10 @@ MATRIX_INLINE right_tile load_right(local const uint4 *slice, uint first_row, ui
 }
 
 #define MULTIPLY_PAIR(sums, left, first, second)                                                             \
-    __asm__ volatile("mma.sync.aligned." MMA " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-                     : SUM_REGISTER((sums)[0]), SUM_REGISTER((sums)[1]), SUM_REGISTER((sums)[4]),            \
-                       SUM_REGISTER((sums)[5])                                                               \
-                     : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(first), "r"(second))
+    __asm__ volatile(                                                                                        \
+        "mma.sync.aligned." MMA " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"           \
+        : SUM_REGISTER((sums)[0]), SUM_REGISTER((sums)[1]), SUM_REGISTER((sums)[4]), SUM_REGISTER((sums)[5]) \
+        : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(first), "r"(second))
 
 MATRIX_INLINE void multiply_add(left_tile left, right_tile right, MATRIX_SUM sums[8])
 {

@@ -40,9 +40,14 @@
 
 /*
  * Every work-item takes part in every width. Dealing whole groups out to the widths is 13 times the work on a
- * device that runs both sides of each branch, as llvmpipe does.
+ * device that runs both sides of each branch, as llvmpipe does. It also runs the rest of a loop's body after
+ * the last work-item has left, so the test comes at the end.
  */
 #define RUN_WIDTH(function, K)                                                                               \
-    for (uint i = get_group_id(1) * get_local_size(0) + get_local_id(0); i < counts.s##K;                    \
-         i += get_num_groups(1) * get_local_size(0))                                                         \
-        function(memory, memory + outs.s##K, room, at, i);
+    {                                                                                                        \
+        uint i = get_group_id(1) * get_local_size(0) + get_local_id(0);                                      \
+        if (i < counts.s##K)                                                                                 \
+            do                                                                                               \
+                function(memory, memory + outs.s##K, room, at, i);                                           \
+            while ((i += get_num_groups(1) * get_local_size(0)) < counts.s##K);                              \
+    }

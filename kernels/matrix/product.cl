@@ -41,6 +41,7 @@ matrix_product(global MATRIX_SUM *out, global const uint4 *operands, uint rounds
     for (uint i = 0; i < TILES * TILES; i++) {
         UNROLL
         for (uint k = 0; k < 8; k++)
-            out[(team * SIDE + i / TILES * 16 + sum_row(k / 4)) * SIDE + i % TILES * 16 + sum_column() + k % 4] = sums[i][k];
+            out[(team * SIDE + i / TILES * 16 + sum_row(k / 4)) * SIDE + i % TILES * 16 + sum_column() +
+                k % 4] = sums[i][k];
     }
 }

@@ -166,7 +166,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void conv_gemm(LAYER_P
         for (int i = 0; i < ITEM_ROWS; i++) {
             int row = first_row + (down + i / 4 * ITEMS_DOWN) * 4 + i % 4;
             if (rows % ROWS == 0 || row < rows)
-                store_outputs(&s, finish(&s, totals[i][j], &ending), output, pixel_of_row(&s, row), loader.group, column);
+                store_outputs(&s, finish(&s, totals[i][j], &ending), output, pixel_of_row(&s, row),
+                              loader.group, column);
         }
     }
 }

@@ -41,7 +41,8 @@ INLINE int padded_columns(const struct shape *s)
     return DIVIDE_UP(s->outputs, COLUMNS) * COLUMNS;
 }
 
-/* Where the channels fill whole rows, successive steps take neighbouring taps, whose inputs are still cached. */
+/* Where the channels fill whole rows, successive steps take neighbouring taps, whose inputs are still cached.
+ */
 INLINE struct term term_at(const struct shape *s, uint step, uint place)
 {
     const uint k = step * IN_ROW + place, taps = taps_of(s), inputs = s->inputs, width = s->x.kernel_size;
@@ -133,7 +134,8 @@ INLINE void fetch(const struct shape *s, const struct loader *loader, int step, 
     end_batch();
 }
 
-INLINE void multiply(local const uint4 *slices, uint top, uint left, SUM totals[TEAM_ROWS / 16][TEAM_COLUMNS / 16][8])
+INLINE void multiply(local const uint4 *slices, uint top, uint left,
+                     SUM totals[TEAM_ROWS / 16][TEAM_COLUMNS / 16][8])
 {
     UNROLL
     for (uint part = 0; part < 2; part++) {
@@ -158,7 +160,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void conv_matrix(LAYER
     const int rows = s.batch * s.y.out * s.x.out;
     const uint item = get_local_id(0), tile = GROUP_ID, team = item / MATRIX_TEAM;
     const uint tiles_across = padded_columns(&s) / COLUMNS, tiles_down = DIVIDE_UP(rows, ROWS);
-    const int first_row = tile / tiles_across % tiles_down * ROWS, first_column = tile % tiles_across * COLUMNS;
+    const int first_row = tile / tiles_across % tiles_down * ROWS,
+              first_column = tile % tiles_across * COLUMNS;
 
     struct loader loader;
     loader.group = s.groups == 1 ? 0 : tile / tiles_across / tiles_down;
@@ -167,7 +170,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void conv_matrix(LAYER
                      ((loader.group * steps_of(&s) * padded_columns(&s) + first_column) * 4 + item);
     UNROLL
     for (int i = 0; i < INPUT_LOADS; i++)
-        loader.pixels[i] = pixel_at(min(first_row + (int)(item / 4 + i * (ITEMS / 4)), rows - 1), s.y.out, s.x.out);
+        loader.pixels[i] =
+            pixel_at(min(first_row + (int)(item / 4 + i * (ITEMS / 4)), rows - 1), s.y.out, s.x.out);
 
     const uint top = team / TEAMS_ACROSS * TEAM_ROWS, left = team % TEAMS_ACROSS * TEAM_COLUMNS;
     SUM totals[TEAM_ROWS / 16][TEAM_COLUMNS / 16][8] = { { { 0 } } };

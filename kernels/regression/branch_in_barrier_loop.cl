@@ -1,5 +1,6 @@
 /*!
 # PoCL 7.1 gives the first work-item the value that only the second stores.
+# hangs: PoCL 3.1
 # rule: After a barrier in a loop whose first pass does nothing, each work-item takes its own branch.
 # clause: C99 6.8.4.1, The if statement
 [config]

@@ -38,7 +38,9 @@ static const char *probe(struct test *t, enum matrix_type type)
         return "its work-groups are too small";
 
     const size_t size = scalars[traits->bits].size;
-    const cl_uint ones = (cl_uint)matrix_operand(type, 1) * (size == 1 ? 0x01010101 : size == 2 ? 0x10001 : 1);
+    const cl_uint ones = (cl_uint)matrix_operand(type, 1) * (size == 1   ? 0x01010101
+                                                             : size == 2 ? 0x10001
+                                                                         : 1);
     cl_mem out = test_buffer(t, MATRIX_TEAM * sizeof(cl_uint));
     TEST_ARGS(t, kernel, ARG(out), ARG(ones));
     test_launch(t, kernel, GRID_1D(MATRIX_TEAM, MATRIX_TEAM));

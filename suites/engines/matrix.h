@@ -13,8 +13,8 @@ enum matrix_type { MATRIX_TF32, MATRIX_F16, MATRIX_BF16, MATRIX_I8, MATRIX_TYPE_
 
 extern const struct matrix_traits {
     const char *name, *macro;
-    enum scalar bits, sum;    /* the unsigned type of an operand's size; that in which products are added */
-    int32_t exact_up_to;      /* an operand holds every integer of this size or less */
+    enum scalar bits, sum; /* the unsigned type of an operand's size; that in which products are added */
+    int32_t exact_up_to;   /* an operand holds every integer of this size or less */
 } matrix_types[MATRIX_TYPE_COUNT];
 
 /* The operand that holds this integer. */

@@ -57,6 +57,8 @@ struct sweep_form {
     enum sweep_shape shape;
     unsigned widths;
     enum sweep_in_memory in_memory;
+    bool lengthy; /* its code is: widths 8 and 16 then get a kernel each, as compilers slow down in a long one
+                   */
 
     const char *name;   /* tells a test's forms apart: its cases are then NAME/v4 in place of v4 */
     const char *pragma; /* in force for this form alone: "OPENCL FP_CONTRACT OFF" */

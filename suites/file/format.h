@@ -82,7 +82,7 @@ struct test_file {
     char *problem; /* "PATH:LINE: CAUSE". With one, the rest is incomplete. */
     uint64_t hash; /* of the text and the program, however their lines end */
 
-    char *rule, *clause;               /* from comments, or NULL */
+    char *rule, *clause, *hangs;       /* from comments, or NULL */
     unsigned version_min, version_max; /* of OpenCL C, like 120; 0 for none */
     char *platform_regex, *device_regex, *platform_extensions, *device_extensions, *options;
     char *needs; /* the device's extensions and images, as test_definition has them */

@@ -224,6 +224,8 @@ void launch_section(struct test *t, const void *context)
     for (size_t i = 0; i < section->argument_count; i++)
         test_require(t, argument_needs(&section->arguments[i]));
     offer_excerpt(t, launch->file, section);
+    if (launch->file->hangs) /* a driver may generate code only now, and its build has shown how fast it is */
+        test_ends_soon(t, 25 * launch->build_seconds);
     test_doing(t, "%s:%zu", launch->file->path, section->line);
     cl_kernel kernel = test_kernel(t, launch->program, section->kernel);
     const size_t group = require_grid(t, launch, kernel);

@@ -103,12 +103,13 @@ static const char *next_heading(const char *c)
     return c;
 }
 
-/* piglit passes over comments, so a file with these two still runs there. */
+/* piglit passes over comments, so a file with these still runs there. */
 static void read_comment(struct test_file *file, const char *comment, const char *end)
 {
     const char *word = skip_blanks(comment + 1);
     char **note = starts_with(word, "rule:")     ? &file->rule
                   : starts_with(word, "clause:") ? &file->clause
+                  : starts_with(word, "hangs:")  ? &file->hangs
                                                  : NULL;
     const char *text = note ? skip_blanks(strchr(word, ':') + 1) : end;
     if (text < end) {
@@ -398,6 +399,7 @@ void test_file_free(struct test_file *f)
                       f->problem,
                       f->rule,
                       f->clause,
+                      f->hangs,
                       f->platform_regex,
                       f->device_regex,
                       f->platform_extensions,

@@ -159,11 +159,13 @@ void test_file_run(struct test *t, struct test_file *file)
         expect_refusal(t, "the build", error, also_right ? error : CL_BUILD_PROGRAM_FAILURE);
         return;
     }
+    const double begin = monotonic_seconds();
     if (file->is_binary)
         CHECK_CREATED(t, "clBuildProgram", build_directly(t, file, options, &launch.program));
     else
         launch.program =
             test_program(t, (struct source){ .prelude = file->program, .options = own, .bare = true });
+    launch.build_seconds = monotonic_seconds() - begin;
 
     if (!file->section_count) {
         if (file->config.kernel)

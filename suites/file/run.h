@@ -14,6 +14,7 @@ struct launch {
     const struct section *section;
     cl_program program;
     bool non_uniform; /* whether the program may have a smaller last work-group */
+    double build_seconds;
 };
 void launch_section(struct test *t, const void *context);
 /* Under `clvet repro`, leaves a test file with that section, or with none, beside the C program. */

@@ -23,6 +23,7 @@ enum builtin_trait {
     PERIODIC = 1 << 7,        /* it is hardest near multiples of pi / 2 */
     POWER = 1 << 8,           /* few random pairs have a finite result */
     COMMON = 1 << 9,          /* one of the common functions, for which no edge cases are listed */
+    GAMMA = 1 << 10,          /* it is made of many approximations */
 };
 
 struct builtin {

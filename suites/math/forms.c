@@ -1,4 +1,5 @@
 #include "suites/math/forms.h"
+#include "harness/base/text.h"
 
 #include "suites/math/overloads.h"
 
@@ -38,7 +39,9 @@ struct sweep_form math_main_form(struct test *t, struct math_subject c)
     const struct math_rule value = { .function = builtin_function(builtin), .type = c.type };
     struct sweep_form form = { .expression = builtin->expression,
                                .argument_count = math_arity(value.function),
-                               .results = { math_result_type(&value) } };
+                               .results = { math_result_type(&value) },
+                               .lengthy = builtin->traits & (PERIODIC | GAMMA) &&
+                                          !starts_with(builtin->name, "native_") };
     for (unsigned k = 0; k < form.argument_count; k++)
         form.arguments[k] = math_argument_type(&value, k);
     if (!form.expression)

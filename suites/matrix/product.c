@@ -12,7 +12,7 @@ enum {
     EXACT_SUMS = 1 << 24,
     MOST_ROUNDS = 1 << 14,
 };
-_Static_assert(MOST_ROUNDS * MATRIX_ROW_SIZE * SMALL * SMALL < EXACT_SUMS, "the timed sums are exact");
+_Static_assert(MOST_ROUNDS *MATRIX_ROW_SIZE *SMALL *SMALL < EXACT_SUMS, "the timed sums are exact");
 
 struct product_test {
     enum matrix_type type;
@@ -58,7 +58,8 @@ static void draw_operands(struct test *t, struct product *product, const struct 
             const int32_t value = (int32_t)random_below(test_random(t), 2 * reach + 2) - reach - 1;
             int32_t *operand = &product->operands[row / SIDE / 2][side][row % SIDE][k];
             *operand = product->type == MATRIX_I8 && reach == INT8_MAX ? value : MAX(value, -reach);
-            scalar_store(traits->bits, bytes, row * product->depth + k, matrix_operand(product->type, *operand));
+            scalar_store(traits->bits, bytes, row * product->depth + k,
+                         matrix_operand(product->type, *operand));
         }
     }
     product->buffer = test_input_buffer(t, bytes, rows * MATRIX_ROW_SIZE);
@@ -135,7 +136,8 @@ TESTS(matrix_products)
     for (enum matrix_type type = 0; type < MATRIX_TYPE_COUNT; type++) {
         struct test_definition test = {
             .run = check_tiles,
-            .why = "A matrix unit's product of tiles is exact where every operand and sum is a small integer.",
+            .why =
+                "A matrix unit's product of tiles is exact where every operand and sum is a small integer.",
             .spec = "The vendor's description of the instructions in kernels/engines/matrix.cl",
             .subject = "matrix/tile",
             .parameters = PARAMETERS(struct product_test, .type = type),
@@ -143,7 +145,7 @@ TESTS(matrix_products)
         };
         catalog_add(test, "matrix/tile/%s", matrix_types[type].name);
         test.why = "The rate of a matrix unit whose operands stay in registers.";
-        bench_add(test, type == MATRIX_I8 ? OPERATIONS_PER_SECOND : FLOPS_PER_SECOND, setup_peak, check_product,
-                  "peak/compute/matrix_%s", matrix_types[type].name);
+        bench_add(test, type == MATRIX_I8 ? OPERATIONS_PER_SECOND : FLOPS_PER_SECOND, setup_peak,
+                  check_product, "peak/compute/matrix_%s", matrix_types[type].name);
     }
 }

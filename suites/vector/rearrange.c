@@ -5,7 +5,11 @@
 
 #include <assert.h>
 
-enum { ROOM = 16 }; /* components for each vector in the buffers */
+enum {
+    GROUP_SIZE = 16,
+    MOVES_IN_A_KERNEL = 10, /* a compiler's time can grow with the square of a kernel's length */
+    ROOM = 16,              /* components for each vector in the buffers */
+};
 
 struct move *add_move(struct moves *moves, const char *case_name, unsigned width, const char *statements)
 {
@@ -19,15 +23,19 @@ int masked_source(uint64_t mask, unsigned width, unsigned operands)
     return (int)(mask / width % operands * FROM_B + mask % width);
 }
 
-static cl_kernel move_kernel(struct test *t, enum scalar type, const struct moves *moves, bool modern)
+static cl_program move_program(struct test *t, enum scalar type, const struct moves *moves, bool modern)
 {
     struct text prelude = { 0 };
-    test_append(t, &prelude, "#define T %s\n#define U %s\n#define COUNT %zu\n#define MOVES",
+    test_append(t, &prelude, "#define T %s\n#define U %s\n#define COUNT %zu\n#define KERNELS",
                 scalars[type].opencl, scalars[unsigned_like(type)].opencl, moves->count);
-    for (size_t i = 0; i < moves->count; i++)
-        test_append(t, &prelude, " \\\n    MOVE(%s)", moves->list[i].statements);
+    for (size_t first = 0; first < moves->count; first += MOVES_IN_A_KERNEL) {
+        test_append(t, &prelude, " KERNEL(%zu,", first);
+        for (size_t i = first; i < MIN(first + MOVES_IN_A_KERNEL, moves->count); i++)
+            test_append(t, &prelude, " \\\n    MOVE(%s)", moves->list[i].statements);
+        test_append(t, &prelude, ")");
+    }
     const struct source source = { prelude.data, { "vector/rearrange.cl" }, .modern = modern };
-    return test_kernel(t, test_program(t, source), "rearrange");
+    return test_program(t, source);
 }
 
 /* What a launch was given and what it stored, and the case that is to judge a part of that. */
@@ -91,8 +99,8 @@ static bool first_of_its_case(const struct moves *moves, size_t index)
 
 void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern, const char *prefix)
 {
-    cl_kernel kernel = move_kernel(t, type, moves, modern);
-    const size_t group_size = test_group_size(t, kernel, 16), items = group_size * test_size(t, 1, 64, 512);
+    cl_program program = move_program(t, type, moves, modern);
+    const size_t items = GROUP_SIZE * test_size(t, 1, 64, 512);
     const size_t vector_size = ROOM * scalars[type].size;
     char *in = test_alloc(t, items * 2 * vector_size);
     const char *masks = test_random_bytes(t, items * vector_size);
@@ -101,8 +109,12 @@ void check_moves(struct test *t, enum scalar type, const struct moves *moves, bo
     cl_mem in_buffer = test_input_buffer(t, in, items * 2 * vector_size);
     cl_mem mask_buffer = test_input_buffer(t, masks, items * vector_size);
     cl_mem out = test_buffer(t, items * moves->count * vector_size);
-    TEST_ARGS(t, kernel, ARG(in_buffer), ARG(mask_buffer), ARG(out));
-    test_launch(t, kernel, GRID_1D(items, group_size));
+    for (size_t first = 0; first < moves->count; first += MOVES_IN_A_KERNEL) {
+        cl_kernel kernel = test_kernel(t, program, test_format(t, "rearrange_%zu", first));
+        TEST_ARGS(t, kernel, ARG(in_buffer), ARG(mask_buffer), ARG(out));
+        test_launch(t, kernel,
+                    GRID_1D(items, test_group_size(t, kernel, GROUP_SIZE) == GROUP_SIZE ? GROUP_SIZE : 1));
+    }
 
     struct move_case c = { type, moves, items, in, masks, .got = test_read(t, out) };
     for (size_t i = 0; i < moves->count; i++) {

@@ -27,7 +27,7 @@ struct move *add_move(struct moves *moves, const char *case_name, unsigned width
 /* The source that a component of a shuffle's mask picks. */
 int masked_source(uint64_t mask, unsigned width, unsigned operands);
 
-/* Runs all the moves in one kernel, and judges them in cases whose names start with `prefix`. */
+/* Runs all the moves in one program, and judges them in cases whose names start with `prefix`. */
 void check_moves(struct test *t, enum scalar type, const struct moves *moves, bool modern,
                  const char *prefix);
 

@@ -53,5 +53,6 @@ static const char unit[] =
 
 FAULT(matrix_unit, .what = "The device has a right matrix unit.", UNIT(0xFFFFE000, k))
 FAULT(matrix_unit_loses_bits, .what = "Its tf32 has five bits of fraction.", UNIT(0xFFFC0000, k))
-FAULT(matrix_unit_swaps_terms, .what = "It pairs two terms of a product wrongly.", UNIT(0xFFFFE000, (k ^ (k < 2))))
+FAULT(matrix_unit_swaps_terms, .what = "It pairs two terms of a product wrongly.",
+      UNIT(0xFFFFE000, (k ^ (k < 2))))
 FAULT(matrix_unit_is_idle, .what = "Its tf32 is always zero.", UNIT(0, k))

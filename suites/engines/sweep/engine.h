@@ -11,10 +11,16 @@
 
 enum {
     MAX_LANES = 16,
+    MOST_KERNELS = 3, /* of a form */
     /* The device compares tiles of uint4s; a work-item takes one column. */
     TILE_ROWS = 16,
     TILE_COLUMNS = 32,
     TILE_SIZE = TILE_ROWS * TILE_COLUMNS * sizeof(cl_uint4),
+};
+
+struct call_error {
+    cl_int code;
+    const char *call;
 };
 
 /* ---- A form on a device (program.c) ---- */
@@ -23,7 +29,9 @@ struct compiled_form {
     const struct sweep_form *form;
     cl_program program,
         helpers; /* the second has the kernels of engines/sweep_stream.cl, if they were asked for */
-    const char *kernel_name;
+    /* Those that hold a width to run, or NULL. Threads share them, as a driver may compile for each object.
+     */
+    cl_kernel kernels[MOST_KERNELS];
     size_t group_size;
     bool on_cpu;
     unsigned widths[WIDTH_COUNT], width_count; /* those to run, narrowest first */
@@ -56,11 +64,9 @@ void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
 /* The expression for this width, with `$` replaced. */
 char *form_expression(struct test *t, const struct sweep_form *form, unsigned width);
 struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device);
-/* The grid for one launch of all widths on up to this many inputs (any thread). */
-struct grid form_grid(const struct compiled_form *compiled, size_t inputs);
-/* Sets the kernel's arguments (any thread). */
-cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
-                 const struct layout *layout);
+/* Enqueues its kernels, in a grid that would serve `most_inputs` (any thread). */
+struct call_error form_launch(const struct compiled_form *compiled, cl_command_queue queue, cl_mem memory,
+                              const struct layout *layout, size_t most_inputs);
 /* Like test_set_arguments(), for any thread. */
 cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, size_t count);
 
@@ -111,14 +117,9 @@ void block_count_out(const struct partition *partition, const struct block *bloc
 struct stream;
 enum { STREAMS_PER_THREAD = 2 };
 
-struct call_error {
-    cl_int code;
-    const char *call;
-};
-
 /* STREAMS_PER_THREAD for each of test_threads(). They and their memory stay with the worker. */
 struct stream **streams_open(struct test *t);
-void stream_take_kernels(struct test *t, struct stream *stream, const struct partition *partition);
+void stream_take_helpers(struct test *t, struct stream *stream, const struct partition *partition);
 /* These return false after an OpenCL error. stream_send() does not wait. */
 bool stream_reserve(struct stream *stream, const struct partition *partitions,
                     size_t count); /* memory for any of them */

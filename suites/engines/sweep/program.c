@@ -105,10 +105,15 @@ static void write_body(struct test *t, struct text *text, const struct sweep_for
                     second.element);
 }
 
+static unsigned kernel_of_width(const struct sweep_form *form, unsigned width)
+{
+    return form->lengthy ? width / 8 : 0;
+}
+
 static void write_form(struct test *t, struct text *text, const struct sweep_form *form, size_t number)
 {
     const char *room = form->pointer == SWEEP_LOCAL ? spell(t, form->results[1], MAX_LANES).vector : "uint";
-    struct text calls = { 0 };
+    struct text calls[MOST_KERNELS] = { 0 };
     for (unsigned k = 0; k < WIDTH_COUNT; k++) {
         unsigned width = vector_widths[k];
         if (!holds_width(form->widths, width))
@@ -116,9 +121,13 @@ static void write_form(struct test *t, struct text *text, const struct sweep_for
         test_append(t, text, "\nWIDTH_FUNCTION(form%zu_width%u, %s)\n{\n", number, width, room);
         write_body(t, text, form, width);
         test_append(t, text, "}\n");
-        test_append(t, &calls, "    RUN_WIDTH(form%zu_width%u, %u)\n", number, width, k);
+        test_append(t, &calls[kernel_of_width(form, width)], "    RUN_WIDTH(form%zu_width%u, %u)\n", number,
+                    width, k);
     }
-    test_append(t, text, "\nFORM_KERNEL(sweep_form%zu, %s)\n{\n%s}\n", number, room, calls.data);
+    for (unsigned k = 0; k < MOST_KERNELS; k++)
+        if (calls[k].data)
+            test_append(t, text, "\nFORM_KERNEL(sweep_form%zu_%u, %s)\n{\n%s}\n", number, k, room,
+                        calls[k].data);
 }
 
 /* The forms from `first` up to `end` that the device can have. */
@@ -167,9 +176,7 @@ struct compiled_form form_choose(struct test *t, const struct sweep *sweep)
     if (missing)
         test_skip(t, "needs %s", missing);
 
-    struct compiled_form compiled = { .form = form,
-                                      .on_cpu = test_device(t)->type & CL_DEVICE_TYPE_CPU,
-                                      .kernel_name = test_format(t, "sweep_form%zu", sweep->form) };
+    struct compiled_form compiled = { .form = form, .on_cpu = test_device(t)->type & CL_DEVICE_TYPE_CPU };
     for (unsigned k = 0; k < WIDTH_COUNT; k++)
         if (holds_width(form->widths, vector_widths[k]) && holds_width(sweep->widths, vector_widths[k]))
             compiled.widths[compiled.width_count++] = vector_widths[k];
@@ -185,8 +192,15 @@ void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
     size_t wanted = GROUP_SIZE;
     if (compiled->form->pointer == SWEEP_LOCAL) /* half of local memory is left to the driver */
         wanted = MIN(wanted, test_device(t)->local_memory / 2 / WIDEST_VECTOR);
-    compiled->group_size =
-        test_group_size(t, test_kernel(t, compiled->program, compiled->kernel_name), wanted);
+    for (unsigned i = 0; i < compiled->width_count; i++) {
+        const unsigned k = kernel_of_width(compiled->form, compiled->widths[i]);
+        if (compiled->kernels[k])
+            continue;
+        compiled->kernels[k] =
+            test_kernel(t, compiled->program, test_format(t, "sweep_form%zu_%u", sweep->form, k));
+        wanted = test_group_size(t, compiled->kernels[k], wanted);
+    }
+    compiled->group_size = wanted;
 }
 
 struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device)
@@ -212,7 +226,7 @@ struct layout form_layout(const struct compiled_form *compiled, size_t inputs, b
     return layout;
 }
 
-struct grid form_grid(const struct compiled_form *compiled, size_t inputs)
+static struct grid form_grid(const struct compiled_form *compiled, size_t inputs)
 {
     /* A GPU needs many work-items. A CPU does best with few, which are then busy in every width. */
     const unsigned width = compiled->widths[compiled->on_cpu ? compiled->width_count - 1 : 0];
@@ -221,8 +235,8 @@ struct grid form_grid(const struct compiled_form *compiled, size_t inputs)
     return (struct grid){ .global = { compiled->group_size, groups }, .local = { compiled->group_size, 1 } };
 }
 
-cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
-                 const struct layout *layout)
+static cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem memory,
+                        const struct layout *layout)
 {
     const struct sweep_form *form = compiled->form;
     cl_uint8 at = { { layout->arguments[0], layout->arguments[1], layout->arguments[2], layout->room,
@@ -240,6 +254,24 @@ cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, cl_mem 
                       : sizeof(cl_uint);
     const struct argument arguments[] = { ARG(memory), ARG_LOCAL(room), ARG(at), ARG(outs), ARG(counts) };
     return set_kernel_arguments(kernel, arguments, COUNT_OF(arguments));
+}
+
+struct call_error form_launch(const struct compiled_form *compiled, cl_command_queue queue, cl_mem memory,
+                              const struct layout *layout, size_t most_inputs)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* a kernel holds its arguments */
+    const struct grid grid = form_grid(compiled, most_inputs);
+    struct call_error error = { CL_SUCCESS, NULL };
+    pthread_mutex_lock(&lock);
+    for (unsigned k = 0; k < MOST_KERNELS && !error.code; k++) {
+        cl_kernel kernel = compiled->kernels[k];
+        if (kernel)
+            error = (struct call_error){ form_bind(compiled, kernel, memory, layout), "clSetKernelArg" };
+        if (kernel && !error.code)
+            error = (struct call_error){ enqueue_grid(queue, kernel, &grid, NULL), "clEnqueueNDRangeKernel" };
+    }
+    pthread_mutex_unlock(&lock);
+    return error;
 }
 
 cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, size_t count)

@@ -74,9 +74,9 @@ static struct replay new_replay(struct test *t, const struct compiled_form *comp
 static struct replay run_replay(struct test *t, const struct compiled_form *compiled, struct replay replay)
 {
     cl_mem memory = test_input_buffer(t, replay.memory, replay.layout.size);
-    cl_kernel kernel = test_kernel(t, compiled->program, compiled->kernel_name);
-    CHECK_CL(t, form_bind(compiled, kernel, memory, &replay.layout));
-    test_launch(t, kernel, form_grid(compiled, replay.layout.inputs));
+    const struct call_error error =
+        form_launch(compiled, test_queue(t), memory, &replay.layout, replay.layout.inputs);
+    CHECK_CREATED(t, error.call, error.code);
     replay.memory = test_read(t, memory);
     return replay;
 }

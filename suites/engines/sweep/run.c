@@ -147,7 +147,7 @@ static double time_block(struct test *t, size_t batches, const void *context)
     const struct block_trial *trial = context;
     struct partition partition = *trial->partition;
     partition_resize(&partition, batches);
-    stream_take_kernels(t, trial->stream, &partition);
+    stream_take_helpers(t, trial->stream, &partition);
     const double begin = monotonic_seconds();
     stream_send(trial->stream, &partition, partition.block_count * 3 / 8);
     stream_wait(trial->stream);
@@ -179,7 +179,7 @@ static void run_part(struct test *t, struct form_run *form, struct partition *pa
         checker->other_width.set = test_alloc(t, partition->largest.inputs);
     }
     for (unsigned i = 0; i < threads * STREAMS_PER_THREAD; i++)
-        stream_take_kernels(t, form->streams[i], partition);
+        stream_take_helpers(t, form->streams[i], partition);
 
     test_parallel(t, threads, work, &run);
     collect(&run, threads);

@@ -28,7 +28,7 @@ struct stream {
     uint16_t origins[MAX_ORIGINS];
 
     /* Of the part in hand. A kernel holds its arguments, so threads cannot share one. */
-    cl_kernel kernel, helpers[HELPER_COUNT];
+    cl_kernel helpers[HELPER_COUNT];
     size_t helper_groups[HELPER_COUNT];
     struct block block;
     cl_event results_read; /* of the block, until it has been waited for */
@@ -114,9 +114,8 @@ struct stream **streams_open(struct test *t)
     return streams;
 }
 
-void stream_take_kernels(struct test *t, struct stream *stream, const struct partition *partition)
+void stream_take_helpers(struct test *t, struct stream *stream, const struct partition *partition)
 {
-    stream->kernel = test_kernel(t, partition->compiled->program, partition->compiled->kernel_name);
     for (unsigned k = 0; partition->compared_on_device && k < HELPER_COUNT; k++) {
         stream->helpers[k] = test_kernel(t, partition->compiled->helpers, helper_names[k]);
         stream->helper_groups[k] = test_group_size(t, stream->helpers[k], HELPER_GROUP_SIZE);
@@ -230,13 +229,9 @@ static bool poison_results(struct stream *stream, const struct partition *partit
 
 static bool launch_form(struct stream *stream, const struct partition *partition)
 {
-    const struct grid grid = form_grid(partition->compiled, partition->largest.inputs);
-    return succeeded(
-               stream,
-               form_bind(partition->compiled, stream->kernel, stream->memory.memory, &stream->block.layout),
-               "clSetKernelArg") &&
-           succeeded(stream, enqueue_grid(stream->queue, stream->kernel, &grid, NULL),
-                     "clEnqueueNDRangeKernel");
+    const struct call_error error = form_launch(partition->compiled, stream->queue, stream->memory.memory,
+                                                &stream->block.layout, partition->largest.inputs);
+    return succeeded(stream, error.code, error.call);
 }
 
 static bool read_results(struct stream *stream, const struct partition *partition)

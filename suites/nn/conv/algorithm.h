@@ -65,7 +65,8 @@ bool algorithm_takes(const struct algorithm *algorithm, enum scalar type);
 const char *algorithm_type_name(const struct algorithm *algorithm, enum scalar type);
 /* For a definition. */
 const char *algorithm_needs(const struct algorithm *algorithm, enum scalar type);
-/* The layer with the arithmetic that the algorithm gives it, for make_operands(). Skips without its matrix unit. */
+/* The layer with the arithmetic that the algorithm gives it, for make_operands(). Skips without its matrix
+ * unit. */
 struct layer layer_as_computed(struct test *t, const struct layer *layer, const struct algorithm *algorithm);
 bool algorithm_suits(const struct algorithm *algorithm, const struct layer *layer);
 struct choice default_choice(const struct layer *layer);

@@ -75,8 +75,8 @@ static void add_test(struct awkward_test test, const char *last_part)
                                   .group = test.fixed_shape ? NULL : group,
                                   .cost = test.tile ? 4 : 1,
                                   .exhaustive_cost = 60 },
-        "%s/%s/%s/%s", kind_prefixes[test.algorithm->kind], test.algorithm->name, algorithm_type_name(test.algorithm, test.type),
-        last_part);
+        "%s/%s/%s/%s", kind_prefixes[test.algorithm->kind], test.algorithm->name,
+        algorithm_type_name(test.algorithm, test.type), last_part);
     free(group);
 }
 

@@ -153,7 +153,8 @@ static struct work shape_work(struct test *t, struct shape_row row, const struct
 
 static struct work setup_shape(struct test *t)
 {
-    return shape_work(t, *(const struct shape_row *)test_definition(t)->row, TEST_PARAMETERS(t, struct layer_benchmark)->only);
+    return shape_work(t, *(const struct shape_row *)test_definition(t)->row,
+                      TEST_PARAMETERS(t, struct layer_benchmark)->only);
 }
 
 static struct work setup_algorithm(struct test *t)
@@ -165,7 +166,8 @@ static struct work setup_algorithm(struct test *t)
     return shape_work(t, row, algorithm);
 }
 
-static struct test_definition about(const void *row, const struct algorithm *only, enum scalar type, const char *why)
+static struct test_definition about(const void *row, const struct algorithm *only, enum scalar type,
+                                    const char *why)
 {
     return (struct test_definition){ .why = why,
                                      .spec = layer_spec(type),

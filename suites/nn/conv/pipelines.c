@@ -152,7 +152,8 @@ struct pipeline matrix_pipeline(struct test *t, const struct request *request)
                                "%s%s#define ROWS %d\n#define COLUMNS %d\n#define STAGES %d\n"
                                "#define TEAM_ROWS %d\n#define TEAM_COLUMNS %d\n",
                                matrix_header(t, layer_matrix_type(&request->operands->layer)),
-                               call.element == F16 ? "#define HALF_BITS\n" : "", rows, columns, stages, size[3], size[4]),
+                               call.element == F16 ? "#define HALF_BITS\n" : "", rows, columns, stages,
+                               size[3], size[4]),
         .groups = DIVIDE_UP(output_blocks(s, 1, 1), rows) * DIVIDE_UP(s->outputs, columns) * s->groups,
         .items = (size_t)(rows / size[3]) * (columns / size[4]) * MATRIX_TEAM,
         .local_sums = (size_t)stages * (rows + columns) * MATRIX_ROW_SIZE / scalars[call.sum].size,
@@ -165,9 +166,11 @@ struct pipeline matrix_pipeline(struct test *t, const struct request *request)
     if (!pipeline.steps[0].kernel)
         return pipeline;
 
-    cl_kernel pack = test_kernel(t, call_program(t, &call, product.file, LANES, product.defines), "conv_pack_matrix");
+    cl_kernel pack =
+        test_kernel(t, call_program(t, &call, product.file, LANES, product.defines), "conv_pack_matrix");
     cl_mem shape = shape_buffer(t, &call);
-    PASS_ARGS(t, pack, ARG(shape), ARG(call.weights), ARG(call.biases), ARG(packed.weights), ARG(packed.biases));
+    PASS_ARGS(t, pack, ARG(shape), ARG(call.weights), ARG(call.biases), ARG(packed.weights),
+              ARG(packed.biases));
     pipeline.untimed[PACK_WEIGHTS] = independent_step(t, pack, tensor_count(&scratch[0]) / in_row * 4);
     return pipeline;
 }
