@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { SLOTS_IN_LINE = 2 };
+
 /* A place for one worker, with the batch of tasks that it works through. */
 struct worker_slot {
     struct task *task, *batch_end;
@@ -19,8 +21,8 @@ struct worker_slot {
 struct supervisor {
     const struct run *run;
     struct task_table table;
-    struct task *unclaimed; /* the first that no slot has taken */
-    unsigned round;         /* 0 has the tasks that go first; each later one gives a benchmark a process */
+    struct task *unclaimed[2]; /* the first that no slot has taken, by `waits_in_line` */
+    unsigned round;            /* 0 has the tasks that go first; each later one gives a benchmark a process */
     struct worker_slot *slots;
     size_t slot_count;
     struct teardown *teardowns;
@@ -69,15 +71,26 @@ static struct task *end_of_batch(const struct supervisor *s, struct task *first)
     return end;
 }
 
+/* Returns whether any was left. */
+static bool claim_batch(struct supervisor *s, struct worker_slot *slot, bool waits_in_line)
+{
+    struct task **next = &s->unclaimed[waits_in_line];
+    while (*next < s->table.end && (*next)->waits_in_line != waits_in_line)
+        *next = end_of_batch(s, *next);
+    if (*next == s->table.end)
+        return false;
+    slot->task = *next;
+    slot->batch_end = *next = end_of_batch(s, *next);
+    slot->shared_program = task_starts_shared_batch(&s->table, slot->task);
+    return true;
+}
+
 /* Moves an idle slot on to a task that needs an attempt, if any is left. */
 static void advance(struct supervisor *s, struct worker_slot *slot)
 {
-    while (slot->task || s->unclaimed < s->table.end) {
-        if (!slot->task) {
-            slot->task = s->unclaimed;
-            slot->batch_end = s->unclaimed = end_of_batch(s, s->unclaimed);
-            slot->shared_program = task_starts_shared_batch(&s->table, slot->task);
-        }
+    /* A few slots keep that line full from the start, while the others compile. */
+    const bool in_line = slot - s->slots < SLOTS_IN_LINE;
+    while (slot->task || claim_batch(s, slot, in_line) || claim_batch(s, slot, !in_line)) {
         if (!slot->task->done && task_processes(slot->task) < MAX(s->round, slot->task->goes_first) &&
             !task_finish_untried(&s->table, slot->task))
             return;
@@ -183,7 +196,7 @@ static bool dispatch(struct supervisor *s)
             begin_attempt(s, slot, occupied);
     if (!occupied && s->table.progress.done < s->table.progress.total) {
         s->round++;
-        s->unclaimed = s->table.tasks;
+        s->unclaimed[0] = s->unclaimed[1] = s->table.tasks;
         return dispatch(s);
     }
     if (!occupied)
@@ -285,7 +298,7 @@ bool supervise(const struct run *run)
 {
     struct supervisor s = { .run = run, .cores = host_cores() };
     tasks_open(&s.table, run);
-    s.unclaimed = s.table.tasks;
+    s.unclaimed[0] = s.unclaimed[1] = s.table.tasks;
     s.slot_count = run->jobs ? run->jobs : default_jobs(&s);
     s.slots = allocate(s.slot_count, sizeof *s.slots);
     s.torn_down = allocate(run->inventory->count, sizeof *s.torn_down);

@@ -429,7 +429,8 @@ void tasks_open(struct task_table *table, const struct run *run)
         const enum status danger = listed_danger(table, task);
         task->exclusive =
             journal_outages(run->journal, task->device, task->test->name) > 0 || danger == STATUS_TIMEOUT;
-        task->goes_first = task->exclusive || danger == STATUS_CRASH;
+        task->goes_first = task->exclusive || (danger == STATUS_CRASH && !task->test->host_bound);
+        task->waits_in_line = task->test->host_bound && !is_on_cpu(table, task);
         table->cost_total += task->done ? 0 : cost_left(table, task, task_processes(task));
     }
 }

@@ -15,6 +15,7 @@ struct task {
     bool done;
     bool exclusive;     /* its attempts have the machine to themselves */
     bool goes_first;    /* it may reset the device, so it runs before the ordinary tasks */
+    bool waits_in_line; /* on a GPU, for contexts, which its driver opens one at a time */
     bool beside_others; /* of its latest attempt */
 
     /* The try in progress, where a case has ended a worker. */

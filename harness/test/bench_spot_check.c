@@ -106,7 +106,7 @@ bool spot_check_restored(struct test *t, const struct spot_check *spot_check)
                                         got, 0, NULL, NULL));
         if (memcmp(got, window->bytes, window->size) == 0)
             continue;
-        if (without_trailing_poison(got, window->size) == 0)
+        if (got[0] == POISON_BYTE && memcmp(got, got + 1, window->size - 1) == 0)
             test_fail(
                 t,
                 "a timed launch did not write bytes %zu to %zu of its output, which the first launch wrote",

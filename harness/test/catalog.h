@@ -31,9 +31,11 @@ struct test_definition {
     /* What fails, and how often, depends on the order in which work-items or commands happen to run. */
     bool races;
     bool only_compiles; /* its time goes to the compiler, on one core, at the exhaustive level too */
-    bool smoke;         /* one of the few that the smoke level runs */
-    bool never_smoke;   /* the smoke level leaves it out even where a pattern names it, unless --every-test */
-    bool benchmark;     /* for `clvet bench`; only the benchmark engine sets it */
+    /* It opens contexts, or may crash in a call before the device has any work, which resets no GPU. */
+    bool host_bound;
+    bool smoke;       /* one of the few that the smoke level runs */
+    bool never_smoke; /* the smoke level leaves it out even where a pattern names it, unless --every-test */
+    bool benchmark;   /* for `clvet bench`; only the benchmark engine sets it */
     /*
      * Rough seconds at the standard level on a CPU stack, which balance shards and the progress bar; 0
      * means 0.5. The exhaustive level takes `exhaustive_cost` where that is set.

@@ -19,6 +19,17 @@ kernel void count_out(global uchar *memory, uint at, uint size, uint shift, uint
         memory[at + i] = (uchar)bits;
 }
 
+/* Likewise from `drawn` words for each argument, at the start of `memory`. `at` and `spacing` count words. */
+kernel void vary(global uint *memory, uint at, uint spacing, uint arguments, uint drawn, uint count,
+                 uint padded)
+{
+    uint i = get_global_id(0), row = min(i, count - 1) / ROW,
+         from = row / VARIANTS * ROW + min(i, count - 1) % ROW;
+#pragma unroll 1
+    for (uint k = 0; k < arguments && i < padded; k++)
+        memory[at + k * spacing + i] = memory[k * drawn + from] ^ (k ? 0 : row % VARIANTS << 4);
+}
+
 /*
  * Poisons the report and all results. In each width but the first, one word of the guard gets a flipped bit,
  * which compare_widths must find.

@@ -61,7 +61,18 @@ struct bulk_isa {
     /* Fills `reference` for a run by the sum of angles. Returns false where that would cancel. */
     bool (*turn)(struct bulk_block *block, struct bulk_angles *angles, enum bulk_circular which,
                  struct bulk_run run);
+
+    /* Sets the error of each result that the rule does not judge to BULK_PASSED_OVER, and counts them. */
+    size_t (*pass_over)(struct bulk_block *block, const struct math_rule *rule);
+    /* These two list places in the block, and return how many. First, errors over 0.5 with an operand that
+     * small. */
+    size_t (*list_inexact)(const struct bulk_block *block, unsigned arity, double below, uint16_t *list);
+    /* Errors over `most`, or over the entry of `binades` for the first operand's sign and exponent. */
+    size_t (*list_notable)(const struct bulk_block *block, const double *binades, double most,
+                           uint16_t *list);
 };
+
+#define BULK_PASSED_OVER (-1.0)
 
 /* References within this fraction of a power of two are measured in the smaller ULP, the one below it. */
 #define BULK_DOUBT 0x1p-42

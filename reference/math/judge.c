@@ -6,8 +6,6 @@
 
 /* A bulk error this near its limit, in ULP, is left to MPFR. It is 16 times what the bulk may be off by. */
 static const double margin = 0x1p-8;
-/* Stands in a block's errors for a result that is not judged. */
-static const double passed_over = -1;
 
 /* ---- The tally ---- */
 
@@ -152,36 +150,16 @@ static void try_other_ways(struct job *job)
 {
     const struct math_rule *rule = job->rule;
     const struct bulk_block *block = &job->judge->block;
-    const double min_normal = float_format(rule->type)->min_normal;
     const bool has_alternative = math_next_function(rule, rule->function) != NULL;
-    uint16_t suspects[BULK_BLOCK] = { 0 };
-    size_t count = 0;
-    for (size_t i = 0; i < block->count; i++) {
-        bool may_differ = has_alternative;
-        for (unsigned k = 0; k < job->arity; k++)
-            may_differ |= fabs(block->x[k][i]) < min_normal;
-        suspects[count] = (uint16_t)i;
-        count += may_differ & (block->errors[i] > 0.5);
-    }
+    uint16_t suspects[BULK_BLOCK];
+    const size_t count = job->judge->isa->list_inexact(
+        block, job->arity, has_alternative ? INFINITY : float_format(rule->type)->min_normal, suspects);
     for (const struct math_function *f = rule->function; f && count; f = math_next_function(rule, f))
         for (unsigned way = f == rule->function; way < math_operand_ways(rule); way++)
             try_another_way(job, f, way, suspects, count);
 }
 
 /* ---- From a block's errors to judgements ---- */
-
-static void pass_over_the_undefined(struct job *job)
-{
-    struct bulk_block *block = &job->judge->block;
-    for (size_t i = 0; i < block->count; i++) {
-        double x[MATH_MAX_ARGUMENTS];
-        operands_at(block, i, x);
-        if (!math_applies(job->rule, x, block->reference[i])) {
-            block->errors[i] = passed_over;
-            job->unjudged++;
-        }
-    }
-}
 
 /* There the bulk took the smaller ULP, and may have doubled the error. */
 static bool is_near_power_of_two(double x)
@@ -241,11 +219,11 @@ static void settle(struct job *job)
     /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
     const double rival = tally->worst.error > 0 ? nextafter(tally->worst.error, 0) : 0;
     const double notable = fmin(job->cleared, rival);
-    for (size_t i = 0, count = block->count; i < count; i++) {
-        const double held = tally->binades[math_binade(block->x[0][i])];
-        if (__builtin_expect(block->errors[i] > (held < notable ? held : notable), 0))
-            look_closer(job, i);
-    }
+    uint16_t list[BULK_BLOCK];
+    const size_t count = job->judge->isa->list_notable(block, tally->binades, notable, list);
+    for (const uint16_t *i = list; i < list + count; i++) /* each may raise the bar for the next */
+        if (block->errors[*i] > fmin(tally->binades[math_binade(block->x[0][*i])], notable))
+            look_closer(job, *i);
 }
 
 /* ---- Blocks ---- */
@@ -283,7 +261,7 @@ static void judge_block(struct job *job, size_t count, bool one_binade)
     const double worst = isa->measure(block, rule);
 
     if (some_undefined)
-        pass_over_the_undefined(job);
+        job->unjudged += isa->pass_over(block, rule);
     if (one_binade && is_uneventful(job, block->x[0][0], worst))
         return;
     if (worst > 0.5 && (rule->flushes || math_next_function(rule, rule->function)))

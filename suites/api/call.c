@@ -240,6 +240,7 @@ void api_add_call(const struct api_call *call, const char *area)
     if (call->rows[0]) {
         struct test_definition errors = test;
         errors.run = run_errors;
+        errors.host_bound = true;
         errors.why = "An invalid call returns its error and changes nothing.";
         /*
          * One worker makes the second context for an area. Commands on images crash the most drivers, and

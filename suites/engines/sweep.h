@@ -10,7 +10,8 @@ enum {
     SWEEP_MAX_ARGUMENTS = 3,
     SWEEP_MAX_RESULTS = 2,
     SWEEP_MAX_PARTS = 6,
-    SWEEP_ROW = 48,     /* the least run of inputs that every width divides */
+    SWEEP_ROW = 48, /* the least run of inputs that every width divides */
+    SWEEP_VARIANTS = 16,
     SWEEP_BATCH = 3072, /* the most inputs that a judge is given at once */
 };
 
@@ -99,6 +100,11 @@ struct sweep_part {
      * device does 16 times the work, the judge no more. Otherwise neighbours in the part share a vector.
      */
     bool every_lane;
+    /*
+     * With `fill`: each row that it writes is run SWEEP_VARIANTS times, with bits 4 to 7 of `a` flipped in
+     * every way. `count` includes those. The device makes them, so a sixteenth crosses the bus.
+     */
+    bool varied;
 };
 
 /* ---- What is right ---- */

@@ -18,8 +18,6 @@ struct sampler {
     struct bit_span domain[2], middle[2];
     shape *const *shapes;
     size_t shape_count;
-    /* Rows whose numbers differ only in these bits are one drawn row, with other low bits in `a`. */
-    uint32_t variant_mask;
     bool consecutive; /* the first argument counts up from `start` */
     uint64_t start;
 };
@@ -275,18 +273,17 @@ static void draw_row(const struct sampler *s, uint64_t row, uint64_t x[][SWEEP_R
     }
 }
 
-static void store_all(enum scalar type, void *array, size_t at, const uint64_t *bits, uint32_t flips,
-                      size_t count)
+static void store_all(enum scalar type, void *array, size_t at, const uint64_t *bits, size_t count)
 {
     enum { LINE = 64, AHEAD = 2048 }; /* the array is cold, and stores alone wait for each line */
     for (size_t byte = 0; byte < count * scalars[type].size; byte += LINE)
         __builtin_prefetch((const void *)((uintptr_t)array + at * scalars[type].size + byte + AHEAD), 1);
     if (scalars[type].size == sizeof(uint32_t)) /* in a form that vectorises */
         for (size_t i = 0; i < count; i++)
-            ((uint32_t *)array)[at + i] = (uint32_t)bits[i] ^ flips;
+            ((uint32_t *)array)[at + i] = (uint32_t)bits[i];
     else
         for (size_t i = 0; i < count; i++)
-            scalar_store(type, array, at + i, bits[i] ^ flips);
+            scalar_store(type, array, at + i, bits[i]);
 }
 
 static void fill_rows(const void *context, uint64_t first, size_t count, void *const arguments[])
@@ -296,14 +293,11 @@ static void fill_rows(const void *context, uint64_t first, size_t count, void *c
     for (size_t done = 0; done < count;) {
         const uint64_t row = (first + done) / SWEEP_ROW;
         const size_t skipped = (first + done) % SWEEP_ROW, taken = MIN(SWEEP_ROW - skipped, count - done);
-        const uint32_t variant = (uint32_t)row & s->variant_mask;
-        if (done == 0 || variant == 0)
-            draw_row(s, row / (s->variant_mask + 1), x);
+        draw_row(s, row, x);
         for (size_t i = 0; s->consecutive && i < taken; i++)
             x[0][skipped + i] = s->start + first + done + i;
         for (unsigned k = 0; k < s->arity; k++)
-            store_all(math_argument_type(s->rule, k), arguments[k], done, x[k] + skipped,
-                      k ? 0 : variant << 4, taken);
+            store_all(math_argument_type(s->rule, k), arguments[k], done, x[k] + skipped, taken);
         done += taken;
     }
 }
@@ -350,8 +344,11 @@ struct sweep_part sampled_inputs(struct test *t, const struct builtin *builtin, 
 {
     struct sampler *s = new_sampler(t, builtin, rule);
     s->count = count;
-    s->variant_mask = count >> 32 ? 15 : 0; /* or drawing them would cost as much as judging them */
-    return (struct sweep_part){ .count = count, .fill = s->arity == 1 ? fill_one : fill_rows, .context = s };
+    /* Drawing 2^32 would cost as much as judging them. */
+    return (struct sweep_part){ .count = count,
+                                .fill = s->arity == 1 ? fill_one : fill_rows,
+                                .context = s,
+                                .varied = s->arity > 1 && count >> 32 };
 }
 
 struct sweep_part consecutive_inputs(struct test *t, const struct builtin *builtin,

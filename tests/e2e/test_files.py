@@ -231,3 +231,15 @@ def test_program_may_be_a_binary(clvet):
     config = "kernel_name: add\nprogram_binary_file: a.bin"
     write(clvet, "a.program_test", add(), add("wrong", "int[2] 2 4"), config=config)
     assert clvet.run("--tests", "a.program_test", "--no-rerun").cases("file/a") == {"wrong": "wrong_result"}
+
+
+def test_a_file_that_is_known_to_hang_is_not_waited_for(clvet):
+    (clvet.folder / "spin.cl").write_text(
+        "/*!\n# hangs: every driver\n[config]\nkernel_name: spin\n[test]\narg_out: 0 buffer int[1] 0\n!*/\n"
+        "kernel void spin(volatile global int *out) { while (*out) {} }\n"
+    )
+    record = clvet.run("--tests", "spin.cl", "--no-rerun", "--timeout", 48, stack="oclgrind").records[
+        "file/spin"
+    ]
+    assert record["kind"] == "hang"
+    assert 2 <= float(record["message"].split("no progress for ")[1].split()[0]) < 48

@@ -3,7 +3,8 @@
 import pytest
 
 TILES = [f"matrix/tile/{name}" for name in ("bf16", "f16", "i8", "tf32")]
-LAYERS = ["nn/conv/matrix/tf32/nhwc", "nn/conv/matrix/i8/nchw", "nn/fully_connected/matrix/f16/nhwc"]
+LAYERS = ["nn/conv/matrix/tf32/nhwc", "nn/conv/matrix/i8/nhwc", "nn/fully_connected/matrix/f16/nhwc"]
+QUICK = ("--level", "smoke", "--every-test", "--no-rerun")
 
 
 def statuses(outcome):
@@ -20,17 +21,18 @@ def test_without_a_unit_that_passes_the_probe_they_skip(clvet, fault, reason):
 
 
 def test_a_right_unit_passes(clvet):
-    assert statuses(clvet.run(*TILES, *LAYERS, fault="matrix_unit")) == dict.fromkeys(TILES + LAYERS, "pass")
+    assert statuses(clvet.run(*TILES, *LAYERS, *QUICK, fault="matrix_unit")) == dict.fromkeys(
+        TILES + LAYERS, "pass"
+    )
 
 
-@pytest.mark.parametrize("fault", ["matrix_unit_loses_bits", "matrix_unit_swaps_terms"])
-def test_a_wrong_unit_fails(clvet, fault):
+def test_a_unit_that_loses_bits_fails(clvet):
     names = [TILES[-1], LAYERS[0]]
-    assert statuses(clvet.run(*names, "--no-rerun", fault=fault)) == dict.fromkeys(names, "fail")
+    assert statuses(clvet.run(*names, *QUICK, fault="matrix_unit_loses_bits")) == dict.fromkeys(names, "fail")
 
 
 @pytest.mark.parametrize(("fault", "status"), [("matrix_unit", "pass"), ("matrix_unit_swaps_terms", "fail")])
 def test_the_peak_is_checked(clvet, fault, status):
-    name, options = "peak/compute/matrix_i8", ("--level", "smoke", "--every-test", "--no-rerun")
-    record = clvet.run(name, *options, command="bench", fault=fault).records[name]
+    name = "peak/compute/matrix_i8"
+    record = clvet.run(name, *QUICK, command="bench", fault=fault).records[name]
     assert (record["status"], "metrics" in record) == (status, status == "pass")

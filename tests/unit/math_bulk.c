@@ -273,7 +273,29 @@ static void an_input_that_comes_again_is_judged_without_mpfr(void **state)
     assert_int_equal(judge.exact_judgements, 2);
 }
 
-UNIT_TESTS(cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),
+static void remainders_are_the_c_librarys_whatever_stands_beside_them(void **state)
+{
+    (void)state;
+    static const double specials[] = { 0, INFINITY, NAN, 0x1p-149, 0x1.fffffep127 };
+    const struct math_rule rule = { math_function("fmod"), .type = F32 };
+    struct bulk_block *block = &judge.block;
+    for (unsigned isa = 0; bulk_isa(isa); isa++) {
+        for (int round = 0; round < 40; round++) {
+            block->count = BULK_BLOCK;
+            for (size_t i = 0; i < 2 * (size_t)BULK_BLOCK; i++)
+                block->x[i % 2][i / 2] = random_below(&seeded, 8)
+                                             ? scalar_to_double(F32, random_next(&seeded) >> 32)
+                                             : specials[random_below(&seeded, 5)];
+            bulk_function(bulk_isa(isa), rule.function)->evaluate(block, &rule);
+            for (size_t i = 0; i < BULK_BLOCK; i++)
+                if (isfinite(block->x[0][i]) && isfinite(block->x[1][i]) && block->x[1][i] != 0)
+                    assert_true(block->reference[i] == fmod(block->x[0][i], block->x[1][i]));
+        }
+    }
+}
+
+UNIT_TESTS(cmocka_unit_test(remainders_are_the_c_librarys_whatever_stands_beside_them),
+           cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),
            cmocka_unit_test(shortcuts_keep_their_accuracy),
            cmocka_unit_test(an_input_that_comes_again_is_judged_without_mpfr),
            cmocka_unit_test(a_driver_that_is_wrong_everywhere_costs_one_exact_judgement))

@@ -109,6 +109,40 @@ static void counting_reaches_the_last_of_2_to_the_32_inputs(void **state)
     assert_memory_equal(b, ((uint16_t[]){ 0xFFFF, 0xFFFF, 0xFFFF }), sizeof b);
 }
 
+/* The whole block, as a replay makes it, against the batches that the judge gets from the drawn rows. */
+static void each_drawn_row_comes_with_every_flip(void **state)
+{
+    (void)state;
+    const struct sweep_form form = { .argument_count = 2, .arguments = { U32, U32 }, .results = { U32 } };
+    const struct compiled_form compiled = { .form = &form, .widths = { 1, 16 }, .width_count = 2 };
+    const struct sweep_part part = { .count = UINT64_C(1) << 32, .fill = fill_with_numbers, .varied = true };
+    const struct partition partition = partition_part(NULL, &part, &compiled, &gpu, LEVEL_EXHAUSTIVE, 1);
+    assert_true(partition.varied_on_device);
+    struct block whole = partition_block(&partition, partition.block_count - 1), drawn = whole;
+    for (unsigned k = 0; k < form.argument_count; k++) {
+        whole.arguments[k] = allocate(whole.layout.inputs, sizeof(uint32_t));
+        drawn.arguments[k] = allocate(block_drawn_count(&drawn), sizeof(uint32_t));
+    }
+    block_make_inputs(&partition, &whole);
+    block_draw(&partition, &drawn);
+    for (size_t first = 0; first < whole.layout.inputs; first += SWEEP_BATCH) {
+        uint32_t a[SWEEP_BATCH], b[SWEEP_BATCH];
+        const size_t count = MIN(whole.layout.inputs - first, (size_t)SWEEP_BATCH);
+        block_vary(&partition, &drawn, first, count, (void *[]){ a, b });
+        assert_memory_equal(a, (uint32_t *)whole.arguments[0] + first, count * sizeof *a);
+        assert_memory_equal(b, (uint32_t *)whole.arguments[1] + first, count * sizeof *b);
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t number = MIN(whole.first + first + i, part.count - 1), row = number / SWEEP_ROW;
+            assert_int_equal(b[i], row / 16 * SWEEP_ROW + number % SWEEP_ROW);
+            assert_int_equal(a[i] ^ b[i], row % 16 * 16);
+        }
+    }
+    for (unsigned k = 0; k < form.argument_count; k++) {
+        free(whole.arguments[k]);
+        free(drawn.arguments[k]);
+    }
+}
+
 static void blocks_fit_the_largest_allocation(void **state)
 {
     (void)state;
@@ -126,4 +160,5 @@ static void blocks_fit_the_largest_allocation(void **state)
 
 UNIT_TESTS(cmocka_unit_test(blocks_fit_the_largest_allocation), cmocka_unit_test(each_input_is_judged_once),
            cmocka_unit_test(each_input_reaches_every_lane_beside_distant_ones),
+           cmocka_unit_test(each_drawn_row_comes_with_every_flip),
            cmocka_unit_test(counting_reaches_the_last_of_2_to_the_32_inputs))

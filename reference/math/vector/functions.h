@@ -40,13 +40,13 @@ static inline vec_bits is_odd(vec integer)
 
 static inline vec sin_pi(vec x)
 {
-    const vec n = EXACT1(rint, x);
+    const vec n = RINT(x);
     return negated_where(is_odd(n), SLEEF1(sin, u35, (x - n) * M_PI));
 }
 
 static inline vec cos_pi(vec x)
 {
-    const vec n = EXACT1(rint, x);
+    const vec n = RINT(x);
     return negated_where(is_odd(n), SLEEF1(sin, u35, (0.5 - magnitude(x - n)) * M_PI)) + 0.0;
 }
 
@@ -89,21 +89,37 @@ static inline vec exponent_of(vec x, double of_zero)
     return CHOOSE(x == 0, all(of_zero), exponent);
 }
 
+/*
+ * fmod(), for a y of 24 bits. Each step takes away a multiple of y of at most 29 bits, so it is exact, and
+ * leaves at most 2^-27 of what there was. Other operands than finite ones only have to let it end.
+ */
+static inline vec modulus(vec x, vec y)
+{
+    const vec divisor = smaller(larger(magnitude(y), all(0x1p-200)), all(0x1p200)), inverse = 1 / divisor;
+    vec rest = smaller(magnitude(x), all(0x1p200));
+    for (vec scale = all(2); any_lane(WHERE(scale > 1));) {
+        const vec times = rest * inverse;
+        scale = larger(binade_of(times) * 0x1p-27, all(1));
+        rest -= RINT(times * inverse_power(scale)) * scale * divisor;
+    }
+    return CHOOSE(y == 0, all(NAN), with_sign(CHOOSE(rest < 0, rest + divisor, rest), x));
+}
+
 /* x less a multiple of y that keeps the quotient's low 7 bits, after which a double can hold the quotient. */
 static inline vec reduced(vec x, vec y)
 {
-    return EXACT2(fmod, x, 128 * y);
+    return modulus(x, 128 * y);
 }
 
 static inline vec nearest_remainder(vec x, vec y)
 {
     const vec rest = reduced(x, y);
-    return rest - EXACT1(rint, rest / y) * y;
+    return rest - RINT(rest / y) * y;
 }
 
 static inline vec quotient(vec x, vec y)
 {
-    const vec n = EXACT1(rint, reduced(x, y) / y);
+    const vec n = RINT(reduced(x, y) / y);
     return CHOOSE(magnitude(n) < 128, n, all(0));
 }
 
@@ -143,7 +159,7 @@ static inline vec log_gamma_of(vec x)
 
 static inline vec gamma_sign(vec x)
 {
-    const vec sign = negated_where(WHERE(x < 0) & is_odd(EXACT1(floor, x)), all(1));
+    const vec sign = negated_where(WHERE(x < 0) & is_odd(FLOOR(x)), all(1));
     return blend(is_gamma_pole(x), all(NAN), sign);
 }
 
@@ -184,7 +200,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(atanh,           SLEEF1(atanh, u10, x),                                      ALWAYS) \
     ROW(atanpi,          SLEEF1(atan, u35, x) * M_1_PI,                              ALWAYS) \
     ROW(cbrt,            SLEEF1(cbrt, u35, x),                                       ALWAYS) \
-    ROW(ceil,            EXACT1(ceil, x),                                            NEVER) \
+    ROW(ceil,            CEIL(x),                                                    NEVER) \
     ROW(copysign,        with_sign(x, y),                                            NEVER) \
     ROW(cos,             SLEEF1(cos, u35, x),                                        CIRCULAR(COSINE)) \
     ROW(cosh,            beside(1, x * x, SLEEF1(cosh, u35, clamped(x, 300))),       ALWAYS) \
@@ -198,11 +214,11 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(expm1,           SLEEF1(expm1, u10, clamped(x, 300)),                        ALWAYS) \
     ROW(fabs,            magnitude(x),                                               NEVER) \
     ROW(fdim,            CHOOSE(x > y, sum(x, -y), all(0)),                          NEVER) \
-    ROW(floor,           EXACT1(floor, x),                                           NEVER) \
+    ROW(floor,           FLOOR(x),                                                   NEVER) \
     ROW(fmax,            larger(x, y),                                               NEVER) \
     ROW(fmin,            smaller(x, y),                                              NEVER) \
-    ROW(fmod,            EXACT2(fmod, x, y),                                         NEVER) \
-    ROW(fract,           smaller(all(1 - grid.epsilon / 2), sum(x, -EXACT1(floor, x))), NEVER) \
+    ROW(fmod,            modulus(x, y),                                              NEVER) \
+    ROW(fract,           smaller(all(1 - grid.epsilon / 2), sum(x, -FLOOR(x))),      NEVER) \
     ROW(frexp,           CHOOSE(x == 0, x, x * 0.5 * inverse_power(binade_of(x))),   NEVER) \
     ROW(frexp_exponent,  exponent_of(x, -1) + 1,                                     NEVER) \
     ROW(gamma_sign,      gamma_sign(x),                                              NEVER) \
@@ -217,7 +233,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(logb,            exponent_of(x, -INFINITY),                                  NEVER) \
     ROW(maxmag,          by_magnitude(x, y, x, y, larger(x, y)),                     NEVER) \
     ROW(minmag,          by_magnitude(x, y, y, x, smaller(x, y)),                    NEVER) \
-    ROW(modf,            x - EXACT1(trunc, x),                                       NEVER) \
+    ROW(modf,            x - TRUNC(x),                                               NEVER) \
     ROW(nextafter,       next_after(x, y, grid.min_normal * grid.epsilon, &grid),    NEVER) \
     ROW(next_normal,     next_after(x, y, grid.min_normal, &grid),                   NEVER) \
     ROW(pow,             power(x, y),                                                NEVER) \
@@ -226,9 +242,9 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(quotient,        quotient(x, y),                                             NEVER) \
     ROW(radians,         x * (M_PI / 180),                                           ALWAYS) \
     ROW(remainder,       nearest_remainder(x, y),                                    NEVER) \
-    ROW(rint,            EXACT1(rint, x),                                            NEVER) \
+    ROW(rint,            RINT(x),                                                    NEVER) \
     ROW(rootn,           signed_power(two_to(log2_of(x) / y), x, y, (vec_bits){ 0 }), NEVER) \
-    ROW(round,           EXACT1(round, x),                                           NEVER) \
+    ROW(round,           TRUNC(x + with_sign(all(0.5), x)),                          NEVER) \
     ROW(rsqrt,           1 / EXACT1(sqrt, x),                                        ALWAYS) \
     ROW(sin,             SLEEF1(sin, u35, x),                                        CIRCULAR(SINE)) \
     ROW(sinh,            SLEEF1(sinh, u35, clamped(x, 300)),                         ALWAYS) \
@@ -238,7 +254,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(tanh,            SLEEF1(tanh, u35, clamped(x, 300)),                         ALWAYS) \
     ROW(tanpi,           sin_pi(x) / cos_pi(x),                                      BELOW_1024) \
     ROW(tgamma,          gamma_of(x),                                                ABOVE_MINUS_1024) \
-    ROW(trunc,           EXACT1(trunc, x),                                           NEVER)
+    ROW(trunc,           TRUNC(x),                                                   NEVER)
 /* clang-format on */
 
 static inline void fetch_ahead(const struct bulk_block *block, size_t i)

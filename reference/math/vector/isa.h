@@ -3,8 +3,10 @@
 
 #include "reference/math/vector/functions.h"
 #include "reference/math/vector/runs.h"
+#include "reference/math/vector/sift.h"
 
 #define QUOTED(word) #word
 #define NAME_OF(suffix) QUOTED(suffix)
 
-const struct bulk_isa ISA = { NAME_OF(SUFFIX), functions, load, measure, measure_run, turn };
+const struct bulk_isa ISA = { NAME_OF(SUFFIX), functions,    load,        measure, measure_run, turn,
+                              pass_over,       list_inexact, list_notable };

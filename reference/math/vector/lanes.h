@@ -13,14 +13,12 @@ typedef uint64_t vec_bits __attribute__((vector_size(8 * LANES)));
 #define SLEEF1(name, accuracy, x) ((vec){ Sleef_##name##_##accuracy((x)[0]) })
 #define SLEEF2(name, accuracy, x, y) ((vec){ Sleef_##name##_##accuracy((x)[0], (y)[0]) })
 #define EXACT1(name, x) ((vec){ name((x)[0]) })
-#define EXACT2(name, x, y) ((vec){ name((x)[0], (y)[0]) })
 #else
 #define SLEEF_JOINED(name, lanes, accuracy, suffix) Sleef_##name##d##lanes##_##accuracy##suffix
 #define SLEEF_NAME(name, lanes, accuracy, suffix) SLEEF_JOINED(name, lanes, accuracy, suffix)
 #define SLEEF1(name, accuracy, x) ((vec)SLEEF_NAME(name, LANES, accuracy, SUFFIX)(x))
 #define SLEEF2(name, accuracy, x, y) ((vec)SLEEF_NAME(name, LANES, accuracy, SUFFIX)(x, y))
 #define EXACT1(name, x) SLEEF1(name, , x)
-#define EXACT2(name, x, y) SLEEF2(name, , x, y)
 #endif
 
 #define AT(array, index) (*(vec *)((array) + (index)))
@@ -40,25 +38,21 @@ static inline vec blend(vec_bits condition, vec yes, vec no)
     return (vec)((condition & (vec_bits)yes) | (~condition & (vec_bits)no));
 }
 
-static inline bool any_lane(vec_bits condition)
-{
-    uint64_t found = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        found |= condition[lane];
-    return found != 0;
-}
-
-/* Both return b where either is a NaN. Compilers do not find the single instruction by themselves. */
+/* Compilers do not find these single instructions by themselves. larger() and smaller() give b for a NaN. */
 #if defined(__x86_64__) && LANES == 8
 #define larger(a, b) ((vec)_mm512_max_pd(a, b))
 #define smaller(a, b) ((vec)_mm512_min_pd(a, b))
+#define lane_mask(condition) ((unsigned)_mm512_movepi64_mask((__m512i)(condition)))
+#define gather(table, indices) ((vec)_mm512_i64gather_pd((__m512i)(indices), table, sizeof(double)))
+#define TO_INTEGER(name, mode, x) ((vec)_mm512_roundscale_pd(x, mode))
 #elif defined(__x86_64__) && LANES == 4
 #define larger(a, b) ((vec)_mm256_max_pd(a, b))
 #define smaller(a, b) ((vec)_mm256_min_pd(a, b))
-#elif defined(__x86_64__) && LANES == 2
-#define larger(a, b) ((vec)_mm_max_pd(a, b))
-#define smaller(a, b) ((vec)_mm_min_pd(a, b))
+#define lane_mask(condition) ((unsigned)_mm256_movemask_pd((vec)(condition)))
+#define TO_INTEGER(name, mode, x) ((vec)_mm256_round_pd(x, mode))
 #else
+#define TO_INTEGER(name, mode, x) EXACT1(name, x)
+
 static inline vec larger(vec a, vec b)
 {
     return CHOOSE(a > b, a, b);
@@ -68,7 +62,36 @@ static inline vec smaller(vec a, vec b)
 {
     return CHOOSE(a < b, a, b);
 }
+
+static inline unsigned lane_mask(vec_bits condition)
+{
+    unsigned mask = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        mask |= (unsigned)(condition[lane] & 1) << lane;
+    return mask;
+}
 #endif
+
+/* AVX2's instruction is slower than this on many processors. */
+#ifndef gather
+static inline vec gather(const double *table, vec_bits indices)
+{
+    vec values = { 0 };
+    for (int lane = 0; lane < LANES; lane++)
+        values[lane] = table[indices[lane]];
+    return values;
+}
+#endif
+
+#define RINT(x) TO_INTEGER(rint, _MM_FROUND_NINT, x)
+#define FLOOR(x) TO_INTEGER(floor, _MM_FROUND_FLOOR, x)
+#define CEIL(x) TO_INTEGER(ceil, _MM_FROUND_CEIL, x)
+#define TRUNC(x) TO_INTEGER(trunc, _MM_FROUND_TRUNC, x)
+
+static inline bool any_lane(vec_bits condition)
+{
+    return lane_mask(condition) != 0;
+}
 
 static inline double largest_lane(vec x)
 {

@@ -109,15 +109,28 @@ static double measure_ints(struct bulk_block *block, int modulus)
         const vec reference = AT(block->reference, i);
         vec got = AT(block->got, i);
         if (modulus)
-            got -= EXACT1(trunc, got / (double)modulus) * (double)modulus;
+            got -= TRUNC(got / (double)modulus) * (double)modulus;
         AT(block->errors, i) = blend(WHERE(got == reference) | is_nan(reference), all(0), all(INFINITY));
         worst = larger(AT(block->errors, i), worst);
     }
     return largest_lane(worst);
 }
 
+/* As every result of a function like floor is. */
+static bool all_are_exact(struct bulk_block *block)
+{
+    for (size_t i = 0, count = block->count; i < count; i += LANES) {
+        if (any_lane(WHERE(AT(block->got, i) != AT(block->reference, i))))
+            return false;
+        AT(block->errors, i) = all(0);
+    }
+    return true;
+}
+
 static double measure(struct bulk_block *block, const struct math_rule *rule)
 {
+    if (all_are_exact(block))
+        return 0;
     if (rule->function->gives_int)
         return measure_ints(block, rule->function->modulus);
     if (rule->toward_zero && !rule->finite_only) {

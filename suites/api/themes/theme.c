@@ -171,5 +171,6 @@ void theme_add(const char *theme, const char *file, const struct theme_test *tes
     definition.row = test;
     definition.parameters = PARAMETERS(struct theme_source, file);
     definition.fresh = test->fresh ? serve_fresh : NULL;
+    definition.host_bound = true;
     catalog_add(definition, "api/%s/%s", theme, definition.name);
 }

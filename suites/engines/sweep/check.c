@@ -29,9 +29,11 @@ static struct sweep_batch batch_at(const struct view *view, size_t first, size_t
     void *const counted[] = { checker->counted[0], checker->counted[1], checker->counted[2] };
     if (checker->partition->counted_on_device)
         block_count_out(checker->partition, view->block, first, count, counted);
+    if (checker->partition->varied_on_device)
+        block_vary(checker->partition, view->block, first, count, counted);
     for (unsigned k = 0; k < form->argument_count; k++)
         batch.arguments[k] =
-            checker->partition->counted_on_device
+            checker->partition->counted_on_device || checker->partition->varied_on_device
                 ? counted[k]
                 : advance(view->block->arguments[k], form->arguments[k], first * inputs_per_result);
     for (unsigned k = 0; k < form_result_count(form); k++)

@@ -80,7 +80,7 @@ struct partition {
     uint64_t seed;
     uint64_t block_count;
     size_t block_inputs; /* the most of the part's inputs in one block */
-    bool compared_on_device, counted_on_device;
+    bool compared_on_device, counted_on_device, varied_on_device;
     /* All blocks use the grids of the largest: PoCL 3.1 aborts if a kernel runs in two sizes at once. */
     struct layout largest;
 };
@@ -93,7 +93,8 @@ struct block {
     struct layout layout;
 
     /* On the host */
-    void *arguments[SWEEP_MAX_ARGUMENTS]; /* NULL where the device counts them out */
+    void *arguments[SWEEP_MAX_ARGUMENTS]; /* NULL where the device counts them out; the drawn rows where it
+                                             varies them */
     uint16_t *origins;                    /* for each input from `mixed` on, which of the first it copies */
 };
 
@@ -110,6 +111,12 @@ void block_make_inputs(const struct partition *partition, struct block *block);
 /* Inputs `first` to `first + count - 1` of a block of a part without `fill`. */
 void block_count_out(const struct partition *partition, const struct block *block, size_t first, size_t count,
                      void *const arguments[]);
+
+/* For a varied part: how many inputs are drawn for the block; drawing them; and, as above, varying them. */
+size_t block_drawn_count(const struct block *block);
+void block_draw(const struct partition *partition, const struct block *block);
+void block_vary(const struct partition *partition, const struct block *block, size_t first, size_t count,
+                void *const arguments[]);
 
 /* ---- Through the device (stream.c). Those without `t` are for any thread. ---- */
 

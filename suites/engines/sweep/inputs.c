@@ -14,6 +14,7 @@ enum {
     LEAST_BATCHES = 2,
     /* A block of an every_lane part takes runs of this length, from all over the part. */
     RUN = SWEEP_BATCH / SWEEP_ROW,
+    VARIED_ROWS = SWEEP_VARIANTS * SWEEP_ROW, /* the inputs that one drawn row gives */
 };
 
 struct partition partition_part(const struct sweep *sweep, const struct sweep_part *part,
@@ -27,6 +28,9 @@ struct partition partition_part(const struct sweep *sweep, const struct sweep_pa
     partition.compared_on_device = spares_bus && part->count >= LARGE_PART && !part->every_lane &&
                                    compiled->width_count > 1 && compiled->form->shape == SWEEP_LANEWISE;
     partition.counted_on_device = partition.compared_on_device && !part->fill;
+    partition.varied_on_device = partition.compared_on_device && part->varied;
+    for (unsigned k = 0; k < compiled->form->argument_count; k++)
+        partition.varied_on_device &= scalars[compiled->form->arguments[k]].size == sizeof(uint32_t);
 
     size_t size = partition.compared_on_device && !on_cpu ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
     uint64_t wanted = on_cpu ? WANTED_BLOCKS_ON_CPU : WANTED_BLOCKS;
@@ -65,12 +69,14 @@ struct block partition_block(const struct partition *partition, uint64_t number)
     return block;
 }
 
-/* With SSE2 alone, this is a seventh of the time that the host spends on a float. */
+/* With SSE2 alone, making inputs is a seventh of the time that the host spends on a float. */
 #if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
-__attribute__((target_clones("avx512f", "avx2", "default")))
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST_VECTORS
 #endif
-static void
-count_up(uint32_t *out, uint32_t first, size_t count)
+
+WIDEST_VECTORS static void count_up(uint32_t *out, uint32_t first, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         out[i] = first++;
@@ -89,6 +95,50 @@ void block_count_out(const struct partition *partition, const struct block *bloc
     for (unsigned k = 0, shift = 0; k < form->argument_count; shift += 8 * scalars[form->arguments[k++]].size)
         for (uint32_t i = 0; i < length; i++)
             scalar_store(form->arguments[k], arguments[k], i, (start + MIN(from + i, last)) >> shift);
+}
+
+size_t block_drawn_count(const struct block *block)
+{
+    return DIVIDE_UP(block->count, VARIED_ROWS) * SWEEP_ROW;
+}
+
+void block_draw(const struct partition *partition, const struct block *block)
+{
+    partition->part->fill(partition->part->context, block->first / SWEEP_VARIANTS, block_drawn_count(block),
+                          block->arguments);
+}
+
+static uint64_t varied_input(enum scalar type, const void *drawn, size_t i, bool flipped)
+{
+    const uint64_t bits = scalar_load(type, drawn, i / VARIED_ROWS * SWEEP_ROW + i % SWEEP_ROW);
+    return flipped ? bits ^ (i / SWEEP_ROW % SWEEP_VARIANTS) << 4 : bits;
+}
+
+WIDEST_VECTORS static void vary_batch(uint32_t *restrict out, const uint32_t *restrict drawn, uint32_t flip)
+{
+    for (uint32_t row = 0; row < SWEEP_BATCH / SWEEP_ROW; row++)
+        for (size_t i = 0; i < SWEEP_ROW; i++)
+            out[(size_t)row * SWEEP_ROW + i] =
+                drawn[(size_t)row / SWEEP_VARIANTS * SWEEP_ROW + i] ^ row % SWEEP_VARIANTS * flip;
+}
+
+/* From the last input back, so that `arguments` may be the block's own. */
+void block_vary(const struct partition *partition, const struct block *block, size_t first, size_t count,
+                void *const arguments[])
+{
+    const struct sweep_form *form = partition->compiled->form;
+    const bool whole_batch = partition->varied_on_device && arguments[0] != block->arguments[0] &&
+                             count == SWEEP_BATCH && first % SWEEP_BATCH == 0 &&
+                             first + count <= block->count;
+    for (unsigned k = 0; k < form->argument_count; k++) {
+        if (whole_batch)
+            vary_batch(arguments[k], (const uint32_t *)block->arguments[k] + first / SWEEP_VARIANTS,
+                       k ? 0 : 1 << 4);
+        for (size_t i = whole_batch ? 0 : count; i-- > 0;)
+            scalar_store(form->arguments[k], arguments[k], i,
+                         varied_input(form->arguments[k], block->arguments[k],
+                                      MIN(first + i, block->count - 1), k == 0));
+    }
 }
 
 static void fill_runs(const struct partition *partition, struct block *block)
@@ -145,6 +195,9 @@ void block_make_inputs(const struct partition *partition, struct block *block)
     if (partition->part->every_lane) {
         fill_runs(partition, block);
         choose_origins(partition, block);
+    } else if (partition->part->varied) {
+        block_draw(partition, block);
+        block_vary(partition, block, 0, block->count, block->arguments);
     } else if (partition->part->fill) {
         partition->part->fill(partition->part->context, block->first, block->count, block->arguments);
     } else {

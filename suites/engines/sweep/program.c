@@ -145,9 +145,11 @@ static struct source write_program(struct test *t, const struct sweep_program *p
 
 static struct source with_helpers_added(struct test *t, struct source source)
 {
-    source.prelude =
-        test_format(t, "%s\n#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n",
-                    source.prelude, POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS);
+    source.prelude = test_format(t,
+                                 "%s\n#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n"
+                                 "#define ROW %d\n#define VARIANTS %d\n",
+                                 source.prelude, POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS,
+                                 SWEEP_ROW, SWEEP_VARIANTS);
     source.files[0] = "engines/sweep_stream.cl";
     return source;
 }

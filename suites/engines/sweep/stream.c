@@ -6,8 +6,9 @@
 
 enum { HELPER_GROUP_SIZE = 256, GUARD_VECTORS = GUARD_SIZE / sizeof(cl_uint4) };
 
-enum helper { COUNT_OUT, POISON_AND_PLANT, COMPARE_WIDTHS, HELPER_COUNT };
-static const char *const helper_names[HELPER_COUNT] = { "count_out", "poison_and_plant", "compare_widths" };
+enum helper { COUNT_OUT, VARY, POISON_AND_PLANT, COMPARE_WIDTHS, HELPER_COUNT };
+static const char *const helper_names[HELPER_COUNT] = { "count_out", "vary", "poison_and_plant",
+                                                        "compare_widths" };
 
 /* On the device, on the host, or with both members set in pinned host memory. */
 struct buffer {
@@ -130,7 +131,10 @@ static size_t read_size(const struct partition *partition, const struct layout *
 
 static size_t upload_size(const struct partition *partition, const struct layout *layout)
 {
-    return partition->counted_on_device ? 0 : layout->size - layout->arguments[0];
+    const size_t whole = layout->size - layout->arguments[0];
+    return partition->counted_on_device  ? 0
+           : partition->varied_on_device ? whole / SWEEP_VARIANTS + TILE_SIZE
+                                         : whole;
 }
 
 /* Poison is uploaded from here, so that a broken fill or copy fails only its own tests. */
@@ -203,6 +207,24 @@ static bool count_out_inputs(struct stream *stream, const struct partition *part
     return true;
 }
 
+/* The drawn rows go where the results will, which are poisoned next. */
+static bool vary_inputs(struct stream *stream, const struct partition *partition)
+{
+    struct block *block = &stream->block;
+    const struct layout *layout = &block->layout;
+    const unsigned count = partition->compiled->form->argument_count;
+    const size_t drawn = block_drawn_count(block);
+    unsigned char *host = stream->staging.host + read_size(partition, layout);
+    for (unsigned k = 0; k < count; k++)
+        block->arguments[k] = host + k * drawn * sizeof(cl_uint);
+    block_draw(partition, block);
+    const size_t spacing = (layout->size - layout->arguments[0]) / count;
+    return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0,
+                count * drawn * sizeof(cl_uint), host, 0, NULL, NULL) &&
+           LAUNCH_HELPER(stream, VARY, partition->largest.inputs, layout->arguments[0] / sizeof(cl_uint),
+                         spacing / sizeof(cl_uint), count, drawn, block->count, layout->inputs);
+}
+
 static bool upload_inputs(struct stream *stream, const struct partition *partition)
 {
     struct block *block = &stream->block;
@@ -251,8 +273,9 @@ bool stream_send(struct stream *stream, const struct partition *partition, uint6
 {
     stream->block = partition_block(partition, block_number);
     return stream_reserve(stream, partition, 1) &&
-           (partition->counted_on_device ? count_out_inputs(stream, partition)
-                                         : upload_inputs(stream, partition)) &&
+           (partition->counted_on_device  ? count_out_inputs(stream, partition)
+            : partition->varied_on_device ? vary_inputs(stream, partition)
+                                          : upload_inputs(stream, partition)) &&
            poison_results(stream, partition) && launch_form(stream, partition) &&
            read_results(stream, partition) && CALL(stream, clFlush, stream->queue);
 }
