@@ -39,12 +39,7 @@ MATRIX_INLINE uint slice_place(uint row, uint unit)
 #else
 #define SUM_REGISTER "+f"
 #endif
-#ifndef LOCAL_ADDRESS
 #define LOCAL_ADDRESS(pointer) ((uint)(size_t)(pointer))
-#endif
-#ifndef CACHING
-#define CACHING "ca"
-#endif
 
 typedef uint4 left_tile, right_tile;
 
@@ -95,7 +90,7 @@ MATRIX_INLINE uint sum_column(void)
 
 MATRIX_INLINE void start_copy(local uint4 *to, global const uint4 *from, bool wanted)
 {
-    __asm__ volatile("cp.async." CACHING ".shared.global [%0], [%1], 16, %2;"
+    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;"
                      :
                      : "r"(LOCAL_ADDRESS(to)), "l"((ulong)from), "r"(wanted ? 16 : 0)
                      : "memory");

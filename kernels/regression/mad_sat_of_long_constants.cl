@@ -1,5 +1,5 @@
 /*!
-# NVIDIA 580 folds both calls wrongly.
+# NVIDIA 580 and Intel's CPU runtime 2026.2 fold both calls wrongly, and rusticl 22.3 the second.
 # rule: mad_sat of long constants saturates where the true result is out of range, and only there.
 # clause: OpenCL C, Integer Functions
 [config]

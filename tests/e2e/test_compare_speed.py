@@ -68,10 +68,8 @@ def test_the_host_may_drift_further(compare, kind, clock):
 
 def test_a_threshold_is_what_must_be_proved_or_ruled_out(compare):
     old, new = ([steady("a/b", value, 0.02)] for value in (100, 90))
-    answers = [
-        changes(compare(old, new, "--threshold", percent)).get("a/b") for percent in ("2", "10", "15%")
-    ]
-    assert answers == [SLOWER, NOISY, None]
+    answers = [changes(compare(old, new, "--threshold", percent)).get("a/b") for percent in ("2", "9", "15%")]
+    assert answers == [SLOWER, MOVED, None]
 
 
 def test_a_cpu_that_is_a_third_slower_in_files_of_one_process_fails(compare):
