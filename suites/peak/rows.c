@@ -70,11 +70,13 @@ static struct work candidate_work(struct test *t, const struct shape_search *sea
     struct work work = search->make(t, shape, number / COUNT_OF(shapes), search->context);
     if (!work.kernel)
         return work;
+    struct shaped *shaped = work.state;
+    shaped->shape = *shape;
     if (work.resize)
         work.resize(t, &work, work.least_size);
     struct pass pass = { work.kernel, .grid = work.grid };
     divide_pass(t, &pass);
-    *(struct shaped *)work.state = (struct shaped){ *shape, pass.piece };
+    shaped->piece = pass.piece;
     work.enqueue = pass.piece ? enqueue_shaped : NULL;
     return work;
 }

@@ -103,6 +103,12 @@ def test_rusticl_gets_a_possible_figure(clvet):
     assert metrics["launch_seconds"] > 1e-6
 
 
+def test_a_search_serves_a_second_process(clvet):
+    name = "peak/bandwidth/constant/read"  # not on PoCL, which passes over a division by zero in the host
+    record = bench(clvet, name, "--repeat", 2, level="standard", stack="rusticl").records[name]
+    assert (record["status"], record["runs"]) == ("pass", 2) and "groups of" in record["metrics"]["shape"]
+
+
 def test_layers_are_benchmarks_too(clvet):
     records = bench(clvet, "nn/pool/max/u8", "vision/histogram/noise").records
     assert [record["metrics"]["unit"] for record in records.values()] == ["B/s", "B/s"]

@@ -49,6 +49,12 @@ static void completion_calls_back(struct test *t, struct arguments *a)
 
 /* ---- Waiting for a read that does not block. ---- */
 
+/* The read's memory goes next, and clFinish is one of the calls on trial. */
+static void await_read(void *event)
+{
+    clWaitForEvents(1, &(cl_event){ event });
+}
+
 static void prepare_wait(struct test *t, struct arguments *a)
 {
     cl_event event = NULL;
@@ -58,6 +64,7 @@ static void prepare_wait(struct test *t, struct arguments *a)
     a->host = test_alloc(t, BYTES);
     CHECK_CL(t, clEnqueueReadBuffer(a->queue, buffer, CL_FALSE, 0, BYTES, a->host, 0, NULL, &event));
     a->object = test_own_event(t, event);
+    test_defer(t, await_read, event);
     a->count = 1;
     a->list = KEPT(t, cl_event, event);
     a->event = KEPT(t, cl_event, NULL);
