@@ -141,9 +141,11 @@ TESTS(matrix_products)
             .spec = "The vendor's description of the instructions in kernels/engines/matrix.cl",
             .subject = "matrix/tile",
             .parameters = PARAMETERS(struct product_test, .type = type),
+            .smoke = type == MATRIX_F16,
             .cost = 0.2F,
         };
         catalog_add(test, "matrix/tile/%s", matrix_types[type].name);
+        test.smoke = false;
         test.why = "The rate of a matrix unit whose operands stay in registers.";
         bench_add(test, type == MATRIX_I8 ? OPERATIONS_PER_SECOND : FLOPS_PER_SECOND, setup_peak,
                   check_product, "peak/compute/matrix_%s", matrix_types[type].name);

@@ -38,7 +38,8 @@ def test_real_defects_are_modelled_in_every_suite(clvet):
     assert len({fault.report for fault in reported}) >= 60
     assert all(fault.report.startswith("https://") for fault in reported)
     tests = clvet("list").stdout.split()
-    assert {suite_of(fault.test) for fault in reported} == {*map(suite_of, tests), "libclc", "peak"}
+    suites = {*map(suite_of, tests), "libclc", "peak"} - {"matrix"}  # test_matrix.py has its faults
+    assert {suite_of(fault.test) for fault in reported} == suites
 
 
 def expect_caught(clvet, fault, arguments):

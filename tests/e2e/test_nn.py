@@ -20,7 +20,8 @@ def test_a_users_layer_runs_with_its_own_shape(clvet, tmp_path):
     layer = STEM | {"batch": 2, "stride": [2, 1], "dilation": [1, 2], "padding": [1, 0, 2, 3], "groups": 2}
     path = layer_file(tmp_path, layer | {"type": "i8", "layout": "nchw", "activation": "relu6"})
     assert clvet("list", "nn/user", "--layers", path).stdout.split() == [
-        f"nn/user/stem/{algorithm}" for algorithm in ("direct", "direct_3x3", "im2col", "implicit_gemm")
+        f"nn/user/stem/{algorithm}"
+        for algorithm in ("direct", "direct_3x3", "im2col", "implicit_gemm", "matrix")
     ]
     record = clvet.run("nn/user/stem/direct", "--layers", path).records["nn/user/stem/direct"]
     assert (record["status"], record["checked"]) == ("pass", 2 * (2 * 4 * 8 * 6))
@@ -81,7 +82,9 @@ def test_a_file_without_layers_is_refused(clvet, tmp_path, text):
 def test_a_layer_too_large_for_the_device_is_a_skip(clvet, tmp_path):
     path = layer_file(tmp_path, STEM | {"height": 10**6, "width": 10**6, "batch": 10**6})
     for command in ("run", "bench"):
-        for record in clvet.run("nn/user", "--layers", path, command=command).records.values():
+        for record in clvet.run(
+            "nn/user", "--layers", path, command=command, fault="matrix_unit"
+        ).records.values():
             assert record["status"] == "skip"
             assert "too large for the device" in record["message"]
 
