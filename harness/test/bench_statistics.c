@@ -40,7 +40,8 @@ static double student_95(size_t freedom)
 {
     static const double few[] = { 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365 };
     const double n = (double)freedom;
-    return freedom <= sizeof few / sizeof *few ? few[freedom - 1] : 1.96 + 2.372 / n + 3.1 / (n * n);
+    return freedom && freedom <= sizeof few / sizeof *few ? few[freedom - 1]
+                                                          : 1.96 + 2.372 / n + 3.1 / (n * n);
 }
 
 struct interval interval_of_processes(double *values, size_t count)

@@ -218,7 +218,7 @@ static bool vary_inputs(struct stream *stream, const struct partition *partition
     for (unsigned k = 0; k < count; k++)
         block->arguments[k] = host + k * drawn * sizeof(cl_uint);
     block_draw(partition, block);
-    const size_t spacing = (layout->size - layout->arguments[0]) / count;
+    const size_t spacing = layout->arguments[1] - layout->arguments[0]; /* unused for one argument */
     return CALL(stream, clEnqueueWriteBuffer, stream->queue, stream->memory.memory, CL_FALSE, 0,
                 count * drawn * sizeof(cl_uint), host, 0, NULL, NULL) &&
            LAUNCH_HELPER(stream, VARY, partition->largest.inputs, layout->arguments[0] / sizeof(cl_uint),
