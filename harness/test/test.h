@@ -40,7 +40,7 @@ void test_checked(struct test *t, uint64_t count);
 void test_progress(struct test *t, double fraction);
 
 /*
- * For a tiny case that some driver is known to hang in: until it ends, this many seconds without progress are
+ * For a case with little left to do: until it ends, this many seconds without progress are
  * a hang, or a twenty-fourth of --timeout if that is more.
  */
 void test_ends_soon(struct test *t, double seconds);

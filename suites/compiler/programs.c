@@ -7,6 +7,7 @@
 #include "suites/compiler/trial.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 enum { PROGRAMS_IN_A_TEST = 8, EXHAUSTIVE_FACTOR = 30, ORDINARY_GROUP = 256 };
 
@@ -70,8 +71,27 @@ static void set_arguments(struct test *t, const struct program *program, cl_kern
     test_set_arguments(t, kernel, arguments, count);
 }
 
+/*
+ * A kernel that hangs keeps a CPU's cores busy, and a right one takes milliseconds. So once it is seen to
+ * run, it gets less time than the compiler, which may still be at work after the launch.
+ */
+static void limit_run_time(struct test *t, cl_event event, double begin)
+{
+    enum { WATCHED_SECONDS = 2, LEAST_SECONDS = 20, TIMES_THE_WAIT = 25, PAUSE_NS = 1000000 };
+    cl_int status = CL_QUEUED;
+    CHECK_CL(t, clFlush(test_queue(t)));
+    while (status > CL_RUNNING && monotonic_seconds() - begin < WATCHED_SECONDS) {
+        nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
+        if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL))
+            return; /* api/get_event_info judges that */
+    }
+    if (status == CL_RUNNING)
+        test_ends_soon(t, MAX(LEAST_SECONDS, TIMES_THE_WAIT * (monotonic_seconds() - begin)));
+}
+
 static void launch(struct test *t, const struct launch *shape, cl_kernel kernel)
 {
+    const double begin = monotonic_seconds();
     struct grid grid = { 0 };
     for (unsigned d = 0; d < shape->dimensions; d++) {
         grid.global[d] = shape->local[d] * shape->groups[d];
@@ -84,6 +104,8 @@ static void launch(struct test *t, const struct launch *shape, cl_kernel kernel)
         test_skip(t, "needs the resources for a work-group of %zu", launch_group_size(shape));
     CHECK_CREATED(t, "clEnqueueNDRangeKernel", error);
     test_own_event(t, event);
+    if (test_device(t)->type & CL_DEVICE_TYPE_CPU && !test_reproducing(t))
+        limit_run_time(t, event, begin);
     CHECK_CL(t, clWaitForEvents(1, &event));
 }
 

@@ -86,3 +86,14 @@ def test_repro_gives_the_reduced_file(clvet):
     assert clvet.run("compiler/flow/000", "--no-rerun", **options).code == 1
     assert clvet("repro", "results.json", "compiler/flow/000", "-o", "repro", **options).code == 0
     assert len(source_of(clvet.folder / "repro/repro.cl").splitlines()) <= 8
+
+
+def test_only_a_running_kernel_gets_less_than_the_timeout(clvet):
+    arguments = ("run", "compiler/integer/000:p0", "--no-rerun", "--timeout", 21)
+    with (
+        clvet.start(*arguments, fault="kernel_runs_for_ever") as running,
+        clvet.start(*arguments, fault="kernel_never_starts") as compiling,
+    ):
+        assert "no progress for 20 s" in running.communicate(timeout=300)[0]
+        assert "no progress for 21 s" in compiling.communicate(timeout=300)[0]
+    assert (running.returncode, compiling.returncode) == (1, 1)

@@ -35,3 +35,32 @@ ON_DO_LOOP(crash_on_do_loop, segfault)
 FAULT(compiler_crash_on_do, .what = "The compiler crashes on a do loop.", .install = install_crash_on_do_loop)
 ON_DO_LOOP(hang_on_do_loop, stall)
 FAULT(compiler_hang_on_do, .what = "The compiler hangs on a do loop.", .install = install_hang_on_do_loop)
+
+static cl_int stuck_status;
+
+static cl_int CL_API_CALL get_stuck_status(cl_event event, cl_event_info name, size_t size, void *value,
+                                           size_t *size_ret)
+{
+    const cl_int error = driver->clGetEventInfo(event, name, size, value, size_ret);
+    if (!error && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+        *(cl_int *)value = stuck_status;
+    return error;
+}
+
+static cl_int CL_API_CALL wait_for_ever(cl_uint count, const cl_event *events)
+{
+    stall();
+    return driver->clWaitForEvents(count, events);
+}
+
+#define STUCK(name, status, ...)                                                                             \
+    static void install_##name(cl_icd_dispatch *table)                                                       \
+    {                                                                                                        \
+        stuck_status = status;                                                                               \
+        table->clGetEventInfo = get_stuck_status;                                                            \
+        table->clWaitForEvents = wait_for_ever;                                                              \
+    }                                                                                                        \
+    FAULT(name, __VA_ARGS__, .install = install_##name)
+
+STUCK(kernel_runs_for_ever, CL_RUNNING, .what = "A kernel starts and never ends.")
+STUCK(kernel_never_starts, CL_SUBMITTED, .what = "The code generation at a kernel's launch never ends.")
