@@ -35,8 +35,19 @@
 #define WIDTH_FUNCTION(name, ROOM)                                                                           \
     static void name(global uchar *memory, global uchar *out, local ROOM *room, uint8 at, uint i)
 
+/*
+ * A kernel, and the head of the function that does its work. PoCL compiles a kernel's own code three times,
+ * and a function that stays out of line once.
+ */
+#define FORM_PARAMETERS(ROOM) global uchar *memory, local ROOM *room, uint8 at, uint8 outs, uint8 counts
 #define FORM_KERNEL(name, ROOM)                                                                              \
-    kernel void name(global uchar *memory, local ROOM *room, uint8 at, uint8 outs, uint8 counts)
+    static void name##_widths(FORM_PARAMETERS(ROOM), uint item, uint items);                                 \
+    kernel void name(FORM_PARAMETERS(ROOM))                                                                  \
+    {                                                                                                        \
+        name##_widths(memory, room, at, outs, counts, get_group_id(1) * get_local_size(0) + get_local_id(0), \
+                      get_num_groups(1) * get_local_size(0));                                                \
+    }                                                                                                        \
+    static OUT_OF_LINE void name##_widths(FORM_PARAMETERS(ROOM), uint item, uint items)
 
 /*
  * Every work-item takes part in every width. Dealing whole groups out to the widths is 13 times the work on a
@@ -45,9 +56,9 @@
  */
 #define RUN_WIDTH(function, K)                                                                               \
     {                                                                                                        \
-        uint i = get_group_id(1) * get_local_size(0) + get_local_id(0);                                      \
+        uint i = item;                                                                                       \
         if (i < counts.s##K)                                                                                 \
             do                                                                                               \
                 function(memory, memory + outs.s##K, room, at, i);                                           \
-            while ((i += get_num_groups(1) * get_local_size(0)) < counts.s##K);                              \
+            while ((i += items) < counts.s##K);                                                              \
     }

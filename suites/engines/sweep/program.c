@@ -135,8 +135,9 @@ static struct source write_program(struct test *t, const struct sweep_program *p
                                    size_t end)
 {
     struct text text = { 0 };
-    test_append(t, &text, "%s\n%s\n", test_kernel_text(t, "engines/sweep.cl"),
-                program->prelude ? program->prelude : "");
+    test_append(t, &text, "#define OUT_OF_LINE %s\n%s\n%s\n",
+                test_device(t)->type & CL_DEVICE_TYPE_CPU ? "__attribute__((noinline))" : "",
+                test_kernel_text(t, "engines/sweep.cl"), program->prelude ? program->prelude : "");
     for (size_t i = first; i < end; i++)
         if (sweep_supports(test_device(t), &program->forms[i]))
             write_form(t, &text, &program->forms[i], i);
