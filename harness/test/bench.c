@@ -267,7 +267,7 @@ static void run_benchmark(struct test *t)
     m.spot_check = m.work.reset ? NULL : spot_check_create(t);
     if (m.spot_check)
         check_and_keep_outputs(&m);
-    else
+    else if (is_first_process(t)) /* every sample is checked too */
         checked_launch(&m);
     double overhead = m.work.until_start ? INFINITY : launch_overhead(m.launch); /* a wait is all overhead */
     warm_up(&m);

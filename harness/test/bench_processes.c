@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_FINALISTS = 3 };
+enum { MOST_FINALISTS = 3, MOST_REPEATED_SEARCHES = 2 };
 
 bool is_first_process(const struct test *t)
 {
@@ -42,13 +42,17 @@ static size_t index_of_least(const double *costs, size_t count)
     return least;
 }
 
-/* Those that only chance may have kept from winning. A CPU's times move with its host's other load. */
+/*
+ * Those that only chance may have kept from winning. A CPU's times move with its host's other load. Over the
+ * many searches of a network, chance evens out.
+ */
 static cJSON *list_finalists(struct test *t, double *costs, size_t count)
 {
     cJSON *finalists = cJSON_CreateArray();
     const double near = test_device(t)->type & CL_DEVICE_TYPE_CPU ? 1.3 : 1.03;
+    const int most = t->searches <= MOST_REPEATED_SEARCHES ? MOST_FINALISTS : 1;
     double bound = INFINITY;
-    for (size_t i; cJSON_GetArraySize(finalists) < MOST_FINALISTS &&
+    for (size_t i; cJSON_GetArraySize(finalists) < most &&
                    (i = index_of_least(costs, count)) != NO_CANDIDATE && costs[i] <= bound;) {
         bound = fmin(bound, near * costs[i]);
         cJSON_AddItemToArray(finalists, cJSON_CreateNumber((double)i));

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 struct worker_cache {
     const void *key;
@@ -153,13 +154,16 @@ void session_release_caches(struct session *session)
 
 void *test_alloc(struct test *t, size_t size)
 {
-    enum { PAGE = 4096, WIDEST_TYPE = sizeof(cl_long16) };
+    enum { PAGE = 4096, HUGE_PAGE = 2 << 20, WIDEST_TYPE = sizeof(cl_long16) };
     size_t alignment = size >= PAGE ? PAGE : WIDEST_TYPE;
     char *memory = size <= SIZE_MAX - alignment ? calloc(size + alignment, 1) : NULL;
     if (!memory)
         test_error(t, "the host has no room for %zu bytes", size);
     test_defer(t, free, memory);
     memory += alignment - (uintptr_t)memory % alignment;
+    /* Each of a benchmark's processes would spend most of its time in page faults. */
+    if (t->definition->benchmark && size / 2 >= HUGE_PAGE)
+        madvise(memory, size, MADV_HUGEPAGE);
     if (test_reproducing(t)) {
         trace_allocation(memory, size);
         test_defer(t, trace_release, memory);

@@ -3,7 +3,9 @@
 #include "suites/engines/pass.h"
 #include "suites/peak/peak.h"
 
-enum { LARGE_SIZE = 256 << 20, HALF_PAGE = 2048 };
+#include <stdlib.h>
+
+enum { LARGE_SIZE = 256 << 20, PAGE = 4096 };
 enum route { PAGEABLE, PINNED, MAPPED, ROUTE_COUNT };
 
 static const struct {
@@ -90,7 +92,7 @@ static struct work candidate_transfer(struct test *t, struct candidates *candida
     struct work *work = &candidates->sized[number / 2];
     if (!work->state)
         *work = sized_transfer(t, candidates->common, candidates->least << number / 2);
-    ((struct transfer *)work->state)->host = candidates->page + number % 2 * HALF_PAGE;
+    ((struct transfer *)work->state)->host = candidates->page + number % 2 * (PAGE / 2);
     return *work;
 }
 
@@ -115,9 +117,13 @@ static struct work fastest_transfer(struct test *t, struct work common)
 
     const size_t large = large_size(t),
                  least = large / 2 >= 2 * test_device(t)->cache_size ? large / 2 : large;
-    /* Pages that were never written are all one page. */
-    struct candidates candidates = { common, .least = least,
-                                     .page = memset(test_alloc(t, large + HALF_PAGE), 1, large + HALF_PAGE) };
+    /* Not from test_alloc(), which asks for huge pages. Pages that were never written are all one page. */
+    const size_t room = large + PAGE;
+    char *page = aligned_alloc(PAGE, ROUND_UP(room, PAGE));
+    if (!page)
+        test_error(t, "the host has no room for %zu bytes", room);
+    test_defer(t, free, page);
+    struct candidates candidates = { common, .least = least, .page = memset(page, 1, room) };
     return candidate_transfer(t, &candidates,
                               bench_search(t, least < large ? 4 : 2, transfer_cost, &candidates));
 }
