@@ -266,6 +266,13 @@ void record_join_equal(struct record *record, struct record *later)
     record_free(later);
 }
 
+void record_mark_flaky(struct record *record)
+{
+    record->flaky = status_blames_driver(record->outcome.status);
+    FOR_EACH_CASE(c, record)
+        c->flaky = status_blames_driver(c->outcome.status);
+}
+
 bool record_is_unexpected(const struct record *record)
 {
     return record->verdict >= VERDICT_NEW_FAILURE;

@@ -105,6 +105,9 @@ void record_add_pass(struct record *record, const char *name);
 enum case_fate { CASE_FAILED, CASE_PASSED, CASE_SKIPPED, CASE_UNTRIED };
 enum case_fate record_case_fate(const struct record *record, const char *name);
 struct case_result *record_find_case(const struct record *record, const char *name);
+/* For a run that follows one that passed: its failures are flakes. */
+void record_mark_flaky(struct record *record);
+
 /* Each takes `later` over. It holds the cases after a crash; or a second try; or the same driver/ record. */
 void record_join_rest(struct record *record, struct record *later);
 void record_join_retry(struct record *record, struct record *later);

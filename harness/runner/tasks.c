@@ -169,7 +169,6 @@ static bool deserves_second_try(const struct task_table *table, struct record *r
            (!failure->known || is_to_be_pinned(table->run->gate, record->test));
 }
 
-/* A failure after a process that passed is a flake. */
 static void add_earlier_processes(const struct task *task, struct record *record)
 {
     record->runs = task_processes(task) + 1;
@@ -177,9 +176,7 @@ static void add_earlier_processes(const struct task *task, struct record *record
         return;
     record->seconds += task->measured->seconds;
     record->checked += task->measured->checked;
-    record->flaky = status_blames_driver(record->outcome.status);
-    FOR_EACH_CASE(c, record)
-        c->flaky = status_blames_driver(c->outcome.status);
+    record_mark_flaky(record);
 }
 
 static void end_try(struct task_table *table, struct task *task)

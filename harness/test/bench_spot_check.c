@@ -20,8 +20,7 @@ struct spot_check {
 
 static size_t without_trailing_poison(const unsigned char *bytes, size_t size)
 {
-    while (size > WINDOW_SIZE && bytes[size - 1] == POISON_BYTE &&
-           memcmp(bytes + size - WINDOW_SIZE - 1, bytes + size - WINDOW_SIZE, WINDOW_SIZE) == 0)
+    while (size > WINDOW_SIZE && is_poison(bytes + size - WINDOW_SIZE, WINDOW_SIZE))
         size -= WINDOW_SIZE;
     while (size > 0 && bytes[size - 1] == POISON_BYTE)
         size--;
@@ -106,7 +105,7 @@ bool spot_check_restored(struct test *t, const struct spot_check *spot_check)
                                         got, 0, NULL, NULL));
         if (memcmp(got, window->bytes, window->size) == 0)
             continue;
-        if (got[0] == POISON_BYTE && memcmp(got, got + 1, window->size - 1) == 0)
+        if (is_poison(got, window->size))
             test_fail(
                 t,
                 "a timed launch did not write bytes %zu to %zu of its output, which the first launch wrote",

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+bool is_poison(const void *bytes, size_t size)
+{
+    const unsigned char *first = bytes;
+    return !size || (*first == POISON_BYTE && memcmp(first, first + 1, size - 1) == 0);
+}
+
 static size_t size_with_guard(struct test *t, cl_mem buffer)
 {
     size_t size = 0;

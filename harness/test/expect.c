@@ -52,7 +52,7 @@ static void report_difference(struct test *t, const struct comparison *c)
             first = i;
     const unsigned char *got = c->got + first * size,
                         *expected = c->expected + first * c->expected_step * size;
-    bool untouched = got[0] == POISON_BYTE && memcmp(got, got + 1, size - 1) == 0;
+    bool untouched = is_poison(got, size);
     test_report(t, (struct finding){
                        .input = test_format(t, "%s %zu of %s", c->unit, first, c->what),
                        .got = test_format(t, "%s%s", describe_value(t, c, scalar_load(c->type, got, 0)),
@@ -82,9 +82,8 @@ void expect_values(struct test *t, const char *what, enum scalar type, const voi
 void expect_poison(struct test *t, const char *what, const void *got, size_t size)
 {
     static const unsigned char poison = POISON_BYTE;
-    const unsigned char *bytes = got;
     test_checked(t, size);
-    if (size && (bytes[0] != poison || memcmp(bytes, bytes + 1, size - 1) != 0))
+    if (!is_poison(got, size))
         report_difference(t, &(struct comparison){ what, "byte", U8, got, &poison, size, 0 });
 }
 

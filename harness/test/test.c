@@ -237,9 +237,8 @@ struct record *session_run(struct session *session, const struct assignment *ass
         test_alive(&t);
     } while (++runs < repeat && record->outcome.status == STATUS_PASS);
 
-    record->flaky = runs > 1 && status_blames_driver(record->outcome.status);
-    FOR_EACH_CASE(c, record)
-        c->flaky = record->flaky && status_blames_driver(c->outcome.status);
+    if (runs > 1)
+        record_mark_flaky(record);
     record->measurement &= record->outcome.status == STATUS_PASS;
     record->runs = repeat > 1 ? runs : 0;
     record->checked = checked;

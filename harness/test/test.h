@@ -154,6 +154,7 @@ void *test_query(struct test *t, cl_device_info query, const char *name, void *v
 
 /* As a half, float or double, poison is huge and finite: no tolerance takes it for a zero or a NaN. */
 enum { POISON_BYTE = 0x7B, GUARD_SIZE = 256 };
+bool is_poison(const void *bytes, size_t size);
 
 /*
  * Each has GUARD_SIZE poisoned bytes after `size`, which test_read() checks. A size past the device's

@@ -66,7 +66,7 @@ static _Noreturn void report_mismatch(struct test *t, const struct file_argument
 {
     const size_t size = scalars[a->type].size;
     const char *at = got + found.first * size;
-    const bool untouched = at[0] == POISON_BYTE && memcmp(at, at + 1, size - 1) == 0;
+    const bool untouched = is_poison(at, size);
     test_report(t, (struct finding){
                        .input = describe_place(t, a, found.first),
                        .got = test_format(t, "%s%s", describe_value(t, a->type, scalar_load(a->type, at, 0)),

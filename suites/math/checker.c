@@ -36,8 +36,7 @@ static struct math_results results_of(const struct sweep_batch *batch, unsigned 
 
 bool is_all_poison(const struct sweep_batch *batch, enum scalar type)
 {
-    const unsigned char *bytes = batch->results[0];
-    return bytes[0] == POISON_BYTE && memcmp(bytes, bytes + 1, batch->count * scalars[type].size - 1) == 0;
+    return is_poison(batch->results[0], batch->count * scalars[type].size);
 }
 
 static bool was_not_written(const struct math_rule *rule, const struct sweep_batch *batch)

@@ -112,8 +112,7 @@ const unsigned char *find_stray_write(const struct sweep_form *form, unsigned wi
     const size_t count = layout->inputs / form_inputs_per_result(form, width);
     for (unsigned k = 0; k < form_result_count(form); k++) {
         const unsigned char *guard = results + layout->results[k] + count * scalars[form->results[k]].size;
-        if (*guard == POISON_BYTE &&
-            memcmp(guard, guard + 1, (size_t)(results + layout->results[k + 1] - guard) - 1) == 0)
+        if (is_poison(guard, (size_t)(results + layout->results[k + 1] - guard)))
             continue;
         while (*guard == POISON_BYTE)
             guard++;
