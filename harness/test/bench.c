@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WANTED_SAMPLES = 15, MOST_SAMPLES = 1000, MOST_SHARING_PROCESSES = 5 };
+enum { WANTED_SAMPLES = 15, MOST_SHARING_PROCESSES = 5 };
 
 static const double tight_spread = 0.005, noisy_spread = 0.025;
 
@@ -165,6 +165,15 @@ static void warm_up(struct measurement *m)
         unchecked_launch(m);
 }
 
+/*
+ * A CPU device shares its cores with the host, which can only slow it. For some tenths of a second after
+ * other work, Linux may even run all of its threads on one core in most launches.
+ */
+static bool goes_by_fastest(const struct measurement *m)
+{
+    return test_device(m->test)->type & CL_DEVICE_TYPE_CPU && m->benchmark->unit != SECONDS;
+}
+
 static struct interval launch_seconds(const struct measurement *m, enum clock clock)
 {
     double seconds[MOST_SAMPLES];
@@ -174,7 +183,11 @@ static struct interval launch_seconds(const struct measurement *m, enum clock cl
                      : m->work.until_start ? timing.start - timing.queued
                                            : timing.end - timing.start;
     }
-    return median_interval(seconds, m->count);
+    const struct interval usual = median_interval(seconds, m->count);
+    if (!goes_by_fastest(m))
+        return usual;
+    const double fastest = clock == HOST_CLOCK ? seconds[0] : fastest_on_device(m->timings, m->count);
+    return (struct interval){ fastest, fastest, fmax(fastest, usual.high) };
 }
 
 /* The clock that these samples allow. `note` gets the reason where the device's is refused. */
@@ -195,8 +208,10 @@ static bool sampled_enough(const struct measurement *m, double elapsed, double o
     if (elapsed >= m->pace.most)
         return true;
     const char *note;
-    return m->count >= m->pace.wanted_samples &&
-           interval_spread(launch_seconds(m, usable_clock(m, overhead, &note))) <= tight_spread;
+    const struct interval seconds = launch_seconds(m, usable_clock(m, overhead, &note));
+    if (goes_by_fastest(m))
+        return m->work.amount / seconds.median >= greatest_earlier_figure(m->test) * (1 - 2 * tight_spread);
+    return m->count >= m->pace.wanted_samples && interval_spread(seconds) <= tight_spread;
 }
 
 static void take_samples(struct measurement *m, double overhead)
@@ -232,14 +247,14 @@ static void publish(const struct measurement *m, double overhead)
     const struct interval figure = join_processes(
         t, rate ? (struct interval){ amount / seconds.median, amount / seconds.high, amount / seconds.low }
                 : (struct interval){ seconds.median / amount, seconds.low / amount, seconds.high / amount });
-    const double median_seconds = rate ? amount / figure.median : figure.median * amount;
+    const double seconds_of_figure = rate ? amount / figure.median : figure.median * amount;
     test_metric(t, "value", figure.median);
     test_metric_text(t, "unit", "%s", unit_names[m->benchmark->unit]);
     test_metric(t, "low", figure.low);
     test_metric(t, "high", figure.high);
     test_metric(t, "samples", json_number(t->metrics, "samples") + (double)m->count);
     test_metric_json(t, "noisy", cJSON_CreateBool(interval_spread(figure) > noisy_spread));
-    test_metric(t, "launch_seconds", median_seconds);
+    test_metric(t, "launch_seconds", seconds_of_figure);
     if (is_first_process(t) || clock == HOST_CLOCK)
         test_metric_text(t, "clock", "%s", clock == HOST_CLOCK ? "host" : "device");
     if (note)
@@ -248,7 +263,7 @@ static void publish(const struct measurement *m, double overhead)
     record_optional(t, "bytes", m->work.bytes);
     record_optional(t, "working_set", m->work.working_set);
     if (m->work.annotate)
-        m->work.annotate(t, &m->work, median_seconds);
+        m->work.annotate(t, &m->work, seconds_of_figure);
 }
 
 static void run_benchmark(struct test *t)

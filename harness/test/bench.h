@@ -1,7 +1,7 @@
 /*
  * Benchmarks. A benchmark describes one launch and how to check it; it has no way to publish a figure.
  * The engine sizes the work, checks a launch, times launches that must each prove that they ran, checks
- * the last one in full, and only then records a median. Several processes do so in turn, and how much they
+ * the last one in full, and only then records a figure. Several processes do so in turn, and how much they
  * differ gives the interval (docs/benchmarks.md).
  */
 #pragma once
@@ -58,7 +58,7 @@ struct work {
 
     /* Optional metrics of these names. `flops` and `bytes` are of one launch. */
     double flops, bytes, working_set;
-    /* Optional: records metrics or a summary that follow from the median time of a launch. */
+    /* Optional: records metrics or a summary that follow from the time of a launch. */
     void (*annotate)(struct test *t, const struct work *work, double launch_seconds);
 };
 

@@ -85,6 +85,15 @@ size_t bench_search(struct test *t, size_t count, candidate_cost *cost, void *co
     return best;
 }
 
+double greatest_earlier_figure(struct test *t)
+{
+    const cJSON *figures = handed_on(t, "figures"), *item;
+    double greatest = figures->child ? 0 : INFINITY;
+    cJSON_ArrayForEach(item, figures)
+        greatest = fmax(greatest, item->valuedouble);
+    return greatest;
+}
+
 struct interval join_processes(struct test *t, struct interval own)
 {
     const cJSON *earlier = test_request(t), *item;

@@ -8,6 +8,8 @@
 #include "harness/test/test.h"
 
 bool is_first_process(const struct test *t);
+/* Infinity in the first process. */
+double greatest_earlier_figure(struct test *t);
 
 /*
  * Brings the earlier processes' metrics in, and returns the figure of all so far. `own` is this process's

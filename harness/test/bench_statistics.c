@@ -61,6 +61,18 @@ double interval_spread(struct interval interval)
     return (interval.high - interval.low) / 2 / interval.median;
 }
 
+double fastest_on_device(const struct timing *timings, size_t count)
+{
+    double gaps[MOST_SAMPLES], fastest = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = timings[i].host_end - timings[i].host_begin - (timings[i].end - timings[i].start);
+    const double usual_gap = median_interval(gaps, count).median;
+    for (const struct timing *timing = timings; timing < timings + count; timing++)
+        fastest = fmin(fastest,
+                       fmax(timing->end - timing->start, timing->host_end - timing->host_begin - usual_gap));
+    return fastest;
+}
+
 /* Each launch lies within its time on the host, which bounds the whole span however busy the host is. */
 static bool rates_agree(const struct timing *first, const struct timing *last)
 {

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 /* With fewer samples, not even their whole range holds the median 95 times in 100. */
-enum { LEAST_SAMPLES = 6 };
+enum { LEAST_SAMPLES = 6, MOST_SAMPLES = 1000 };
 
 struct interval {
     double median, low, high;
@@ -25,6 +25,9 @@ struct timing {
     double host_begin, host_end; /* before the first enqueue, and after the wait */
     double queued, start, end;
 };
+
+/* The shortest of the device's times. One that is false counts as the host's, less the usual difference. */
+double fastest_on_device(const struct timing *timings, size_t count);
 
 /*
  * NULL if the device's times of these successive launches can be true; otherwise why not. `overhead` is the

@@ -29,7 +29,7 @@ def kind_rank(kind: str) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Speed:
-    """A benchmark's median, with its 95% interval."""
+    """A benchmark's figure, with its 95% interval."""
 
     value: float
     low: float

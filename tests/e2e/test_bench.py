@@ -98,6 +98,11 @@ def test_one_bad_launch_between_the_full_checks_is_noticed(clvet, fault):
     assert "a timed launch did not write" in bench(clvet, COMPUTE, fault=fault).records[COMPUTE]["message"]
 
 
+def test_a_cpus_figure_is_that_of_a_launch_that_was_not_held_up(clvet):
+    metrics = bench(clvet, COMPUTE, fault="most_launches_held_up").records[COMPUTE]["metrics"]
+    assert metrics["launch_seconds"] < 0.2 and metrics["low"] < metrics["value"] == metrics["high"]
+
+
 def test_rusticl_gets_a_possible_figure(clvet):
     metrics = bench(clvet, COMPUTE, stack="rusticl").records[COMPUTE]["metrics"]
     assert metrics["launch_seconds"] > 1e-6

@@ -150,6 +150,11 @@ ON_LAUNCH(add_two_later,
 FAULT(wrong_in_later_processes, .what = "In every process but the first, a kernel's fifth argument is 2.",
       .install = install_add_two_later)
 
+static unsigned launches;
+ON_LAUNCH(mostly_held_up, if (++launches % 3) usleep(200000))
+FAULT(most_launches_held_up, .what = "Two launches in three wait 0.2 s, as on a busy host.",
+      .install = install_mostly_held_up)
+
 /* For measuring `clvet compare`. The extra chains are multiplied by a zero that the compiler cannot see. */
 #define MORE_ROUNDS(divisor)                                                                                 \
     .find = "out[id] = id + ",                                                                               \

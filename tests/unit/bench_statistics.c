@@ -99,6 +99,19 @@ static void only_true_clocks_are_trusted(void **state)
         }
 }
 
+static void one_false_time_is_not_the_fastest(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        struct timing timings[LAUNCHES];
+        simulate(timings, seed, 1, 1);
+        assert_true(fabs(fastest_on_device(timings, LAUNCHES) - duration) < 1e-9);
+        timings[seed % LAUNCHES].end = timings[seed % LAUNCHES].start + duration / 100;
+        assert_null(clock_disagreement(timings, LAUNCHES, overhead));
+        assert_true(fabs(fastest_on_device(timings, LAUNCHES) - duration) < overhead / 2);
+    }
+}
+
 static void a_wait_must_fit_in_the_hosts(void **state)
 {
     (void)state;
@@ -116,4 +129,6 @@ static void a_wait_must_fit_in_the_hosts(void **state)
 UNIT_TESTS(cmocka_unit_test(intervals_have_the_tabled_ranks),
            cmocka_unit_test(intervals_hold_the_median_of_skewed_times),
            cmocka_unit_test(intervals_of_processes_hold_the_true_figure),
-           cmocka_unit_test(only_true_clocks_are_trusted), cmocka_unit_test(a_wait_must_fit_in_the_hosts))
+           cmocka_unit_test(only_true_clocks_are_trusted),
+           cmocka_unit_test(one_false_time_is_not_the_fastest),
+           cmocka_unit_test(a_wait_must_fit_in_the_hosts))

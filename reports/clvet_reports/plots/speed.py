@@ -83,7 +83,7 @@ def family_plots(family: str, unit: str, names: list[str], stacks: list[Stack]) 
 def bars(stacks: list[Stack]) -> Gallery:
     return Gallery(
         "Benchmarks",
-        "Medians with their 95% intervals, for output that was verified.",
+        "Figures with their 95% intervals, for output that was verified.",
         [plot for key, names in families(stacks).items() for plot in family_plots(*key, names, stacks)],
         first=("bars/peak/compute (FLOP/s)", "bars/peak/"),
     )
