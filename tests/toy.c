@@ -50,6 +50,12 @@ static void misbehave(struct test *t)
         signal(SIGABRT, SIG_DFL);
         abort();
     }
+    if (ordered(t, "give-up")) {
+        const int pid = getpid();
+        fprintf(stderr, "LLVM ERROR: Cannot select: 0x%x: ch = store %%ir.%d 0x%x\nIn function %d\n", pid,
+                pid, pid, pid);
+        _exit(1);
+    }
     if (ordered(t, "exit"))
         exit(0);
     if (ordered(t, "hang"))

@@ -147,6 +147,19 @@ enum attempt_end attempt_take(struct attempt *attempt, const cJSON *message)
     return ATTEMPT_RUNNING;
 }
 
+/* Addresses differ from run to run, and the names of LLVM's values from kernel to kernel. */
+static char *without_addresses(const char *line)
+{
+    char *text = format_text("%s", "");
+    for (size_t length; *line && *line != '\n' && strlen(text) < 160;
+         line += length + (line[length] == ' ')) {
+        length = strcspn(line, " \n");
+        if (!starts_with(line, "0x") && !(length > 1 && strchr("%@", *line)))
+            append_text(&text, "%s%.*s", *text ? " " : "", (int)MIN(length, (size_t)160), line);
+    }
+    return text;
+}
+
 /* What a driver says as it gives up names the defect better than its stack does. */
 static char *last_words(const char *log)
 {
@@ -154,7 +167,7 @@ static char *last_words(const char *log)
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         const char *at = strstr(log, marks[i]);
         if (at)
-            return format_text("%.*s", (int)MIN(strcspn(at, "\n"), 160), at);
+            return without_addresses(at);
     }
     return NULL;
 }

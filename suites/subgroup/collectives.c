@@ -49,14 +49,16 @@ static const struct collective ballots[] = {
 #define NON_UNIFORM "subgroup/non_uniform_", "sub_group_non_uniform_"
 #define INTEL       "subgroup/intel_", "intel_sub_group_"
 #define CORE(need)      .needs = need, .spec = "OpenCL C, Sub-Group Functions", .sub_groups = true
-#define DIVERGENT(need) CORE(need), .divergent = true
+/* The kernels ask for their ids, which an extension alone does not offer. */
+#define ADDED(need)     CORE(NEEDS_SUB_GROUPS ", " need)
+#define DIVERGENT(need) ADDED(need), .divergent = true
 #define VENDOR(name)    .needs = name, .spec = name, .sub_groups = true
 #define EXTENDED_TYPES  "cl_khr_subgroup_extended_types or OpenCL C 3.1"
 
 static const struct collective_family families[] = {
     { KHRONOS, { collective_sums, collective_votes, broadcast }, TYPES_CORE,         CORE(NEEDS_SUB_GROUPS) },
-    { KHRONOS, { collective_sums, broadcast },                   TYPES_8 | TYPES_16, CORE(EXTENDED_TYPES) },
-    { KHRONOS, { broadcast },                                    TYPES_EVERY, WIDTHS_VECTOR, CORE(EXTENDED_TYPES) },
+    { KHRONOS, { collective_sums, broadcast },                   TYPES_8 | TYPES_16, ADDED(EXTENDED_TYPES) },
+    { KHRONOS, { broadcast },                                    TYPES_EVERY, WIDTHS_VECTOR, ADDED(EXTENDED_TYPES) },
 
     { KHRONOS, { shuffles },              TYPES_EVERY, DIVERGENT("cl_khr_subgroup_shuffle or OpenCL C 3.1") },
     { KHRONOS, { relative_shuffles },     TYPES_EVERY, DIVERGENT("cl_khr_subgroup_shuffle_relative or OpenCL C 3.1") },

@@ -45,6 +45,16 @@ def test_embedded_doubles_need_64_bit_integers(clvet):
     )
 
 
+def test_an_extension_of_sub_groups_fails_only_its_claim_where_there_are_none(clvet):
+    expected = {
+        "program/extension/cl_khr_subgroup_shuffle": "fail",
+        "subgroup/shuffle/u32": "skip",
+        "subgroup/broadcast/u8": "skip",
+    }
+    records = expect_statuses(clvet, "claims_shuffle_without_sub_groups", expected, "pocl3")
+    assert "cl_khr_subgroups" in records["subgroup/shuffle/u32"]["message"]
+
+
 @pytest.mark.parametrize(("stack", "status"), [("intel", "pass"), ("pocl3", "fail")])
 def test_2_x_needs_the_image_extensions(clvet, stack, status):
     expect_statuses(clvet, "claims_2_1", {"program/claims/required_extensions": status}, stack)

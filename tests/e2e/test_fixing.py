@@ -25,6 +25,12 @@ def test_summary_and_junit_have_one_example_for_each_cause_weightiest_first(toy)
     assert [line.split(":")[0] for line in summary.splitlines()[::2]] == kinds
 
 
+def test_cause_from_a_compilers_last_words_has_no_address(toy):
+    outcome = toy.run("toy/plain/0[12]", env={"TOY": "toy/plain/01=give-up toy/plain/02=give-up"})
+    causes = [record["cause"] for record in outcome.records.values()]
+    assert causes == ["LLVM ERROR: Cannot select: ch = store"] * 2
+
+
 @pytest.mark.parametrize(
     ("typed", "meant"), [("math/sni", "math/sin"), ("cbrt", "math/cbrt"), ("Buffer/fil", "buffer/fill")]
 )

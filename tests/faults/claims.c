@@ -5,7 +5,7 @@
 
 static struct claims {
     bool embedded;
-    const char *version;
+    const char *version, *extensions;
     const char *hidden_extension;
     cl_device_info zero[3]; /* queries that give 0 */
     cl_device_info refused;
@@ -34,6 +34,8 @@ static cl_int CL_API_CALL claimed_info(cl_device_id device, cl_device_info query
         return answer_text("EMBEDDED_PROFILE", size, value, needed);
     if (query == CL_DEVICE_VERSION && claims.version)
         return answer_text(claims.version, size, value, needed);
+    if (query == CL_DEVICE_EXTENSIONS && claims.extensions)
+        return answer_text(claims.extensions, size, value, needed);
     const cl_int error = driver->clGetDeviceInfo(device, query, size, value, needed);
     if (error != CL_SUCCESS || !value)
         return error;
@@ -107,6 +109,10 @@ FAULT(claims_2_1, .what = "The device claims OpenCL 2.1.", .install = install_co
 CLAIMS(no_depth, .version = "OpenCL 2.1 ", .hidden_extension = "cl_khr_depth_images")
 FAULT(claims_2_1_no_depth_images, "An OpenCL 2.1 device with images does not list cl_khr_depth_images.",
       .caught_by = "program/claims/required_extensions", .stack = "intel", .install = install_no_depth)
+
+CLAIMS(lone_shuffle, .extensions = "cl_khr_subgroup_shuffle cl_khr_subgroup_extended_types")
+FAULT(claims_shuffle_without_sub_groups, .what = "A device without sub-groups lists extensions of them.",
+      .install = install_lone_shuffle)
 
 CLAIMS(no_half_config, .zero = { CL_DEVICE_HALF_FP_CONFIG })
 FAULT(claims_no_half_config, "A device with cl_khr_fp16 gives 0 for CL_DEVICE_HALF_FP_CONFIG.",
