@@ -77,13 +77,17 @@ kernel void nn_dequantize(PASS, global float *out, global const ELEMENT *in, int
 
 quad activated(int function, quad x)
 {
-    const quad zero = (ELEMENT)0, one = (ELEMENT)1, six = (ELEMENT)6;
+    const quad zero = (ELEMENT)0, six = (ELEMENT)6;
     switch (function) {
     case RELU: return fmax(x, zero);
     case RELU6: return clamp(x, zero, six);
     case LEAKY_RELU: return x < zero ? x * (ELEMENT)LEAKY_SLOPE : x;
-    case SIGMOID: return one / (one + exp(-x));
+#ifdef CALLS_exp
+    case SIGMOID: return (ELEMENT)1 / ((ELEMENT)1 + exp(-x));
+#endif
+#ifdef CALLS_tanh
     case TANH: return tanh(x);
+#endif
     default: return x * clamp(x + (ELEMENT)3, zero, six) / six;
     }
 }
@@ -106,6 +110,7 @@ kernel void nn_combine(PASS, global ELEMENT *out, global const ELEMENT *a, globa
     store_quad(narrow_within(WIDEN(result), limits), out, at.index, at.left);
 }
 
+#ifdef CALLS_rsqrt
 /* `statistics` holds all means, then variances, gains and offsets. A run is a pixel, or a channel's plane. */
 quad statistic(global const ELEMENT *statistics, int which, int channels, int planar, struct place at)
 {
@@ -127,5 +132,6 @@ kernel void nn_batch_norm(PASS, global ELEMENT *out, global const ELEMENT *in,
     quad normal = (load_quad(in, at.index, at.left) - mean) * rsqrt(variance + (ELEMENT)BATCH_NORM_EPSILON);
     store_quad(normal * gain + offset, out, at.index, at.left);
 }
+#endif
 
 #endif

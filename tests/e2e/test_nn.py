@@ -133,3 +133,11 @@ def test_a_users_float_layer_also_runs_on_images_that_the_device_can_hold(clvet,
     records = clvet.run("nn/user/stem/image_as_float", "nn/user/wide/image", "--layers", path).records
     assert records["nn/user/stem/image_as_float"]["status"] == "pass"
     assert "needs an image of 131072x1" in records["nn/user/wide/image"]["message"]
+
+
+def test_a_missing_builtin_fails_only_the_layer_that_calls_it(clvet):
+    others = ["nn/activation/relu/f32", "nn/activation/tanh/f32", "nn/elementwise/add/f32"]
+    outcome = clvet.run(
+        "nn/activation/sigmoid/f32", *others, *SMOKE_SIZES, "--no-rerun", fault="exp_is_missing"
+    )
+    assert outcome.statuses == {"nn/activation/sigmoid/f32": "fail"} | dict.fromkeys(others, "pass")

@@ -13,3 +13,5 @@ FAULT(reduction_loses_a_lane, .what = "The last work-item's part of a reduction 
       .replace = "partial[id] = id == 127 ? 0 : own;")
 FAULT(exp_as_good_as_half, .what = "exp() keeps only 11 bits.", .caught_by = "nn/activation/sigmoid/f32",
       .find = "exp(-x)", .replace = "as_float4(as_uint4(exp(-x)) & 0xFFFFE000u)")
+FAULT(exp_is_missing, .what = "The library lacks exp() for a vector.", .find = "exp(-x)",
+      .replace = "missing_exp(-x)")

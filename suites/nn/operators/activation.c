@@ -7,12 +7,13 @@ static const struct {
     const char *name;
     enum types types;
     unsigned roundings; /* of the float kernel, each relative to the result */
+    const char *builtin;
 } functions[FUNCTION_COUNT] = {
     [RELU] = { "activation/relu", ALL_TYPES, 0 },
     [RELU6] = { "activation/relu6", ALL_TYPES, 0 },
     [LEAKY_RELU] = { "activation/leaky_relu", ALL_TYPES, 1 },
-    [SIGMOID] = { "activation/sigmoid", ALL_TYPES, EXP_ROUNDINGS + 1 + DIVIDE_ROUNDINGS },
-    [TANH] = { "activation/tanh", ALL_TYPES, TANH_ROUNDINGS },
+    [SIGMOID] = { "activation/sigmoid", ALL_TYPES, EXP_ROUNDINGS + 1 + DIVIDE_ROUNDINGS, "exp" },
+    [TANH] = { "activation/tanh", ALL_TYPES, TANH_ROUNDINGS, "tanh" },
     [HARD_SWISH] = { "activation/hard_swish", FLOAT_TYPES, 2 + DIVIDE_ROUNDINGS },
 };
 
@@ -91,7 +92,7 @@ static struct workload prepare_activation(struct test *t, enum trial trial)
         if (a->function == SIGMOID || a->function == TANH || a->function == HARD_SWISH)
             require_safe_math(t);
         a->precision = float_precision(test_device(t), type);
-        kernel = operator_kernel(t, POINTWISE, "nn_activate");
+        kernel = operator_kernel_calling(t, POINTWISE, "nn_activate", functions[a->function].builtin);
         PASS_ARGS(t, kernel, ARG(workload.output.buffer), ARG(a->input.buffer),
                   ARG_VALUE(cl_int, tensor_count(&a->input)), ARG_VALUE(cl_int, a->function));
     } else {

@@ -52,7 +52,7 @@ static struct workload prepare_batch_norm(struct test *t, enum trial trial)
     n->precision = float_precision(test_device(t), type);
     struct tensor output = tensor_output(t, type, dims, layout);
 
-    cl_kernel kernel = operator_kernel(t, POINTWISE, "nn_batch_norm");
+    cl_kernel kernel = operator_kernel_calling(t, POINTWISE, "nn_batch_norm", "rsqrt");
     cl_int length = layout == NCHW ? dims.h * dims.w : dims.c, runs = (cl_int)tensor_count(&output) / length;
     PASS_ARGS(t, kernel, ARG(output.buffer), ARG(n->input.buffer), ARG(n->statistics.buffer), ARG(runs),
               ARG(length), ARG(dims.c), ARG_VALUE(cl_int, layout == NCHW));

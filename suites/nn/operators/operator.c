@@ -43,10 +43,12 @@ enum scalar operator_type(const struct test *t)
     return operator_parameters(t)->type;
 }
 
-cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
+cl_kernel operator_kernel_calling(struct test *t, enum family family, const char *name, const char *builtin)
 {
     const struct scalar_type *type = &scalars[operator_type(t)];
     struct text prelude = { 0 };
+    if (builtin)
+        test_append(t, &prelude, "#define CALLS_%s\n", builtin);
     test_append(t, &prelude,
                 "#define ELEMENT %s\n#define QUANTIZED %d\n#define MOST_GROUP %d\n#define TILE %d\n",
                 type->opencl, !type->is_float, WORKLOAD_GROUP, PERMUTE_TILE);
@@ -57,6 +59,11 @@ cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
                              .files = { PASS_FILE, "nn/operator_common.cl",
                                         test_format(t, "nn/operator_%s.cl", family_names[family]) } };
     return test_kernel(t, test_program(t, source), name);
+}
+
+cl_kernel operator_kernel(struct test *t, enum family family, const char *name)
+{
+    return operator_kernel_calling(t, family, name, NULL);
 }
 
 void require_safe_math(struct test *t)

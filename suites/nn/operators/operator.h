@@ -38,6 +38,8 @@ void operator_add(const char *name, enum family family, enum types types, prepar
 const struct operator_parameters *operator_parameters(const struct test *t);
 enum scalar operator_type(const struct test *t);
 cl_kernel operator_kernel(struct test *t, enum family family, const char *name);
+/* From a program of its own, so that a compiler that lacks `builtin` for this type fails no other layer. */
+cl_kernel operator_kernel_calling(struct test *t, enum family family, const char *name, const char *builtin);
 /* For a float layer whose error bound rests on a builtin's usual limit, or on the order of its operations. */
 void require_safe_math(struct test *t);
 /* A work-item for each quad of each run. */
