@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .compare import input_differences
+from .compare import differences, input_differences
 from .formats import speed_text, ulp
 from .results import KINDS, Speed
 from .stacks import Stack
@@ -58,7 +58,14 @@ def capability_rows(stacks: list[Stack]) -> Iterator[object]:
 def has_unlike_runs(stacks: list[Stack]) -> bool:
     latest = [{part.run.kind: part.run for part in stack.runs} for stack in stacks]
     by_kind = ([runs[kind] for runs in latest if kind in runs] for kind in KINDS)
-    return any(input_differences(runs[0], run) for runs in by_kind for run in runs)
+    # A benchmark's options, such as a tuning file, show in each figure's own work.
+    return any(
+        differences(runs[0], run, ("level", "version"))
+        if run.kind == "bench"
+        else input_differences(runs[0], run)
+        for runs in by_kind
+        for run in runs
+    )
 
 
 def figures(stacks: list[Stack]) -> dict[str, object]:

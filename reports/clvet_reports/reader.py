@@ -29,7 +29,6 @@ from .results import (
 
 SCHEMA = 1
 DEVICE_LIMIT = 1000
-NUMBER_LIMIT = 1.7e308
 AMOUNT_LIMIT = 1e30  # of times, counts and rates
 EXPONENT_LIMIT = 1100
 # Their `shape` is the work-group that a search found fastest. The work is the same whichever wins.
@@ -42,12 +41,12 @@ T = TypeVar("T", str, int, bool, list[Any], dict[str, Any])
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < NUMBER_LIMIT
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
 
 
 def as_figure(value: Any) -> float | None:
-    """JSON has no infinity, so a figure may be spelled as text."""
-    return float(value) if is_number(value) or value in ("inf", "-inf", "nan") else None
+    """JSON has no infinity, so a figure may be spelled as text. The greatest double may be rounded up."""
+    return float(value) if is_number(value) or value in ("inf", "-inf", "nan", math.inf) else None
 
 
 class Fields:

@@ -90,10 +90,16 @@ def current_results(runs: list[DeviceRun], kind: str) -> dict[str, Result]:
     return results
 
 
-def short_label(stack: Stack) -> str:
-    """A GPU goes by its own name. CPU stacks share one processor, so they go by their platform."""
+def is_same_card(a: Device, b: Device) -> bool:
+    """Under two platforms. A driver that runs on another puts that one's name inside its own."""
+    return a.platform != b.platform and (a.name in b.name or b.name in a.name)
+
+
+def short_label(stack: Stack, stacks: list[Stack]) -> str:
+    """A GPU goes by its own name. Stacks that share a processor or a card go by their platform."""
     device = stack.device
-    if dict(device.facts).get("type", "gpu") == "gpu" and not device.name.startswith("llvmpipe"):
+    is_gpu = dict(device.facts).get("type", "gpu") == "gpu" and not device.name.startswith("llvmpipe")
+    if is_gpu and not any(is_same_card(device, other.device) for other in stacks):
         return device.name
     version = device.driver.replace("+", " ").replace("-", " ").partition(" ")[0]
     return f"{PLATFORM_NICKNAMES.get(device.platform, device.platform)} {'.'.join(version.split('.')[:2])}"
@@ -108,7 +114,7 @@ def label_stacks(stacks: list[Stack]) -> None:
         lambda stack: f"#{stacks.index(stack) + 1}",
     )
     for index, stack in enumerate(stacks):
-        stack.label = one_line(f"{shorten(short_label(stack), 48)} {stack.route}")
+        stack.label = one_line(f"{shorten(short_label(stack, stacks), 48)} {stack.route}")
         stack.colour = COLOURS[index % len(COLOURS)]
     for addition in additions:
         for label in Counter(stack.label for stack in stacks):

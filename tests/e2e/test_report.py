@@ -6,6 +6,8 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from clvet_reports.reader import read_results
+from clvet_reports.stacks import join_files
 from results_samples import (
     HOSTILE_NAMES,
     accuracy,
@@ -160,3 +162,30 @@ def test_csv_holds_the_figures_and_no_formula(clvet, tmp_path):
     assert rows.pop(1)["message"] == '\'-1, "two"\nlines'
     assert [row["device"] for row in rows] == [*HOSTILE_NAMES[:-1], "'" + HOSTILE_NAMES[-1]]
     assert [float(row["value"]) for row in rows] == [1234.5 + index for index in range(len(devices))]
+
+
+def test_stacks_on_one_card_go_by_their_platforms(tmp_path):
+    devices = [
+        device("H200", "CUDA", "580.178.04"),
+        device("H200", "Portable Computing Language", "7.1"),
+        device("zink (H200)", "rusticl", "26.1.6"),
+        device("Radeon", "rusticl", "26.1.6"),
+    ]
+    path = write(tmp_path / "a.json", [result("a/b", device=i) for i in range(4)], devices)
+    labels = [stack.label for stack in join_files([read_results(str(path))])]
+    assert labels == ["CUDA 580.178", "PoCL 7.1", "rusticl 26.1", "Radeon"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "setting", "warns"),
+    [
+        ("bench", {"options": {"tuning": "first.json"}}, False),
+        ("bench", {"level": "smoke"}, True),
+        ("run", {"options": {"range": "0:1"}}, True),
+    ],
+)
+def test_the_page_warns_of_other_inputs_but_not_of_a_replayed_tuning(capfd, tmp_path, kind, setting, warns):
+    a = write(tmp_path / "a.json", [benchmark("nn/a", 1)], [device("A")], kind=kind)
+    b = write(tmp_path / "b.json", [benchmark("nn/a", 2)], [device("B")], kind=kind, **setting)
+    assert run_here(capfd, "report", a, b, "--no-plots", "-o", tmp_path / "report.html").code == 0
+    assert ("on different inputs" in (tmp_path / "report.html").read_text()) == warns

@@ -14,7 +14,17 @@ from clvet_reports.plots import make_galleries
 from clvet_reports.reader import read_results
 from clvet_reports.stacks import join_files
 from conftest import BUILD, ROOT
-from results_samples import benchmark, case, device, document, result, with_cases, write, write_every_plot
+from results_samples import (
+    accuracy,
+    benchmark,
+    case,
+    device,
+    document,
+    result,
+    with_cases,
+    write,
+    write_every_plot,
+)
 
 GOOD = json.dumps(document([result("a/b")]), indent=1)
 
@@ -99,6 +109,7 @@ def places(node):
 
 def test_any_damaged_field_is_refused_or_harmless(tmp_path):
     oddities = [None, True, -1, 0, 1e308, 1e-320, 10**400, float("nan"), "inf", "", "\ud800", [], [[]], {}]
+    oddities.append(sys.float_info.max)
     originals = [path.read_text() for path in write_every_plot(tmp_path, [device()])]
     originals.append(
         json.dumps(document([with_cases("a/b", case("x", wrong=2, cause="c"), case("y", "skip"))]))
@@ -117,6 +128,16 @@ def test_any_damaged_field_is_refused_or_harmless(tmp_path):
     assert 50 < len(accepted) < 550
     stacks = join_files(accepted)
     assert "<svg" in render_page("odd", accepted, stacks, make_galleries(stacks))
+
+
+@pytest.mark.parametrize("error", ["1.735098901571068e+308", "1.79769313486232e+308"])
+def test_an_error_as_large_as_a_double_is_shown(tmp_path, error):
+    path = write(tmp_path / "huge.json", [accuracy("math/sinpi/f64", 12345, "fail", binades=[[1, 2, 12345]])])
+    path.write_text(path.read_text().replace("12345", error))
+    files = [read_results(str(path))]
+    stacks = join_files(files)
+    assert stacks[0].tests["math/sinpi/f64"].worst_error == float(error)
+    assert "<svg" in render_page("huge", files, stacks, make_galleries(stacks))
 
 
 @pytest.mark.parametrize("command", ["compare", "report"])
