@@ -89,7 +89,10 @@ def names_in(path):
     return {re.split("[:,]", line)[0] for line in path.read_text().splitlines()}
 
 
-LISTED = {path.stem: names_in(path) for path in (ROOT / "ci/baselines").glob("*.csv")}
+# On a CPU, most cases that these list would pass, which fails a run with or without a fault.
+ONLY_FOR_A_GPU = ("pocl7-cuda", "zink26")
+BASELINES = (path for path in (ROOT / "ci/baselines").glob("*.csv") if path.stem not in ONLY_FOR_A_GPU)
+LISTED = {path.stem: names_in(path) for path in BASELINES}
 
 
 # The stack has the very defect that the fault plants, so there is nothing more to catch.
