@@ -40,13 +40,21 @@ struct bulk_run {
     const float *got;
 };
 
+/* What an error must exceed to matter. */
+struct bulk_bars {
+    const double *binades;  /* for the first operand's sign and exponent */
+    double any;             /* for every operand */
+    double small, of_small; /* for a first operand of at most that magnitude */
+};
+
 /* The same code, built for each instruction set. */
 struct bulk_isa {
     const char *name;
     const struct bulk_function *functions; /* up to one with no name */
 
-    /* Widens an array of F16, F32 or I32. Returns whether it holds a zero, an infinity or a NaN. */
-    bool (*load)(double *out, enum scalar type, const void *in, size_t count);
+    /* For an array of F16, F32 or I32: widens it; tells whether it holds a zero, an infinity or a NaN. */
+    void (*load)(double *out, enum scalar type, const void *in, size_t count);
+    bool (*has_special)(enum scalar type, const void *in, size_t count);
     /*
      * Fills `errors` from `reference` and `got`, and returns the largest. Under MATH_ROUNDED an error is at
      * most bulk_rounding_error() if, and only if, the result is the rounded reference.
@@ -67,9 +75,8 @@ struct bulk_isa {
     /* These two list places in the block, and return how many. First, errors over 0.5 with an operand that
      * small. */
     size_t (*list_inexact)(const struct bulk_block *block, unsigned arity, double below, uint16_t *list);
-    /* Errors over `most`, or over the entry of `binades` for the first operand's sign and exponent. */
-    size_t (*list_notable)(const struct bulk_block *block, const double *binades, double most,
-                           uint16_t *list);
+    /* Then those that pass one of the bars. */
+    size_t (*list_notable)(const struct bulk_block *block, const struct bulk_bars *bars, uint16_t *list);
 };
 
 #define BULK_PASSED_OVER (-1.0)

@@ -16,14 +16,17 @@ void math_tally_clear(struct math_tally *tally)
         tally->binades[i] = -1;
 }
 
-/* Equal errors are ordered by their operands' bytes: any fixed order would do. */
+/* Of equal errors, that of the smaller first operand stays, which settle() can tell in bulk. */
 static void keep_worse(struct math_sample *worst, const struct math_sample *sample)
 {
     unsigned char ours[sizeof worst->x], theirs[sizeof worst->x];
     memcpy(ours, worst->x, sizeof ours);
     memcpy(theirs, sample->x, sizeof theirs);
-    if (sample->error > worst->error ||
-        (sample->error == worst->error && memcmp(theirs, ours, sizeof ours) < 0))
+    const double held = fmin(fabs(worst->x[0]), INFINITY),
+                 size = fmin(fabs(sample->x[0]), INFINITY); /* no NaN */
+    if (sample->error != worst->error ? sample->error > worst->error
+        : size != held                ? size < held
+                                      : memcmp(theirs, ours, sizeof ours) < 0)
         *worst = *sample;
 }
 
@@ -217,10 +220,11 @@ static void settle(struct job *job)
     const struct bulk_block *block = &job->judge->block;
     const struct math_tally *tally = &job->judge->tally;
     /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
-    const double rival = tally->worst.error > 0 ? nextafter(tally->worst.error, 0) : 0;
-    const double notable = fmin(job->cleared, rival);
+    const double worst = fmax(tally->worst.error, 0), notable = fmin(job->cleared, nextafter(worst, 0));
+    const struct bulk_bars bars = { tally->binades, fmin(job->cleared, worst),
+                                    fmin(fabs(tally->worst.x[0]), INFINITY), notable };
     uint16_t list[BULK_BLOCK];
-    const size_t count = job->judge->isa->list_notable(block, tally->binades, notable, list);
+    const size_t count = job->judge->isa->list_notable(block, &bars, list);
     for (const uint16_t *i = list; i < list + count; i++) /* each may raise the bar for the next */
         if (block->errors[*i] > fmin(tally->binades[math_binade(block->x[0][*i])], notable))
             look_closer(job, *i);
@@ -253,7 +257,8 @@ static void judge_block(struct job *job, size_t count, bool one_binade)
     for (unsigned k = 0; k < job->arity; k++) {
         const enum scalar type = math_argument_type(rule, k);
         const void *operands = element(job->results->arguments[k], type, job->start);
-        some_undefined |= isa->load(block->x[k], type, operands, count);
+        isa->load(block->x[k], type, operands, count);
+        some_undefined = some_undefined || isa->has_special(type, operands, count);
         block->ahead[k] = job->results->consecutive ? 0 : (uintptr_t)operands + count * scalars[type].size;
     }
     load_results(job, count);

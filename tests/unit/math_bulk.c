@@ -294,7 +294,63 @@ static void remainders_are_the_c_librarys_whatever_stands_beside_them(void **sta
     }
 }
 
-UNIT_TESTS(cmocka_unit_test(remainders_are_the_c_librarys_whatever_stands_beside_them),
+/* Powers are aimed at the whole range of results, also from near 1, where the logarithm's error counts most.
+ */
+static void powers_and_angles_are_good_to_38_bits(void **state)
+{
+    (void)state;
+    static const char *const names[] = { "pow", "atan2" };
+    struct bulk_block *block = &judge.block;
+    mpfr_t x, y, value;
+    mpfr_inits2(64, x, y, value, NULL);
+    for (unsigned round = 0; round < 16; round++) {
+        const struct math_rule rule = { math_function(names[round % 2]), .type = F32 };
+        block->count = BULK_BLOCK;
+        for (size_t i = 0; i < BULK_BLOCK; i++) {
+            const double near_one = 1 + ldexp(random_unit(&seeded) - 0.5, -(int)random_below(&seeded, 20));
+            const double a =
+                (float)ldexp(near_one + 0x1p-18, i % 2 ? 0 : (int)random_below(&seeded, 270) - 145);
+            const double spread = 2 * random_unit(&seeded) - 1;
+            block->x[0][i] = a;
+            block->x[1][i] = (float)(round % 2 ? a * 3 * spread : 150 * spread / (log2(a) + 0x1p-30));
+        }
+        for (unsigned isa = 0; bulk_isa(isa); isa++) {
+            bulk_function(bulk_isa(isa), rule.function)->evaluate(block, &rule);
+            for (size_t i = 0; i < BULK_BLOCK; i++) {
+                mpfr_set_d(x, block->x[0][i], MPFR_RNDN);
+                mpfr_set_d(y, block->x[1][i], MPFR_RNDN);
+                (round % 2 ? mpfr_atan2 : mpfr_pow)(value, x, y, MPFR_RNDN);
+                if (!(fabs(block->reference[i] / mpfr_get_d(value, MPFR_RNDN) - 1) < 0x1p-38))
+                    fail_msg("%s(%a, %a) = %a", rule.function->name, block->x[0][i], block->x[1][i],
+                             block->reference[i]);
+            }
+        }
+    }
+    mpfr_clears(x, y, value, NULL);
+}
+
+static void of_equal_errors_the_same_one_is_the_worst_in_any_order(void **state)
+{
+    (void)state;
+    const struct math_rule rule = { math_function("add"), F32, .limit = { MATH_ROUNDED } };
+    static float x[MOST_RESULTS], y[MOST_RESULTS];
+    for (size_t i = 0; i < MOST_RESULTS; i++) { /* each sum is a tie that rounds to x */
+        x[i] = 2 - (float)(1 + (i + 300) % MOST_RESULTS) * 0x1p-22F;
+        y[i] = 0x1p-24F;
+    }
+    for (size_t first = 0; first < MOST_RESULTS; first += BULK_BLOCK) {
+        bool wrong[BULK_BLOCK] = { false };
+        math_judge_start(&judge, bulk_isa(0));
+        for (size_t done = 0, at = first; done < 2; done++, at = BULK_BLOCK - at)
+            math_judge(&judge, &rule, &(struct math_results){ BULK_BLOCK, { x + at, y }, x + at, false },
+                       wrong);
+        assert_true(judge.tally.worst.error == 0.5 && judge.tally.worst.x[0] == 2 - MOST_RESULTS * 0x1p-22);
+    }
+}
+
+UNIT_TESTS(cmocka_unit_test(powers_and_angles_are_good_to_38_bits),
+           cmocka_unit_test(of_equal_errors_the_same_one_is_the_worst_in_any_order),
+           cmocka_unit_test(remainders_are_the_c_librarys_whatever_stands_beside_them),
            cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),
            cmocka_unit_test(shortcuts_keep_their_accuracy),
            cmocka_unit_test(an_input_that_comes_again_is_judged_without_mpfr),

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "reference/math/vector/lanes.h"
+#include "reference/math/vector/elementary.h"
 
 /*
  * A value that is too near `anchor`, a power of two, to tell its side moves to the side given by the sign of
@@ -38,36 +38,30 @@ static inline vec_bits is_odd(vec integer)
     return ~is_integer(integer * 0.5);
 }
 
+/* Two fifths of all floats are integers, which need no sine. */
 static inline vec sin_pi(vec x)
 {
     const vec n = RINT(x);
-    return negated_where(is_odd(n), SLEEF1(sin, u35, (x - n) * M_PI));
+    return negated_where(is_odd(n), any_lane(WHERE(x != n)) ? SLEEF1(sin, u35, (x - n) * M_PI) : all(0));
 }
 
 static inline vec cos_pi(vec x)
 {
     const vec n = RINT(x);
-    return negated_where(is_odd(n), SLEEF1(sin, u35, (0.5 - magnitude(x - n)) * M_PI)) + 0.0;
+    const vec size = any_lane(WHERE(x != n)) ? SLEEF1(sin, u35, (0.5 - magnitude(x - n)) * M_PI) : all(1);
+    return negated_where(is_odd(n), size) + 0.0;
 }
 
 static inline vec atan2_pi(vec y, vec x)
 {
-    return with_sign(beside(0.5, -x, magnitude(SLEEF2(atan2, u35, y, x)) * M_1_PI), y);
-}
-
-static inline vec two_to(vec x)
-{
-    return beside(1, x, SLEEF1(exp2, u35, clamped(x, 400)));
-}
-
-static inline vec log2_of(vec x)
-{
-    return SLEEF1(log2, u35, magnitude(x));
+    return with_sign(beside(0.5, -x, angle_of(y, x) * M_1_PI), y);
 }
 
 /* `size` with the sign that an odd n gives it; a negative x is otherwise valid only where `even_valid`. */
 static inline vec signed_power(vec size, vec x, vec n, vec_bits even_valid)
 {
+    if (all_below(all(0), x))
+        return size;
     const vec_bits odd = is_integer(n) & is_odd(n);
     return blend(odd, with_sign(size, x), blend(WHERE(x < 0) & ~even_valid, all(NAN), size));
 }
@@ -97,11 +91,11 @@ static inline vec modulus(vec x, vec y)
 {
     const vec divisor = smaller(larger(magnitude(y), all(0x1p-200)), all(0x1p200)), inverse = 1 / divisor;
     vec rest = smaller(magnitude(x), all(0x1p200));
-    for (vec scale = all(2); any_lane(WHERE(scale > 1));) {
-        const vec times = rest * inverse;
-        scale = larger(binade_of(times) * 0x1p-27, all(1));
-        rest -= RINT(times * inverse_power(scale)) * scale * divisor;
-    }
+    vec scale = binade_of(rest * inverse);
+    do { /* the scales do not wait for the steps */
+        scale = larger(scale * 0x1p-27, all(1));
+        rest = multiply_add(RINT(rest * (inverse * inverse_power(scale))), scale * -divisor, rest);
+    } while (!all_below(scale, all(2)));
     return CHOOSE(y == 0, all(NAN), with_sign(CHOOSE(rest < 0, rest + divisor, rest), x));
 }
 
@@ -195,7 +189,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(asinh,           SLEEF1(asinh, u10, x),                                      ALWAYS) \
     ROW(asinpi,          SLEEF1(asin, u35, x) * M_1_PI,                              ALWAYS) \
     ROW(atan,            SLEEF1(atan, u35, x),                                       ALWAYS) \
-    ROW(atan2,           SLEEF2(atan2, u35, x, y),                                   NEVER) \
+    ROW(atan2,           with_sign(angle_of(x, y), x),                               NEVER) \
     ROW(atan2pi,         atan2_pi(x, y),                                             NEVER) \
     ROW(atanh,           SLEEF1(atanh, u10, x),                                      ALWAYS) \
     ROW(atanpi,          SLEEF1(atan, u35, x) * M_1_PI,                              ALWAYS) \
@@ -210,7 +204,7 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(erfc,            beside(1, -x, SLEEF1(erfc, u15, clamped(x, 20))),           ALWAYS) \
     ROW(exp,             beside(1, x, SLEEF1(exp, u10, clamped(x, 300))),            ALWAYS) \
     ROW(exp10,           beside(1, x, SLEEF1(exp10, u10, clamped(x, 100))),          ALWAYS) \
-    ROW(exp2,            two_to(x),                                                  ALWAYS) \
+    ROW(exp2,            beside(1, x, SLEEF1(exp2, u35, clamped(x, 400))),           ALWAYS) \
     ROW(expm1,           SLEEF1(expm1, u10, clamped(x, 300)),                        ALWAYS) \
     ROW(fabs,            magnitude(x),                                               NEVER) \
     ROW(fdim,            CHOOSE(x > y, sum(x, -y), all(0)),                          NEVER) \

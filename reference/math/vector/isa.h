@@ -8,5 +8,5 @@
 #define QUOTED(word) #word
 #define NAME_OF(suffix) QUOTED(suffix)
 
-const struct bulk_isa ISA = { NAME_OF(SUFFIX), functions,    load,        measure, measure_run, turn,
-                              pass_over,       list_inexact, list_notable };
+const struct bulk_isa ISA = { NAME_OF(SUFFIX), functions, load,      has_special,  measure,
+                              measure_run,     turn,      pass_over, list_inexact, list_notable };

@@ -11,13 +11,11 @@ typedef uint64_t vec_bits __attribute__((vector_size(8 * LANES)));
 /* SLEEF1(sin, u35, x) is accurate to 3.5 ULP of a double; EXACT1(floor, x) has no accuracy to choose. */
 #if LANES == 1
 #define SLEEF1(name, accuracy, x) ((vec){ Sleef_##name##_##accuracy((x)[0]) })
-#define SLEEF2(name, accuracy, x, y) ((vec){ Sleef_##name##_##accuracy((x)[0], (y)[0]) })
 #define EXACT1(name, x) ((vec){ name((x)[0]) })
 #else
 #define SLEEF_JOINED(name, lanes, accuracy, suffix) Sleef_##name##d##lanes##_##accuracy##suffix
 #define SLEEF_NAME(name, lanes, accuracy, suffix) SLEEF_JOINED(name, lanes, accuracy, suffix)
 #define SLEEF1(name, accuracy, x) ((vec)SLEEF_NAME(name, LANES, accuracy, SUFFIX)(x))
-#define SLEEF2(name, accuracy, x, y) ((vec)SLEEF_NAME(name, LANES, accuracy, SUFFIX)(x, y))
 #define EXACT1(name, x) SLEEF1(name, , x)
 #endif
 
@@ -45,13 +43,16 @@ static inline vec blend(vec_bits condition, vec yes, vec no)
 #define lane_mask(condition) ((unsigned)_mm512_movepi64_mask((__m512i)(condition)))
 #define gather(table, indices) ((vec)_mm512_i64gather_pd((__m512i)(indices), table, sizeof(double)))
 #define TO_INTEGER(name, mode, x) ((vec)_mm512_roundscale_pd(x, mode))
+#define multiply_add(a, b, c) ((vec)_mm512_fmadd_pd(a, b, c))
 #elif defined(__x86_64__) && LANES == 4
 #define larger(a, b) ((vec)_mm256_max_pd(a, b))
 #define smaller(a, b) ((vec)_mm256_min_pd(a, b))
 #define lane_mask(condition) ((unsigned)_mm256_movemask_pd((vec)(condition)))
 #define TO_INTEGER(name, mode, x) ((vec)_mm256_round_pd(x, mode))
+#define multiply_add(a, b, c) ((vec)_mm256_fmadd_pd(a, b, c))
 #else
 #define TO_INTEGER(name, mode, x) EXACT1(name, x)
+#define multiply_add(a, b, c) ((vec)((a) * (b) + (c)))
 
 static inline vec larger(vec a, vec b)
 {
@@ -91,6 +92,16 @@ static inline vec gather(const double *table, vec_bits indices)
 static inline bool any_lane(vec_bits condition)
 {
     return lane_mask(condition) != 0;
+}
+
+/* False if a lane of either is a NaN. */
+static inline bool all_below(vec a, vec b)
+{
+#if defined(__x86_64__) && LANES == 8 /* GCC would take the mask through a vector */
+    return !_mm512_cmp_pd_mask(a, b, _CMP_NLT_UQ);
+#else
+    return lane_mask(WHERE(a < b)) == (1u << LANES) - 1;
+#endif
 }
 
 static inline double largest_lane(vec x)
@@ -158,7 +169,7 @@ static inline struct grid grid_of(const struct math_rule *rule)
 /* The gap above |x| is this times epsilon. */
 static inline vec normal_binade(vec x, const struct grid *grid)
 {
-    return binade_of(smaller(larger(magnitude(x), all(grid->min_normal)), all(grid->max)));
+    return smaller(larger(binade_of(x), all(grid->min_normal)), all(grid->beyond / 2));
 }
 
 static inline vec rounded(vec x, const struct grid *grid)

@@ -17,36 +17,29 @@ static inline vec widen_floats(const float *in)
 #endif
 }
 
-static inline vec_bits is_special(vec x)
+static void load(double *out, enum scalar type, const void *in, size_t count)
 {
-    return WHERE(x * 2 == x) | is_nan(x);
-}
-
-/* Halves, and the last few of any type. Out of line, so that load()'s loop keeps its registers. */
-__attribute__((noinline)) static bool load_singly(double *out, enum scalar type, const void *in, size_t first,
-                                                  size_t count)
-{
-    vec_bits special = { 0 };
-    for (size_t i = first; i < count; i += LANES) {
-        for (size_t k = i; k < i + LANES; k++)
-            out[k] = scalar_to_double(type, scalar_load(type, in, k < count ? k : count - 1));
-        special |= is_special(AT(out, i));
-    }
-    return any_lane(special);
-}
-
-static bool load(double *out, enum scalar type, const void *in, size_t count)
-{
-    vec_bits special = { 0 };
     size_t i = 0;
-    for (; type != F16 && i + LANES <= count; i += LANES) {
-        const vec x = type == F32 ? widen_floats((const float *)in + i)
-                                  : __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec);
-        AT(out, i) = x;
-        special |= is_special(x);
+    for (; type == F32 && i + LANES <= count; i += LANES)
+        AT(out, i) = widen_floats((const float *)in + i);
+    for (; type == I32 && i + LANES <= count; i += LANES)
+        AT(out, i) = __builtin_convertvector(*(const vec_i32 *)((const int32_t *)in + i), vec);
+    for (; i < count || i % LANES; i++) /* halves, and the last few of any type */
+        out[i] = scalar_to_double(type, scalar_load(type, in, i < count ? i : count - 1));
+}
+
+/* On the bits, of which a vector holds twice as many. Less 1, a zero's magnitude is the greatest. */
+static bool has_special(enum scalar type, const void *in, size_t count)
+{
+    const uint32_t size = type == F16 ? 0x7FFF : type == F32 ? 0x7FFFFFFF : ~0u;
+    const uint32_t infinity = type == F16 ? 0x7C00 : type == F32 ? 0x7F800000 : 0;
+    uint32_t greatest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t less =
+            ((type == F16 ? ((const uint16_t *)in)[i] : ((const uint32_t *)in)[i]) & size) - 1;
+        greatest = less > greatest ? less : greatest;
     }
-    const bool found = any_lane(special);
-    return load_singly(out, type, in, i, count) || found;
+    return greatest >= infinity - 1;
 }
 
 static inline vec inverse_ulp(vec reference, const struct grid *grid)
@@ -55,10 +48,10 @@ static inline vec inverse_ulp(vec reference, const struct grid *grid)
 }
 
 /* An infinite result counts as `beyond`, and is exact for any reference past that. */
-static inline vec ulp_error(vec reference, vec got, const struct grid *grid)
+static inline vec ulp_error(vec reference, vec got, vec per_ulp, const struct grid *grid)
 {
     const vec target = CHOOSE(magnitude(got) == INFINITY, clamped(reference, grid->beyond), reference);
-    const vec error = magnitude(clamped(got, grid->beyond) - target) * inverse_ulp(reference, grid);
+    const vec error = magnitude(clamped(got, grid->beyond) - target) * per_ulp;
     return (vec)((vec_bits)smaller(error, all(INFINITY)) & ~(is_nan(reference) & is_nan(got)));
 }
 
@@ -87,13 +80,19 @@ measure_floats(struct bulk_block *block, const struct math_rule *rule, bool must
 {
     const struct grid grid = grid_of(rule);
     const vec bound = all(bulk_rounding_error(rule)), flush_below = all(flush_bound(rule));
+    /* An error below this is of finite numbers, and its result is the rounded one if it must be. */
+    const vec plain = all(!must_round ? INFINITY : rule->toward_zero ? 0 : 0.5);
     vec worst = all(0);
     for (size_t i = 0, count = block->count; i < count; i += LANES) {
         const vec reference = AT(block->reference, i), got = AT(block->got, i);
-        vec error = ulp_error(reference, got, &grid);
-        if (must_round)
-            error = blend(WHERE(got == rounded(reference, &grid)) | (is_nan(got) & is_nan(reference)),
-                          smaller(error, bound), larger(error, bound + 0x1p-20));
+        const vec per_ulp = inverse_ulp(reference, &grid);
+        vec error = magnitude(got - reference) * per_ulp;
+        if (!all_below(error, plain)) {
+            error = ulp_error(reference, got, per_ulp, &grid);
+            if (must_round)
+                error = blend(WHERE(got == rounded(reference, &grid)) | (is_nan(got) & is_nan(reference)),
+                              smaller(error, bound), larger(error, bound + 0x1p-20));
+        }
         if (flushes)
             error = blend(WHERE(got == 0) & WHERE(magnitude(reference) < flush_below), all(0), error);
         AT(block->errors, i) = error;

@@ -63,12 +63,15 @@ static size_t list_inexact(const struct bulk_block *block, unsigned arity, doubl
     return length;
 }
 
-static size_t list_notable(const struct bulk_block *block, const double *binades, double most, uint16_t *list)
+static size_t list_notable(const struct bulk_block *block, const struct bulk_bars *bars, uint16_t *list)
 {
+    const double *binades = bars->binades;
+    const vec any = all(bars->any), small = all(bars->small), of_small = all(bars->of_small);
     size_t length = 0;
     for (size_t i = 0, count = block->count; i < count; i += LANES) {
-        const vec held = gather(binades, (vec_bits)AT(block->x[0], i) >> 52);
-        length = list_lanes(block, list, length, i, WHERE(AT(block->errors, i) > smaller(held, all(most))));
+        const vec x = AT(block->x[0], i), held = gather(binades, (vec_bits)x >> 52);
+        const vec bar = smaller(held, CHOOSE(magnitude(x) <= small, of_small, any));
+        length = list_lanes(block, list, length, i, WHERE(AT(block->errors, i) > bar));
     }
     return length;
 }
