@@ -26,25 +26,38 @@ struct bulk_angles {
 
 enum bulk_circular { BULK_NOT_CIRCULAR, BULK_SINE, BULK_COSINE, BULK_TANGENT };
 
+/* What an error must exceed to matter. */
+struct bulk_bars {
+    const double *binades;  /* for the first operand's sign and exponent */
+    double any;             /* for every operand */
+    double small, of_small; /* for a first operand of at most that magnitude */
+};
+
+/* A group of variants is BULK_VARIANTS rows of floats that differ only in bits 4 to 7 of the first operand.
+ */
+enum { BULK_ROW = 48, BULK_VARIANTS = 16, BULK_GROUP = BULK_ROW * BULK_VARIANTS };
+
+struct bulk_group {
+    const float *x, *got;
+    const double *y, *z; /* of one row, aligned as a block's */
+};
+
 struct bulk_function {
     const char *name; /* as in struct math_function */
     void (*evaluate)(struct bulk_block *block, const struct math_rule *rule);
     /* Where no feature of the function is narrower than a run of BULK_BLOCK floats. */
     struct math_interval smooth;
     enum bulk_circular circular;
+    /* May be NULL. True only if measure() and list_notable() would list nothing, and no first operand is
+     * zero. */
+    bool (*is_uneventful)(const struct math_rule *rule, const struct bulk_group *group,
+                          struct bulk_bars bars);
 };
 
 /* A run is BULK_BLOCK consecutive floats of one binade: first, first + step, ... */
 struct bulk_run {
     double first, step;
     const float *got;
-};
-
-/* What an error must exceed to matter. */
-struct bulk_bars {
-    const double *binades;  /* for the first operand's sign and exponent */
-    double any;             /* for every operand */
-    double small, of_small; /* for a first operand of at most that magnitude */
 };
 
 /* The same code, built for each instruction set. */
@@ -76,7 +89,7 @@ struct bulk_isa {
      * small. */
     size_t (*list_inexact)(const struct bulk_block *block, unsigned arity, double below, uint16_t *list);
     /* Then those that pass one of the bars. */
-    size_t (*list_notable)(const struct bulk_block *block, const struct bulk_bars *bars, uint16_t *list);
+    size_t (*list_notable)(const struct bulk_block *block, struct bulk_bars bars, uint16_t *list);
 };
 
 #define BULK_PASSED_OVER (-1.0)

@@ -215,18 +215,24 @@ __attribute__((noinline)) static void look_closer(struct job *job, size_t i)
     record(&job->judge->tally, &sample);
 }
 
+static struct bulk_bars bars_of(const struct job *job)
+{
+    const struct math_tally *tally = &job->judge->tally;
+    /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
+    const double worst = fmax(tally->worst.error, 0);
+    return (struct bulk_bars){ tally->binades, fmin(job->cleared, worst),
+                               fmin(fabs(tally->worst.x[0]), INFINITY),
+                               fmin(job->cleared, nextafter(worst, 0)) };
+}
+
 static void settle(struct job *job)
 {
     const struct bulk_block *block = &job->judge->block;
-    const struct math_tally *tally = &job->judge->tally;
-    /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
-    const double worst = fmax(tally->worst.error, 0), notable = fmin(job->cleared, nextafter(worst, 0));
-    const struct bulk_bars bars = { tally->binades, fmin(job->cleared, worst),
-                                    fmin(fabs(tally->worst.x[0]), INFINITY), notable };
+    const struct bulk_bars bars = bars_of(job);
     uint16_t list[BULK_BLOCK];
-    const size_t count = job->judge->isa->list_notable(block, &bars, list);
+    const size_t count = job->judge->isa->list_notable(block, bars, list);
     for (const uint16_t *i = list; i < list + count; i++) /* each may raise the bar for the next */
-        if (block->errors[*i] > fmin(tally->binades[math_binade(block->x[0][*i])], notable))
+        if (block->errors[*i] > fmin(bars.binades[math_binade(block->x[0][*i])], bars.of_small))
             look_closer(job, *i);
 }
 
@@ -258,7 +264,7 @@ static void judge_block(struct job *job, size_t count, bool one_binade)
         const enum scalar type = math_argument_type(rule, k);
         const void *operands = element(job->results->arguments[k], type, job->start);
         isa->load(block->x[k], type, operands, count);
-        some_undefined = some_undefined || isa->has_special(type, operands, count);
+        some_undefined = some_undefined || (!one_binade && isa->has_special(type, operands, count));
         block->ahead[k] = job->results->consecutive ? 0 : (uintptr_t)operands + count * scalars[type].size;
     }
     load_results(job, count);
@@ -324,6 +330,41 @@ static bool clear_run(struct job *job)
     return true;
 }
 
+/* Returns true if a group of variants changes neither a judgement nor the tally. */
+static bool clear_group(struct job *job)
+{
+    const struct bulk_isa *isa = job->judge->isa;
+    struct bulk_block *block = &job->judge->block;
+    for (unsigned k = 0; k < job->arity; k++) {
+        const enum scalar type = math_argument_type(job->rule, k);
+        const void *row = element(job->results->arguments[k], type, job->start);
+        if (isa->has_special(type, row, BULK_ROW))
+            return false;
+        isa->load(block->x[k], type, row, BULK_ROW);
+    }
+    const struct bulk_group group = { element(job->results->arguments[0], F32, job->start),
+                                      element(job->results->got, F32, job->start), block->x[1], block->x[2] };
+    return job->function->is_uneventful(job->rule, &group, bars_of(job));
+}
+
+/* Under other rules, too many results are passed over or need a second opinion. */
+static bool has_groups(const struct job *job)
+{
+    const struct math_rule *rule = job->rule;
+    return job->results->varied && job->function->is_uneventful && rule->type == F32 && !rule->flushes &&
+           !rule->toward_zero && !rule->finite_only && !math_has_domain(&rule->limit);
+}
+
+static void judge_in_groups(struct job *job)
+{
+    while (job->results->count - job->start >= BULK_GROUP) {
+        const bool cleared = clear_group(job);
+        for (int half = 0; half < 2; half++, job->start += BULK_GROUP / 2)
+            if (!cleared)
+                judge_block(job, BULK_GROUP / 2, false);
+    }
+}
+
 static void judge_in_bulk(struct job *job)
 {
     const struct math_results *results = job->results;
@@ -363,6 +404,8 @@ size_t math_judge(struct math_judge *judge, const struct math_rule *rule, const 
     job.cleared = rule->limit.accuracy == MATH_ULP       ? rule->limit.ulp - margin
                   : rule->limit.accuracy == MATH_ROUNDED ? bulk_rounding_error(rule)
                                                          : INFINITY;
+    if (has_groups(&job))
+        judge_in_groups(&job);
     judge_in_bulk(&job);
     return job.unjudged;
 }

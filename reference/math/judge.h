@@ -58,6 +58,7 @@ struct math_results {
     size_t count;
     const void *arguments[MATH_MAX_ARGUMENTS], *got; /* arrays of the rule's types */
     bool consecutive;                                /* each input's bits are those before it, plus 1 */
+    bool varied; /* the inputs are groups of variants (see bulk.h), but for any left over */
 };
 
 /* Whether MPFR judges every result under this rule. */

@@ -117,6 +117,7 @@ struct sweep_batch {
     /* That gave the results. Unless the shape is SWEEP_LANEWISE, a batch holds whole vectors. */
     unsigned width;
     bool consecutive; /* the inputs were counted out: each one's bits are those of the one before, plus 1 */
+    bool varied;      /* they start at a drawn row of a varied part, and go on in its order */
     unsigned thread;  /* below test_threads(), for statistics kept without locks */
 
     /* For the judge to fill in. They start as zeros. */

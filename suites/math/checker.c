@@ -26,12 +26,16 @@ struct math_checker *math_checker_new(struct test *t, const struct math_rules *r
     return checker;
 }
 
+_Static_assert((int)SWEEP_ROW == BULK_ROW && (int)SWEEP_VARIANTS == BULK_VARIANTS,
+               "the judge must know the layout");
+
 static struct math_results results_of(const struct sweep_batch *batch, unsigned which)
 {
     return (struct math_results){ batch->count,
                                   { batch->arguments[0], batch->arguments[1], batch->arguments[2] },
                                   batch->results[which],
-                                  batch->consecutive };
+                                  batch->consecutive,
+                                  batch->varied };
 }
 
 bool is_all_poison(const struct sweep_batch *batch, enum scalar type)

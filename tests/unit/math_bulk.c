@@ -198,6 +198,81 @@ static void finds_one_wrong_result_in_a_run(void **state)
     for_each_rule(&full, F32, MODE_RELAXED, check_runs);
 }
 
+/* Rounded results of a group of variants. One column may be given a first operand. */
+static void fill_group(struct trial *trial, const double *first_of_a_column)
+{
+    const struct math_rule *rule = trial->rule;
+    double row[BULK_ROW][MATH_MAX_ARGUMENTS] = { { 0 } };
+    for (size_t i = 0; i < BULK_ROW; i++)
+        for (unsigned k = 0; k < math_arity(rule->function); k++)
+            while (!isfinite(row[i][k]) || fabs(row[i][k]) < 0x1p-140)
+                row[i][k] = random_operand(math_argument_type(rule, k));
+    if (first_of_a_column)
+        row[random_below(&seeded, BULK_ROW)][0] = *first_of_a_column;
+    trial->count = 0;
+    for (size_t i = 0; i < BULK_GROUP; i++) {
+        const double *drawn = row[i % BULK_ROW];
+        const double x[] = { scalar_to_double(F32, bits_of(F32, drawn[0]) ^ i / BULK_ROW << 4), drawn[1],
+                             drawn[2] };
+        add(trial, x, math_evaluate(rule, rule->function, x).rounded);
+    }
+}
+
+/* With and without the shortcut, after every binade has had `held`: so only a rule's limit stops a group. */
+static void assert_group_is_judged_alike(const struct trial *trial, double held)
+{
+    struct math_results results = results_of(trial, 0, BULK_GROUP);
+    for (unsigned n = 0; bulk_isa(n); n++) {
+        static struct math_tally tallies[2];
+        size_t unjudged[2];
+        for (int varied = 0; varied < 2; varied++) {
+            bool wrong[BULK_GROUP] = { false };
+            math_judge_start(&judge, bulk_isa(n));
+            judge.tally.worst.error = held;
+            for (size_t i = 0; i < MATH_BINADES; i++)
+                judge.tally.binades[i] = held;
+            results.varied = varied;
+            unjudged[varied] = math_judge(&judge, trial->rule, &results, wrong);
+            tallies[varied] = judge.tally;
+            for (size_t i = 0; i < BULK_GROUP; i++)
+                if (wrong[i] != (trial->judgements[i].outcome == MATH_WRONG))
+                    fail_msg("%s, %s: result %zu", judge.isa->name, trial->rule->function->name, i);
+        }
+        assert_int_equal(unjudged[0], unjudged[1]);
+        assert_true(tallies[0].worst.error == tallies[1].worst.error);
+        for (size_t i = 0; i < MATH_BINADES; i++)
+            assert_true(tallies[0].binades[i] == tallies[1].binades[i]);
+    }
+}
+
+static void check_groups(const struct math_rule *rule)
+{
+    if (!bulk_function(bulk_isa(0), rule->function)->is_uneventful)
+        return;
+    static struct trial trial;
+    trial.rule = rule;
+    fill_group(&trial, &(double){ 0x1p-145 }); /* one of its variants is zero */
+    assert_group_is_judged_alike(&trial, 1e9);
+    fill_group(&trial, NULL);
+    assert_group_is_judged_alike(&trial, 0.25);
+    for (int round = 0; round < 24; round++) { /* one result goes to its limit or past it, and then back */
+        const size_t odd_one = random_below(&seeded, BULK_GROUP);
+        const struct math_results one = results_of(&trial, odd_one, 1);
+        const struct math_sample right = math_sample_at(rule, &one, 0);
+        trial.count = odd_one;
+        add(&trial, right.x, next_to(rule, math_allowed(rule, right.x).high, round % 2));
+        assert_group_is_judged_alike(&trial, 1e9);
+        trial.count = odd_one;
+        add(&trial, right.x, right.got);
+    }
+}
+
+static void finds_one_wrong_result_in_a_group_of_variants(void **state)
+{
+    (void)state;
+    for_each_rule(&full, F32, MODE_PLAIN, check_groups);
+}
+
 /*
  * Both shortcuts for runs against the plain bulk reference, in every binade: the errors of the same results
  * must be the same.
@@ -253,7 +328,7 @@ static void a_driver_that_is_wrong_everywhere_costs_one_exact_judgement(void **s
     math_judge_start(&judge, bulk_isa(0));
     judge.exact_judgements = 0;
     bool wrong[MOST_RESULTS] = { false };
-    math_judge(&judge, &rule, &(struct math_results){ MOST_RESULTS, { x }, got, true }, wrong);
+    math_judge(&judge, &rule, &(struct math_results){ MOST_RESULTS, { x }, got, .consecutive = true }, wrong);
     assert_null(memchr(wrong, false, MOST_RESULTS));
     assert_int_equal(judge.exact_judgements, 1);
 }
@@ -266,7 +341,7 @@ static void an_input_that_comes_again_is_judged_without_mpfr(void **state)
     bool wrong[COUNT_OF(x)] = { false };
     judge.known = allocate(MATH_KNOWN_VALUES, sizeof *judge.known);
     judge.exact_judgements = 0;
-    math_judge(&judge, &rule, &(struct math_results){ COUNT_OF(x), { x }, got, false }, wrong);
+    math_judge(&judge, &rule, &(struct math_results){ COUNT_OF(x), { x }, .got = got }, wrong);
     free(judge.known);
     judge.known = NULL;
     assert_memory_equal(wrong, ((bool[]){ false, true, false, false }), sizeof wrong);
@@ -342,13 +417,14 @@ static void of_equal_errors_the_same_one_is_the_worst_in_any_order(void **state)
         bool wrong[BULK_BLOCK] = { false };
         math_judge_start(&judge, bulk_isa(0));
         for (size_t done = 0, at = first; done < 2; done++, at = BULK_BLOCK - at)
-            math_judge(&judge, &rule, &(struct math_results){ BULK_BLOCK, { x + at, y }, x + at, false },
+            math_judge(&judge, &rule, &(struct math_results){ BULK_BLOCK, { x + at, y }, .got = x + at },
                        wrong);
         assert_true(judge.tally.worst.error == 0.5 && judge.tally.worst.x[0] == 2 - MOST_RESULTS * 0x1p-22);
     }
 }
 
-UNIT_TESTS(cmocka_unit_test(powers_and_angles_are_good_to_38_bits),
+UNIT_TESTS(cmocka_unit_test(finds_one_wrong_result_in_a_group_of_variants),
+           cmocka_unit_test(powers_and_angles_are_good_to_38_bits),
            cmocka_unit_test(of_equal_errors_the_same_one_is_the_worst_in_any_order),
            cmocka_unit_test(remainders_are_the_c_librarys_whatever_stands_beside_them),
            cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "reference/math/vector/elementary.h"
+#include "reference/math/vector/variants.h"
 
 /*
  * A value that is too near `anchor`, a power of two, to tell its side moves to the side given by the sign of
@@ -60,8 +61,6 @@ static inline vec atan2_pi(vec y, vec x)
 /* `size` with the sign that an odd n gives it; a negative x is otherwise valid only where `even_valid`. */
 static inline vec signed_power(vec size, vec x, vec n, vec_bits even_valid)
 {
-    if (all_below(all(0), x))
-        return size;
     const vec_bits odd = is_integer(n) & is_odd(n);
     return blend(odd, with_sign(size, x), blend(WHERE(x < 0) & ~even_valid, all(NAN), size));
 }
@@ -167,18 +166,19 @@ static inline vec flushed(vec x, const struct grid *grid)
 #define CIRCULAR(which) BELOW_1024, .circular = BULK_##which
 #define ABOVE_MINUS_1024 .smooth = { -1024, INFINITY }
 #define NEVER .smooth = { 0, 0 }
+#define VARIED(name) NEVER, .is_uneventful = is_uneventful_##name
 
 /* clang-format off */
 #define FUNCTIONS(ROW) \
-    /*  name             value                                                       smooth */ \
-    ROW(add,             sum(x, y),                                                  NEVER) \
-    ROW(subtract,        sum(x, -y),                                                 NEVER) \
-    ROW(multiply,        x * y,                                                      NEVER) \
-    ROW(divide,          x / y,                                                      NEVER) \
+    /*  name             value                                                       shortcuts */ \
+    ROW(add,             sum(x, y),                                                  VARIED(add)) \
+    ROW(subtract,        sum(x, -y),                                                 VARIED(subtract)) \
+    ROW(multiply,        x * y,                                                      VARIED(multiply)) \
+    ROW(divide,          x / y,                                                      VARIED(divide)) \
     ROW(reciprocal,      1 / x,                                                      ALWAYS) \
     ROW(negate,          -x,                                                         NEVER) \
     ROW(assignment,      x,                                                          NEVER) \
-    ROW(fma,             sum(x * y, z),                                              NEVER) \
+    ROW(fma,             sum(x * y, z),                                              VARIED(fma)) \
     ROW(mad,             sum(x * y, z),                                              NEVER) \
     ROW(unfused,         sum(rounded(x * y, &grid), z),                              NEVER) \
     ROW(product_flushed, sum(rounded(flushed(x * y, &grid), &grid), z),              NEVER) \
@@ -189,13 +189,13 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(asinh,           SLEEF1(asinh, u10, x),                                      ALWAYS) \
     ROW(asinpi,          SLEEF1(asin, u35, x) * M_1_PI,                              ALWAYS) \
     ROW(atan,            SLEEF1(atan, u35, x),                                       ALWAYS) \
-    ROW(atan2,           with_sign(angle_of(x, y), x),                               NEVER) \
-    ROW(atan2pi,         atan2_pi(x, y),                                             NEVER) \
+    ROW(atan2,           with_sign(angle_of(x, y), x),                               VARIED(atan2)) \
+    ROW(atan2pi,         atan2_pi(x, y),                                             VARIED(atan2pi)) \
     ROW(atanh,           SLEEF1(atanh, u10, x),                                      ALWAYS) \
     ROW(atanpi,          SLEEF1(atan, u35, x) * M_1_PI,                              ALWAYS) \
     ROW(cbrt,            SLEEF1(cbrt, u35, x),                                       ALWAYS) \
     ROW(ceil,            CEIL(x),                                                    NEVER) \
-    ROW(copysign,        with_sign(x, y),                                            NEVER) \
+    ROW(copysign,        with_sign(x, y),                                            VARIED(copysign)) \
     ROW(cos,             SLEEF1(cos, u35, x),                                        CIRCULAR(COSINE)) \
     ROW(cosh,            beside(1, x * x, SLEEF1(cosh, u35, clamped(x, 300))),       ALWAYS) \
     ROW(cospi,           cos_pi(x),                                                  BELOW_1024) \
@@ -207,37 +207,37 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(exp2,            beside(1, x, SLEEF1(exp2, u35, clamped(x, 400))),           ALWAYS) \
     ROW(expm1,           SLEEF1(expm1, u10, clamped(x, 300)),                        ALWAYS) \
     ROW(fabs,            magnitude(x),                                               NEVER) \
-    ROW(fdim,            CHOOSE(x > y, sum(x, -y), all(0)),                          NEVER) \
+    ROW(fdim,            CHOOSE(x > y, sum(x, -y), all(0)),                          VARIED(fdim)) \
     ROW(floor,           FLOOR(x),                                                   NEVER) \
-    ROW(fmax,            larger(x, y),                                               NEVER) \
-    ROW(fmin,            smaller(x, y),                                              NEVER) \
-    ROW(fmod,            modulus(x, y),                                              NEVER) \
+    ROW(fmax,            larger(x, y),                                               VARIED(fmax)) \
+    ROW(fmin,            smaller(x, y),                                              VARIED(fmin)) \
+    ROW(fmod,            modulus(x, y),                                              VARIED(fmod)) \
     ROW(fract,           smaller(all(1 - grid.epsilon / 2), sum(x, -FLOOR(x))),      NEVER) \
     ROW(frexp,           CHOOSE(x == 0, x, x * 0.5 * inverse_power(binade_of(x))),   NEVER) \
     ROW(frexp_exponent,  exponent_of(x, -1) + 1,                                     NEVER) \
     ROW(gamma_sign,      gamma_sign(x),                                              NEVER) \
-    ROW(hypot,           EXACT1(sqrt, x * x + y * y),                                NEVER) \
+    ROW(hypot,           EXACT1(sqrt, x * x + y * y),                                VARIED(hypot)) \
     ROW(ilogb,           exponent_of(x, rule->ilogb_of_zero),                        NEVER) \
-    ROW(ldexp,           scaled(x, y),                                               NEVER) \
+    ROW(ldexp,           scaled(x, y),                                               VARIED(ldexp)) \
     ROW(lgamma,          log_gamma_of(x),                                            ABOVE_MINUS_1024) \
     ROW(log,             SLEEF1(log, u35, x),                                        ALWAYS) \
     ROW(log10,           SLEEF1(log, u35, x) * M_LOG10E,                             ALWAYS) \
     ROW(log1p,           SLEEF1(log1p, u10, x),                                      ALWAYS) \
     ROW(log2,            SLEEF1(log2, u35, x),                                       ALWAYS) \
     ROW(logb,            exponent_of(x, -INFINITY),                                  NEVER) \
-    ROW(maxmag,          by_magnitude(x, y, x, y, larger(x, y)),                     NEVER) \
-    ROW(minmag,          by_magnitude(x, y, y, x, smaller(x, y)),                    NEVER) \
+    ROW(maxmag,          by_magnitude(x, y, x, y, larger(x, y)),                     VARIED(maxmag)) \
+    ROW(minmag,          by_magnitude(x, y, y, x, smaller(x, y)),                    VARIED(minmag)) \
     ROW(modf,            x - TRUNC(x),                                               NEVER) \
-    ROW(nextafter,       next_after(x, y, grid.min_normal * grid.epsilon, &grid),    NEVER) \
+    ROW(nextafter,       next_after(x, y, grid.min_normal * grid.epsilon, &grid),    VARIED(nextafter)) \
     ROW(next_normal,     next_after(x, y, grid.min_normal, &grid),                   NEVER) \
-    ROW(pow,             power(x, y),                                                NEVER) \
-    ROW(pown,            power(x, y),                                                NEVER) \
-    ROW(powr,            CHOOSE(x < 0, all(NAN), two_to(y * log2_of(x))),            NEVER) \
+    ROW(pow,             power(x, y),                                                VARIED(pow)) \
+    ROW(pown,            power(x, y),                                                VARIED(pown)) \
+    ROW(powr,            CHOOSE(x < 0, all(NAN), two_to(y * log2_of(x))),            VARIED(powr)) \
     ROW(quotient,        quotient(x, y),                                             NEVER) \
     ROW(radians,         x * (M_PI / 180),                                           ALWAYS) \
-    ROW(remainder,       nearest_remainder(x, y),                                    NEVER) \
+    ROW(remainder,       nearest_remainder(x, y),                                    VARIED(remainder)) \
     ROW(rint,            RINT(x),                                                    NEVER) \
-    ROW(rootn,           signed_power(two_to(log2_of(x) / y), x, y, (vec_bits){ 0 }), NEVER) \
+    ROW(rootn,           signed_power(two_to(log2_of(x) / y), x, y, (vec_bits){ 0 }), VARIED(rootn)) \
     ROW(round,           TRUNC(x + with_sign(all(0.5), x)),                          NEVER) \
     ROW(rsqrt,           1 / EXACT1(sqrt, x),                                        ALWAYS) \
     ROW(sin,             SLEEF1(sin, u35, x),                                        CIRCULAR(SINE)) \
@@ -259,15 +259,25 @@ static inline void fetch_ahead(const struct bulk_block *block, size_t i)
 }
 
 #define DEFINE_FUNCTION(name, value, ...)                                                                    \
+    __attribute__((always_inline)) static inline vec value_##name(                                           \
+        vec x, vec y, vec z, const struct math_rule *rule, struct grid grid)                                 \
+    {                                                                                                        \
+        (void)y, (void)z, (void)rule, (void)grid;                                                            \
+        return value;                                                                                        \
+    }                                                                                                        \
     static void evaluate_##name(struct bulk_block *block, const struct math_rule *rule)                      \
     {                                                                                                        \
         const struct grid grid = grid_of(rule);                                                              \
         for (size_t i = 0, count = block->count; i < count; i += LANES) {                                    \
-            const vec x = AT(block->x[0], i), y = AT(block->x[1], i), z = AT(block->x[2], i);                \
-            (void)y, (void)z, (void)grid;                                                                    \
             fetch_ahead(block, i);                                                                           \
-            AT(block->reference, i) = value;                                                                 \
+            AT(block->reference, i) =                                                                        \
+                value_##name(AT(block->x[0], i), AT(block->x[1], i), AT(block->x[2], i), rule, grid);        \
         }                                                                                                    \
+    }                                                                                                        \
+    __attribute__((unused)) static bool is_uneventful_##name(                                                \
+        const struct math_rule *rule, const struct bulk_group *group, struct bulk_bars bars)                 \
+    {                                                                                                        \
+        return variants_are_uneventful(value_##name, rule, group, bars);                                     \
     }
 #define LIST_FUNCTION(name, value, ...) { #name, evaluate_##name, __VA_ARGS__ },
 

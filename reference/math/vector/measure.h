@@ -74,26 +74,44 @@ static inline double flush_bound(const struct math_rule *rule)
     return rule->flushes ? format->min_normal + slack * format->least : 0;
 }
 
-/* Inlined with constant flags, so that the common case pays for neither. */
-__attribute__((always_inline)) static inline double
-measure_floats(struct bulk_block *block, const struct math_rule *rule, bool must_round, bool flushes)
+/* How a rule's errors are measured, in the form that the loops use. */
+struct gauge {
+    struct grid grid;
+    bool must_round;
+    double bound; /* of a rounded result's error */
+    double
+        plain; /* an error below this is of finite numbers, and its result is the rounded one if it must be */
+};
+
+static inline struct gauge gauge_of(const struct math_rule *rule)
 {
-    const struct grid grid = grid_of(rule);
-    const vec bound = all(bulk_rounding_error(rule)), flush_below = all(flush_bound(rule));
-    /* An error below this is of finite numbers, and its result is the rounded one if it must be. */
-    const vec plain = all(!must_round ? INFINITY : rule->toward_zero ? 0 : 0.5);
+    const bool must_round = rule->limit.accuracy == MATH_ROUNDED;
+    const double plain = !must_round ? INFINITY : rule->toward_zero ? 0 : 0.5;
+    return (struct gauge){ grid_of(rule), must_round, bulk_rounding_error(rule), plain };
+}
+
+__attribute__((always_inline)) static inline vec error_of(vec reference, vec got, const struct gauge *gauge)
+{
+    const vec per_ulp = inverse_ulp(reference, &gauge->grid);
+    vec error = magnitude(got - reference) * per_ulp;
+    if (all_below(error, all(gauge->plain)))
+        return error;
+    error = ulp_error(reference, got, per_ulp, &gauge->grid);
+    if (!gauge->must_round)
+        return error;
+    return blend(WHERE(got == rounded(reference, &gauge->grid)) | (is_nan(got) & is_nan(reference)),
+                 smaller(error, all(gauge->bound)), larger(error, all(gauge->bound + 0x1p-20)));
+}
+
+static double measure_floats(struct bulk_block *block, const struct math_rule *rule)
+{
+    const struct gauge gauge = gauge_of(rule);
+    const double flush_below = flush_bound(rule);
     vec worst = all(0);
     for (size_t i = 0, count = block->count; i < count; i += LANES) {
         const vec reference = AT(block->reference, i), got = AT(block->got, i);
-        const vec per_ulp = inverse_ulp(reference, &grid);
-        vec error = magnitude(got - reference) * per_ulp;
-        if (!all_below(error, plain)) {
-            error = ulp_error(reference, got, per_ulp, &grid);
-            if (must_round)
-                error = blend(WHERE(got == rounded(reference, &grid)) | (is_nan(got) & is_nan(reference)),
-                              smaller(error, bound), larger(error, bound + 0x1p-20));
-        }
-        if (flushes)
+        vec error = error_of(reference, got, &gauge);
+        if (flush_below > 0)
             error = blend(WHERE(got == 0) & WHERE(magnitude(reference) < flush_below), all(0), error);
         AT(block->errors, i) = error;
         worst = larger(error, worst);
@@ -136,9 +154,5 @@ static double measure(struct bulk_block *block, const struct math_rule *rule)
         const struct grid grid = grid_of(rule);
         saturate(block, &grid);
     }
-    if (rule->limit.accuracy == MATH_ROUNDED)
-        return rule->flushes ? measure_floats(block, rule, true, true)
-                             : measure_floats(block, rule, true, false);
-    return rule->flushes ? measure_floats(block, rule, false, true)
-                         : measure_floats(block, rule, false, false);
+    return measure_floats(block, rule);
 }

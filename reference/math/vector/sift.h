@@ -63,15 +63,17 @@ static size_t list_inexact(const struct bulk_block *block, unsigned arity, doubl
     return length;
 }
 
-static size_t list_notable(const struct bulk_block *block, const struct bulk_bars *bars, uint16_t *list)
+static inline vec bar_at(const struct bulk_bars *bars, vec x)
 {
-    const double *binades = bars->binades;
-    const vec any = all(bars->any), small = all(bars->small), of_small = all(bars->of_small);
+    return smaller(gather(bars->binades, (vec_bits)x >> 52),
+                   CHOOSE(magnitude(x) <= bars->small, all(bars->of_small), all(bars->any)));
+}
+
+static size_t list_notable(const struct bulk_block *block, struct bulk_bars bars, uint16_t *list)
+{
     size_t length = 0;
-    for (size_t i = 0, count = block->count; i < count; i += LANES) {
-        const vec x = AT(block->x[0], i), held = gather(binades, (vec_bits)x >> 52);
-        const vec bar = smaller(held, CHOOSE(magnitude(x) <= small, of_small, any));
-        length = list_lanes(block, list, length, i, WHERE(AT(block->errors, i) > bar));
-    }
+    for (size_t i = 0, count = block->count; i < count; i += LANES)
+        length = list_lanes(block, list, length, i,
+                            WHERE(AT(block->errors, i) > bar_at(&bars, AT(block->x[0], i))));
     return length;
 }

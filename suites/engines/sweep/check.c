@@ -25,6 +25,8 @@ static struct sweep_batch batch_at(const struct view *view, size_t first, size_t
     const size_t inputs_per_result = form_inputs_per_result(form, view->width);
     batch.consecutive =
         !checker->partition->part->fill && (first + count) * inputs_per_result <= view->block->count;
+    batch.varied = checker->partition->part->varied && first % SWEEP_BATCH == 0 &&
+                   (first + count) * inputs_per_result <= view->block->count;
 
     void *const counted[] = { checker->counted[0], checker->counted[1], checker->counted[2] };
     if (checker->partition->counted_on_device)
@@ -259,7 +261,7 @@ static void judge_differences(const struct view *view, size_t start, size_t end,
                 batch.results[k] = gather(checker->results[k], form->results[k], batch.results[k],
                                           checker->positions, first, found);
             batch.count = found;
-            batch.consecutive = false;
+            batch.consecutive = batch.varied = false;
         }
         judge_batch(view, batch, first, whole ? NULL : checker->positions);
     }
