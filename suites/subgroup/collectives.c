@@ -50,7 +50,7 @@ static const struct collective ballots[] = {
 #define INTEL       "subgroup/intel_", "intel_sub_group_"
 #define CORE(need)      .needs = need, .spec = "OpenCL C, Sub-Group Functions", .sub_groups = true
 /* The kernels ask for their ids, which an extension alone does not offer. */
-#define ADDED(need)     CORE(NEEDS_SUB_GROUPS ", " need)
+#define ADDED(need)     CORE(need ", " NEEDS_SUB_GROUPS)
 #define DIVERGENT(need) ADDED(need), .divergent = true
 #define VENDOR(name)    .needs = name, .spec = name, .sub_groups = true
 #define EXTENDED_TYPES  "cl_khr_subgroup_extended_types or OpenCL C 3.1"
