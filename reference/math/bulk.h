@@ -33,8 +33,7 @@ struct bulk_bars {
     double small, of_small; /* for a first operand of at most that magnitude */
 };
 
-/* A group of variants is BULK_VARIANTS rows of floats that differ only in bits 4 to 7 of the first operand.
- */
+/* A group of variants is rows of floats that differ only in bits 4 to 7 of the first operand. */
 enum { BULK_ROW = 48, BULK_VARIANTS = 16, BULK_GROUP = BULK_ROW * BULK_VARIANTS };
 
 struct bulk_group {
@@ -48,8 +47,7 @@ struct bulk_function {
     /* Where no feature of the function is narrower than a run of BULK_BLOCK floats. */
     struct math_interval smooth;
     enum bulk_circular circular;
-    /* May be NULL. True only if measure() and list_notable() would list nothing, and no first operand is
-     * zero. */
+    /* Optional. True only if no error passes a bar and no first operand is zero. */
     bool (*is_uneventful)(const struct math_rule *rule, const struct bulk_group *group,
                           struct bulk_bars bars);
 };

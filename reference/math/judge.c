@@ -22,8 +22,8 @@ static void keep_worse(struct math_sample *worst, const struct math_sample *samp
     unsigned char ours[sizeof worst->x], theirs[sizeof worst->x];
     memcpy(ours, worst->x, sizeof ours);
     memcpy(theirs, sample->x, sizeof theirs);
-    const double held = fmin(fabs(worst->x[0]), INFINITY),
-                 size = fmin(fabs(sample->x[0]), INFINITY); /* no NaN */
+    /* A NaN counts as infinite. */
+    const double held = fmin(fabs(worst->x[0]), INFINITY), size = fmin(fabs(sample->x[0]), INFINITY);
     if (sample->error != worst->error ? sample->error > worst->error
         : size != held                ? size < held
                                       : memcmp(theirs, ours, sizeof ours) < 0)

@@ -1,6 +1,6 @@
 /*
  * The logarithm, power of two and arc tangent behind the functions of two operands, for which runs save
- * nothing. SLEEF's give a whole double for any operand; these give what a float needs in half the time.
+ * nothing. SLEEF's give a whole double for any operand; these give what a float needs in fewer steps.
  * Each polynomial interpolates at Chebyshev's nodes.
  */
 #pragma once
