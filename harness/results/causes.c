@@ -110,3 +110,16 @@ char *cause_extent(const struct cause *cause)
         append_text(&text, ", ...");
     return text;
 }
+
+char *cause_from_line(const char *line, bool (*keeps)(const char *word, size_t length))
+{
+    const size_t enough = 160;
+    char *cause = format_text("%s", "");
+    for (size_t length; *line && *line != '\n' && strlen(cause) < enough;
+         line += length + (line[length] == ' ')) {
+        length = strcspn(line, " \n");
+        if (keeps(line, length))
+            append_text(&cause, "%s%.*s", *cause ? " " : "", (int)MIN(length, enough), line);
+    }
+    return cause;
+}

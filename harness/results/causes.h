@@ -29,3 +29,6 @@ struct causes causes_gather(const struct records *records, bool known_too);
 void causes_free(struct causes *causes);
 /* Like "3 tests, 12 cases: a/b, a/c, a/d". The caller frees it. */
 char *cause_extent(const struct cause *cause);
+
+/* A cause from the start of a driver's line: the words that `keeps` accepts. The caller frees it. */
+char *cause_from_line(const char *line, bool (*keeps)(const char *word, size_t length));

@@ -1,5 +1,6 @@
 #include "harness/runner/attempt.h"
 
+#include "harness/results/causes.h"
 #include "harness/results/host.h"
 #include "harness/results/record_json.h"
 
@@ -148,16 +149,9 @@ enum attempt_end attempt_take(struct attempt *attempt, const cJSON *message)
 }
 
 /* Addresses differ from run to run, and the names of LLVM's values from kernel to kernel. */
-static char *without_addresses(const char *line)
+static bool is_no_address(const char *word, size_t length)
 {
-    char *text = format_text("%s", "");
-    for (size_t length; *line && *line != '\n' && strlen(text) < 160;
-         line += length + (line[length] == ' ')) {
-        length = strcspn(line, " \n");
-        if (!starts_with(line, "0x") && !(length > 1 && strchr("%@", *line)))
-            append_text(&text, "%s%.*s", *text ? " " : "", (int)MIN(length, (size_t)160), line);
-    }
-    return text;
+    return !starts_with(word, "0x") && !(length > 1 && strchr("%@", *word));
 }
 
 /* What a driver says as it gives up names the defect better than its stack does. */
@@ -167,7 +161,7 @@ static char *last_words(const char *log)
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         const char *at = strstr(log, marks[i]);
         if (at)
-            return without_addresses(at);
+            return cause_from_line(at, is_no_address);
     }
     return NULL;
 }

@@ -1,6 +1,7 @@
 /* From embedded source to a launched kernel. */
 #include "harness/base/embedded.h"
 #include "harness/calls/flight.h"
+#include "harness/results/causes.h"
 #include "harness/test/state.h"
 
 #include <stdlib.h>
@@ -104,18 +105,10 @@ static cl_program share(struct test *t, cl_program program)
     return test_own_program(t, program);
 }
 
-/* A log's line without the names in it, which differ from kernel to kernel: those with a digit, _, / or
- * quote. */
-static char *cause_of_refusal(const char *line)
+/* Names differ from kernel to kernel: the words with a digit, _, / or quote. */
+static bool is_no_name(const char *word, size_t length)
 {
-    char *cause = format_text("%s", "");
-    for (size_t length; *line && *line != '\n' && strlen(cause) < 160;
-         line += length + (line[length] == ' ')) {
-        length = strcspn(line, " \n");
-        if (strcspn(line, "0123456789_/'\"") >= length || starts_with(line, "CL_"))
-            append_text(&cause, "%s%.*s", *cause ? " " : "", (int)length, line);
-    }
-    return cause;
+    return strcspn(word, "0123456789_/'\"") >= length || starts_with(word, "CL_");
 }
 
 static struct outcome outcome_of_build(const struct build *build)
@@ -128,7 +121,7 @@ static struct outcome outcome_of_build(const struct build *build)
     if (build->status == BUILD_FAILED) {
         const char *error = strstr(outcome.message, "error: "), *cause = error ? error : outcome.message;
         outcome.kind = KIND_REFUSED;
-        outcome.cause = cause_of_refusal(cause);
+        outcome.cause = cause_from_line(cause, is_no_name);
     }
     return outcome;
 }

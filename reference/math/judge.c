@@ -16,14 +16,19 @@ void math_tally_clear(struct math_tally *tally)
         tally->binades[i] = -1;
 }
 
+/* A NaN counts as infinite. */
+static double first_magnitude(const struct math_sample *sample)
+{
+    return fmin(fabs(sample->x[0]), INFINITY);
+}
+
 /* Of equal errors, that of the smaller first operand stays, which settle() can tell in bulk. */
 static void keep_worse(struct math_sample *worst, const struct math_sample *sample)
 {
     unsigned char ours[sizeof worst->x], theirs[sizeof worst->x];
     memcpy(ours, worst->x, sizeof ours);
     memcpy(theirs, sample->x, sizeof theirs);
-    /* A NaN counts as infinite. */
-    const double held = fmin(fabs(worst->x[0]), INFINITY), size = fmin(fabs(sample->x[0]), INFINITY);
+    const double held = first_magnitude(worst), size = first_magnitude(sample);
     if (sample->error != worst->error ? sample->error > worst->error
         : size != held                ? size < held
                                       : memcmp(theirs, ours, sizeof ours) < 0)
@@ -220,8 +225,7 @@ static struct bulk_bars bars_of(const struct job *job)
     const struct math_tally *tally = &job->judge->tally;
     /* An error of 0 is no rival for the worst, or every result of an exact function would be one. */
     const double worst = fmax(tally->worst.error, 0);
-    return (struct bulk_bars){ tally->binades, fmin(job->cleared, worst),
-                               fmin(fabs(tally->worst.x[0]), INFINITY),
+    return (struct bulk_bars){ tally->binades, fmin(job->cleared, worst), first_magnitude(&tally->worst),
                                fmin(job->cleared, nextafter(worst, 0)) };
 }
 

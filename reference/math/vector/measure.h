@@ -79,8 +79,8 @@ struct gauge {
     struct grid grid;
     bool must_round;
     double bound; /* of a rounded result's error */
-    double
-        plain; /* an error below this is of finite numbers, and its result is the rounded one if it must be */
+    /* An error below this is of finite numbers, and its result is the rounded one if it must be. */
+    double plain;
 };
 
 static inline struct gauge gauge_of(const struct math_rule *rule)

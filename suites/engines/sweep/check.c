@@ -23,10 +23,10 @@ static struct sweep_batch batch_at(const struct view *view, size_t first, size_t
     struct checker *checker = view->checker;
     struct sweep_batch batch = { .count = count, .width = view->width, .thread = checker->thread };
     const size_t inputs_per_result = form_inputs_per_result(form, view->width);
-    batch.consecutive =
-        !checker->partition->part->fill && (first + count) * inputs_per_result <= view->block->count;
-    batch.varied = checker->partition->part->varied && first % SWEEP_BATCH == 0 &&
-                   (first + count) * inputs_per_result <= view->block->count;
+    const struct sweep_part *part = checker->partition->part;
+    const bool unpadded = (first + count) * inputs_per_result <= view->block->count;
+    batch.consecutive = unpadded && !part->fill;
+    batch.varied = unpadded && part->varied && first % SWEEP_BATCH == 0;
 
     void *const counted[] = { checker->counted[0], checker->counted[1], checker->counted[2] };
     if (checker->partition->counted_on_device)
