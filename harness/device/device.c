@@ -88,6 +88,9 @@ static unsigned take_version(char *text)
 static void read_limits(struct device *device)
 {
     READ(device, CL_DEVICE_TYPE, device->type);
+    cl_device_exec_capabilities execution = 0;
+    READ(device, CL_DEVICE_EXECUTION_CAPABILITIES, execution);
+    device->runs_host_code = execution & CL_EXEC_NATIVE_KERNEL;
     READ(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units);
     READ(device, CL_DEVICE_ADDRESS_BITS, device->address_bits);
     READ(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, device->base_alignment);

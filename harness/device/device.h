@@ -14,10 +14,11 @@ struct device {
     cl_context context; /* lives as long as the worker */
 
     cl_device_type type;
-    unsigned version;   /* of the API: 120, 200, 300, 310 */
-    unsigned c_version; /* the highest OpenCL C, likewise */
-    bool embedded;      /* the embedded profile */
-    char *capabilities; /* see device_has() */
+    unsigned version;    /* of the API: 120, 200, 300, 310 */
+    unsigned c_version;  /* the highest OpenCL C, likewise */
+    bool embedded;       /* the embedded profile */
+    bool runs_host_code; /* it has CL_EXEC_NATIVE_KERNEL */
+    char *capabilities;  /* see device_has() */
 
     cl_uint compute_units, address_bits;
     cl_uint base_alignment; /* of sub-buffers, in bytes */

@@ -126,25 +126,41 @@ static struct outcome outcome_of_build(const struct build *build)
     return outcome;
 }
 
-cl_program test_shared_program(struct test *t, struct source source)
+/* Takes `refusal` over, which has no message if there was none. */
+static void end_shared_build(struct test *t, struct outcome refusal)
 {
-    const struct listener *listener = t->session->listener;
-    if (!t->assignment->shared_program)
-        return NULL;
-    test_require(t, "compiler");
-    listener->shared_build_begins();
-    const struct build *build = cached_build(t, &source);
-    struct outcome refusal = build->status == BUILD_FAILED ? outcome_of_build(build) : (struct outcome){ 0 };
-    listener->shared_build_ends(refusal.message ? &refusal : NULL);
+    t->session->listener->shared_build_ends(refusal.message ? &refusal : NULL);
     if (refusal.message && test_reproducing(t)) {
         trace_blame_call();
         test_end(t, refusal);
     }
     outcome_free(&refusal);
+}
+
+cl_program test_shared_program(struct test *t, struct source source)
+{
+    if (!t->assignment->shared_program)
+        return NULL;
+    test_require(t, "compiler");
+    t->session->listener->shared_build_begins();
+    const struct build *build = cached_build(t, &source);
+    end_shared_build(t, build->status == BUILD_FAILED ? outcome_of_build(build) : (struct outcome){ 0 });
     if (build->status != BUILD_OK)
         return NULL;
     t->record->shared_program = true;
     return share(t, build->program);
+}
+
+bool test_shared_launch(struct test *t, cl_kernel kernel, struct grid grid)
+{
+    cl_command_queue queue = test_queue(t);
+    t->session->listener->shared_build_begins();
+    struct call_error last = { "clEnqueueNDRangeKernel", enqueue_grid(queue, kernel, &grid, NULL) };
+    if (last.error == CL_SUCCESS)
+        last = (struct call_error){ "clFinish", clFinish(queue) };
+    t->record->shared_program = last.error == CL_SUCCESS;
+    end_shared_build(t, last.error ? refused_call(last.error, last.call, NULL, 0) : (struct outcome){ 0 });
+    return last.error == CL_SUCCESS;
 }
 
 cl_program test_program(struct test *t, struct source source)

@@ -218,7 +218,12 @@ struct grid {
 #define GRID_1D(items, group) ((struct grid){ .global = { items }, .local = { group } })
 /* Enqueues on test_queue() and does not wait. */
 void test_launch(struct test *t, cl_kernel kernel, struct grid grid);
-/* The same on any queue, returning the error (any thread). `event` may be NULL. */
+/*
+ * A launch that counts as part of building the group's program, for a kernel that holds other tests' code
+ * too. It waits, and false means the same as NULL from test_shared_program().
+ */
+bool test_shared_launch(struct test *t, cl_kernel kernel, struct grid grid);
+/* Like test_launch() on any queue, returning the error (any thread). `event` may be NULL. */
 cl_int enqueue_grid(cl_command_queue queue, cl_kernel kernel, const struct grid *grid, cl_event *event);
 
 /* ---- Threads ---- */

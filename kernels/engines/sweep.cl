@@ -7,7 +7,7 @@
  *   at.s4                 the second result, from the first
  *   outs.sK               the first result of the K-th width, which has counts.sK vectors
  *
- * at.s5 is the number of inputs.
+ * at.s5 is the number of inputs. In a kernel of several forms, at.s6 is the one to run.
  */
 
 /* In memory a 3-vector takes three elements. vload3 and vstore3 are avoided: they have tests of their own. */
@@ -36,18 +36,14 @@
     static void name(global uchar *memory, global uchar *out, local ROOM *room, uint8 at, uint i)
 
 /*
- * A kernel, and the head of the function that does its work. PoCL compiles a kernel's own code three times,
- * and a function that stays out of line once.
+ * The head of a function that runs widths of a form, and its call from a kernel. PoCL compiles a kernel's own
+ * code three times, and a function that stays out of line once.
  */
 #define FORM_PARAMETERS(ROOM) global uchar *memory, local ROOM *room, uint8 at, uint8 outs, uint8 counts
-#define FORM_KERNEL(name, ROOM)                                                                              \
-    static void name##_widths(FORM_PARAMETERS(ROOM), uint item, uint items);                                 \
-    kernel void name(FORM_PARAMETERS(ROOM))                                                                  \
-    {                                                                                                        \
-        name##_widths(memory, room, at, outs, counts, get_group_id(1) * get_local_size(0) + get_local_id(0), \
-                      get_num_groups(1) * get_local_size(0));                                                \
-    }                                                                                                        \
-    static OUT_OF_LINE void name##_widths(FORM_PARAMETERS(ROOM), uint item, uint items)
+#define FORM_FUNCTION(name, ROOM) static OUT_OF_LINE void name(FORM_PARAMETERS(ROOM), uint item, uint items)
+#define RUN_FORM(function)                                                                                   \
+    function(memory, room, at, outs, counts, get_group_id(1) * get_local_size(0) + get_local_id(0),          \
+             get_num_groups(1) * get_local_size(0))
 
 /*
  * Every work-item takes part in every width. Dealing whole groups out to the widths is 13 times the work on a

@@ -99,6 +99,21 @@ def test_a_width_that_does_not_compile_fails_alone(clvet):
     assert {case["name"]: case["kind"] for case in cases} == {"all_widths": "refused", "v8": "refused"}
 
 
+@pytest.mark.parametrize(("fault", "status"), [("crashes", "crash"), ("is_refused", "fail")])
+def test_a_joint_kernel_that_does_not_start_fails_none_of_its_tests(clvet, fault, status):
+    tests = ("convert/vstore_half_rte/f32", "convert/vstore_half_rtz/f32")
+    alone = len(clvet("describe", tests[0], "--source").stdout)
+    planted = {"fault": f"large_program_{fault}_at_launch", "env": {"CLVET_FAULT_BYTES": str(alone + 1000)}}
+    outcome = clvet.run(*tests, "--exact", "--no-rerun", **planted)
+    assert outcome.statuses == dict.fromkeys(tests, "pass") | {"driver/shared_program/convert/half": status}
+
+
+def test_math_options_meet_a_kernels_own_code(clvet):
+    """Out of line, PoCL 3.1's relaxed quotients are right, though those of a user's kernel are not."""
+    assert "noinline" in clvet("describe", "math/divide/f32", "--source").stdout
+    assert "noinline" not in clvet("describe", "math/divide/f32/relaxed", "--source").stdout
+
+
 def test_the_kernels_stay_inside_their_buffer_without_races(clvet):
     tests = ("integer/shift_left/i16/scalar", "convert/vstore_half/f32", "convert/vloada_half/f16/local")
     outcome = clvet.run(*tests, "--level", "smoke", "--every-test", stack="oclgrind")

@@ -96,6 +96,14 @@ ON_LAUNCH(idle_in_large, if (is_of_large_program(kernel)) return DO_NOTHING)
 FAULT(large_program_is_miscompiled, "The kernels of a large program do nothing.",
       .install = install_idle_in_large)
 
+ON_LAUNCH(crash_in_large, if (is_of_large_program(kernel)) segfault())
+FAULT(large_program_crashes_at_launch, "The compiler crashes at a launch of a large program's kernel.",
+      .install = install_crash_in_large)
+
+ON_LAUNCH(refuse_in_large, if (is_of_large_program(kernel)) return CL_OUT_OF_RESOURCES)
+FAULT(large_program_is_refused_at_launch, "A launch of a large program's kernel is refused.",
+      .install = install_refuse_in_large)
+
 /* ---- What the device says of itself ---- */
 
 #define ON_DEVICE_QUERY(name, which, act)                                                                    \

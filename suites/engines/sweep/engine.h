@@ -27,8 +27,8 @@ struct call_error {
 
 struct compiled_form {
     const struct sweep_form *form;
-    cl_program program,
-        helpers; /* the second has the kernels of engines/sweep_stream.cl, if they were asked for */
+    size_t number;      /* among the program's forms */
+    cl_program helpers; /* has the kernels of engines/sweep_stream.cl, if they were asked for */
     /* Those that hold a width to run, or NULL. Threads share them, as a driver may compile for each object.
      */
     cl_kernel kernels[MOST_KERNELS];

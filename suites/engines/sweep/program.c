@@ -1,10 +1,11 @@
-/* Writes, builds and binds the kernels: one for each form, with a function for each width. */
+/* Writes, builds and binds the kernels: as a rule one for each form, with a function for each width. */
 #include "suites/engines/sweep/engine.h"
 
 #include <string.h>
 
 enum {
     GROUP_SIZE = 128,
+    FORMS_IN_A_JOINT_KERNEL = 8, /* more would slow a run of only a few of them */
     WIDEST_VECTOR = sizeof(cl_long16),
 };
 
@@ -110,7 +111,26 @@ static unsigned kernel_of_width(const struct sweep_form *form, unsigned width)
     return form->lengthy ? width / 8 : 0;
 }
 
-static void write_form(struct test *t, struct text *text, const struct sweep_form *form, size_t number)
+/* PoCL applies a math option otherwise to a function than to a kernel's own code, which is what users have.
+ */
+static bool stays_out_of_line(const struct device *device, const struct sweep_program *program)
+{
+    return device->type & CL_DEVICE_TYPE_CPU && !(program->options && *program->options);
+}
+
+/*
+ * Making a kernel of host code, with the host's linker, costs as much as compiling a small form. So such
+ * forms share kernels. Each is still a function of its own, and the others' are not run.
+ */
+static bool joins_kernel(const struct device *device, const struct sweep_program *program, size_t number)
+{
+    const struct sweep_form *form = &program->forms[number];
+    return device->runs_host_code && stays_out_of_line(device, program) && !form->lengthy &&
+           form->pointer != SWEEP_LOCAL;
+}
+
+static void write_form(struct test *t, struct text *text, const struct sweep_form *form, size_t number,
+                       bool joint)
 {
     const char *room = form->pointer == SWEEP_LOCAL ? spell(t, form->results[1], MAX_LANES).vector : "uint";
     struct text calls[MOST_KERNELS] = { 0 };
@@ -124,52 +144,47 @@ static void write_form(struct test *t, struct text *text, const struct sweep_for
         test_append(t, &calls[kernel_of_width(form, width)], "    RUN_WIDTH(form%zu_width%u, %u)\n", number,
                     width, k);
     }
-    for (unsigned k = 0; k < MOST_KERNELS; k++)
-        if (calls[k].data)
-            test_append(t, text, "\nFORM_KERNEL(sweep_form%zu_%u, %s)\n{\n%s}\n", number, k, room,
-                        calls[k].data);
+    for (unsigned k = 0; k < MOST_KERNELS; k++) {
+        if (!calls[k].data)
+            continue;
+        test_append(t, text, "\nFORM_FUNCTION(form%zu_%u, %s)\n{\n%s}\n", number, k, room, calls[k].data);
+        if (!joint)
+            test_append(
+                t, text,
+                "\nkernel void sweep_form%zu_%u(FORM_PARAMETERS(%s))\n{\n    RUN_FORM(form%zu_%u);\n}\n",
+                number, k, room, number, k);
+    }
+}
+
+static const char *joint_kernel_name(struct test *t, size_t number)
+{
+    return test_format(t, "sweep_from_form%zu", number - number % FORMS_IN_A_JOINT_KERNEL);
 }
 
 /* The forms from `first` up to `end` that the device can have. */
 static struct source write_program(struct test *t, const struct sweep_program *program, size_t first,
                                    size_t end)
 {
-    struct text text = { 0 };
+    const struct device *device = test_device(t);
+    struct text text = { 0 }, cases = { 0 };
     test_append(t, &text, "#define OUT_OF_LINE %s\n%s\n%s\n",
-                test_device(t)->type & CL_DEVICE_TYPE_CPU ? "__attribute__((noinline))" : "",
+                stays_out_of_line(device, program) ? "__attribute__((noinline))" : "",
                 test_kernel_text(t, "engines/sweep.cl"), program->prelude ? program->prelude : "");
-    for (size_t i = first; i < end; i++)
-        if (sweep_supports(test_device(t), &program->forms[i]))
-            write_form(t, &text, &program->forms[i], i);
-    return (struct source){ .prelude = text.data, .options = program->options, .modern = program->modern };
-}
-
-static struct source with_helpers_added(struct test *t, struct source source)
-{
-    source.prelude = test_format(t,
-                                 "%s\n#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n"
-                                 "#define ROW %d\n#define VARIANTS %d\n",
-                                 source.prelude, POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS,
-                                 SWEEP_ROW, SWEEP_VARIANTS);
-    source.files[0] = "engines/sweep_stream.cl";
-    return source;
-}
-
-static void build(struct test *t, const struct sweep *sweep, bool with_helpers,
-                  struct compiled_form *compiled)
-{
-    const struct sweep_program *program = &sweep->program;
-    if (test_level(t) != LEVEL_EXHAUSTIVE &&
-        program->form_count > 1) /* else compiling is not what takes the time */
-        compiled->program = test_shared_program(t, write_program(t, program, 0, program->form_count));
-
-    if (!compiled->program) {
-        const struct source own = write_program(t, program, sweep->form, sweep->form + 1);
-        compiled->program = test_program(t, with_helpers ? with_helpers_added(t, own) : own);
-        compiled->helpers = compiled->program;
-    } else if (with_helpers) {
-        compiled->helpers = test_program(t, with_helpers_added(t, (struct source){ .prelude = "" }));
+    for (size_t i = first; i < end; i++) {
+        const bool joint = end - first > 1 && joins_kernel(device, program, i);
+        if (sweep_supports(device, &program->forms[i])) {
+            write_form(t, &text, &program->forms[i], i, joint);
+            if (joint)
+                test_append(t, &cases, "    case %zu: RUN_FORM(form%zu_0); break;\n", i, i);
+        }
+        if (cases.data && (i + 1 == end || (i + 1) % FORMS_IN_A_JOINT_KERNEL == 0)) {
+            test_append(t, &text,
+                        "\nkernel void %s(FORM_PARAMETERS(uint))\n{\n    switch (at.s6) {\n%s    }\n}\n",
+                        joint_kernel_name(t, i), cases.data);
+            cases = (struct text){ 0 };
+        }
     }
+    return (struct source){ .prelude = text.data, .options = program->options, .modern = program->modern };
 }
 
 struct compiled_form form_choose(struct test *t, const struct sweep *sweep)
@@ -179,31 +194,15 @@ struct compiled_form form_choose(struct test *t, const struct sweep *sweep)
     if (missing)
         test_skip(t, "needs %s", missing);
 
-    struct compiled_form compiled = { .form = form, .on_cpu = test_device(t)->type & CL_DEVICE_TYPE_CPU };
+    struct compiled_form compiled = { .form = form,
+                                      .number = sweep->form,
+                                      .on_cpu = test_device(t)->type & CL_DEVICE_TYPE_CPU };
     for (unsigned k = 0; k < WIDTH_COUNT; k++)
         if (holds_width(form->widths, vector_widths[k]) && holds_width(sweep->widths, vector_widths[k]))
             compiled.widths[compiled.width_count++] = vector_widths[k];
     if (!compiled.width_count)
         test_error(t, "the sweep of %s has no width to run", form->expression);
     return compiled;
-}
-
-void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
-                  struct compiled_form *compiled)
-{
-    build(t, sweep, with_helpers, compiled);
-    size_t wanted = GROUP_SIZE;
-    if (compiled->form->pointer == SWEEP_LOCAL) /* half of local memory is left to the driver */
-        wanted = MIN(wanted, test_device(t)->local_memory / 2 / WIDEST_VECTOR);
-    for (unsigned i = 0; i < compiled->width_count; i++) {
-        const unsigned k = kernel_of_width(compiled->form, compiled->widths[i]);
-        if (compiled->kernels[k])
-            continue;
-        compiled->kernels[k] =
-            test_kernel(t, compiled->program, test_format(t, "sweep_form%zu_%u", sweep->form, k));
-        wanted = test_group_size(t, compiled->kernels[k], wanted);
-    }
-    compiled->group_size = wanted;
 }
 
 struct layout form_layout(const struct compiled_form *compiled, size_t inputs, bool compared_on_device)
@@ -243,7 +242,7 @@ static cl_int form_bind(const struct compiled_form *compiled, cl_kernel kernel, 
 {
     const struct sweep_form *form = compiled->form;
     cl_uint8 at = { { layout->arguments[0], layout->arguments[1], layout->arguments[2], layout->room,
-                      layout->results[1], layout->inputs } };
+                      layout->results[1], layout->inputs, compiled->number } };
     cl_uint8 outs = { { 0 } }, counts = { { 0 } };
     for (unsigned k = 0, run = 0; k < WIDTH_COUNT; k++) {
         if (run < compiled->width_count && compiled->widths[run] == vector_widths[k]) {
@@ -283,4 +282,69 @@ cl_int set_kernel_arguments(cl_kernel kernel, const struct argument *arguments, 
     for (size_t i = 0; i < count && error == CL_SUCCESS; i++)
         error = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
     return error;
+}
+
+static struct source with_helpers_added(struct test *t, struct source source)
+{
+    source.prelude = test_format(t,
+                                 "%s\n#define POISON %#xu\n#define TILE_ROWS %d\n#define TILE_COLUMNS %d\n"
+                                 "#define ROW %d\n#define VARIANTS %d\n",
+                                 source.prelude, POISON_BYTE * 0x01010101u, TILE_ROWS, TILE_COLUMNS,
+                                 SWEEP_ROW, SWEEP_VARIANTS);
+    source.files[0] = "engines/sweep_stream.cl";
+    return source;
+}
+
+static void take_kernels(struct test *t, cl_program program, bool joint, struct compiled_form *compiled)
+{
+    size_t wanted = GROUP_SIZE;
+    if (compiled->form->pointer == SWEEP_LOCAL) /* half of local memory is left to the driver */
+        wanted = MIN(wanted, test_device(t)->local_memory / 2 / WIDEST_VECTOR);
+    for (unsigned i = 0, previous = MOST_KERNELS; i < compiled->width_count; i++) {
+        const unsigned k = kernel_of_width(compiled->form, compiled->widths[i]);
+        if (k == previous)
+            continue;
+        compiled->kernels[k] = test_kernel(t, program,
+                                           joint ? joint_kernel_name(t, compiled->number)
+                                                 : test_format(t, "sweep_form%zu_%u", compiled->number, k));
+        wanted = test_group_size(t, compiled->kernels[k], wanted);
+        previous = k;
+    }
+    compiled->group_size = wanted;
+}
+
+/* With no inputs. PoCL generates a kernel's code at its first launch, and may crash on another test's form.
+ */
+static bool joint_kernel_starts(struct test *t, const struct compiled_form *compiled)
+{
+    const cl_int error =
+        form_bind(compiled, compiled->kernels[0], test_buffer(t, WIDEST_VECTOR), &(struct layout){ 0 });
+    test_check_call(t, error, "clSetKernelArg", __FILE__, __LINE__);
+    return test_shared_launch(t, compiled->kernels[0], form_grid(compiled, SWEEP_ROW));
+}
+
+/* Returns false if the form is to have a program of its own. */
+static bool take_shared_kernels(struct test *t, const struct sweep *sweep, struct compiled_form *compiled)
+{
+    const struct sweep_program *all = &sweep->program;
+    if (test_level(t) == LEVEL_EXHAUSTIVE || all->form_count == 1) /* compiling is not what takes the time */
+        return false;
+    cl_program program = test_shared_program(t, write_program(t, all, 0, all->form_count));
+    if (!program)
+        return false;
+    const bool joint = joins_kernel(test_device(t), all, sweep->form);
+    take_kernels(t, program, joint, compiled);
+    return !joint || joint_kernel_starts(t, compiled);
+}
+
+void form_compile(struct test *t, const struct sweep *sweep, bool with_helpers,
+                  struct compiled_form *compiled)
+{
+    if (!take_shared_kernels(t, sweep, compiled)) {
+        const struct source own = write_program(t, &sweep->program, sweep->form, sweep->form + 1);
+        compiled->helpers = test_program(t, with_helpers ? with_helpers_added(t, own) : own);
+        take_kernels(t, compiled->helpers, false, compiled);
+    } else if (with_helpers) {
+        compiled->helpers = test_program(t, with_helpers_added(t, (struct source){ .prelude = "" }));
+    }
 }
