@@ -25,14 +25,16 @@ uint64_t with_awkward_tail(uint64_t value, unsigned bits, struct random *random)
     return (value & -one) | (tails[choice >> 1 & 7] & (one - 1));
 }
 
+/* Masks stand for the even chances, since a branch would go wrong every other time. */
 uint64_t integer_sample(unsigned bits, struct random *random)
 {
     const uint64_t choice = random_next(random);
     const uint32_t pick = choice >> 32;
     if ((choice & 15) == 0)
         return integer_edge(bits, pick % INTEGER_EDGE_COUNT);
-    const unsigned length = choice & 16 ? bits : 1 + pick % bits;
+    const unsigned length = 1 + ((pick | -(uint32_t)(choice >> 4 & 1)) & (bits - 1));
     const uint64_t digits = (choice & 0xE0) == 0 ? UINT64_MAX : random_next(random);
     const uint64_t magnitude = with_awkward_tail(digits >> (64 - length), length, random);
-    return choice & 0x100 ? -magnitude : magnitude;
+    const uint64_t negates = choice >> 8 & 1;
+    return (magnitude ^ -negates) + negates;
 }

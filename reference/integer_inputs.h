@@ -7,7 +7,8 @@ enum { INTEGER_EDGE_COUNT = 24 };
 
 /* Limits of both signs, their neighbours, the joins of halves, and shift counts around the width. */
 uint64_t integer_edge(unsigned bits, unsigned index);
-/* Of any length and sign, and often ending in a run that makes a long carry, a tie or a near tie. */
+/* Of any length and sign, and often ending in a run that makes a long carry, a tie or a near tie. `bits` is a
+ * power of two. */
 uint64_t integer_sample(unsigned bits, struct random *random);
 /* Replaces a random number of low bits, fewer than `bits`, by such a run, or leaves them. */
 uint64_t with_awkward_tail(uint64_t value, unsigned bits, struct random *random);

@@ -20,33 +20,13 @@ const struct scalar_type scalars[SCALAR_COUNT] = {
 
 const unsigned vector_widths[WIDTH_COUNT] = { 1, 2, 3, 4, 8, 16 };
 
-union f32_bits {
-    uint32_t bits;
-    float value;
-};
-
-union f64_bits {
-    uint64_t bits;
-    double value;
-};
-
-static double half_to_double(uint64_t bits)
+double half_to_double(uint64_t bits)
 {
     unsigned exponent = bits >> 10 & 31, fraction = bits & 1023;
     double magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
                        : exponent == 0 ? fraction * 0x1p-24
                                        : (fraction + 1024) * 0x1p-25 * (1u << exponent);
     return bits & 0x8000 ? -magnitude : magnitude;
-}
-
-double scalar_to_double(enum scalar type, uint64_t bits)
-{
-    switch (type) {
-    case F16: return half_to_double(bits);
-    case F32: return (union f32_bits){ (uint32_t)bits }.value;
-    case F64: return (union f64_bits){ bits }.value;
-    default: return scalars[type].is_signed ? (double)scalar_sign_extend(type, bits) : (double)bits;
-    }
 }
 
 uint64_t float_from_double(enum scalar type, double value, enum rounding rounding)

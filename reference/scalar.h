@@ -52,8 +52,28 @@ static inline int64_t scalar_sign_extend(enum scalar type, uint64_t bits)
     return (int64_t)(bits << unused) >> unused;
 }
 
+union f32_bits {
+    uint32_t bits;
+    float value;
+};
+
+union f64_bits {
+    uint64_t bits;
+    double value;
+};
+
+double half_to_double(uint64_t bits);
+
 /* Exact, but for 64-bit integers beyond 2^53. */
-double scalar_to_double(enum scalar type, uint64_t bits);
+static inline double scalar_to_double(enum scalar type, uint64_t bits)
+{
+    switch (type) {
+    case F16: return half_to_double(bits);
+    case F32: return (union f32_bits){ (uint32_t)bits }.value;
+    case F64: return (union f64_bits){ bits }.value;
+    default: return scalars[type].is_signed ? (double)scalar_sign_extend(type, bits) : (double)bits;
+    }
+}
 
 enum rounding { ROUND_NEAREST_EVEN, ROUND_TOWARD_ZERO, ROUND_UPWARD, ROUND_DOWNWARD, ROUNDING_COUNT };
 

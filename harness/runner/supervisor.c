@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SLOTS_IN_LINE = 2 };
+/* The first slots keep the lines busy from the start, while the others compile. */
+static const enum gpu_line first_lines[] = { LINE_FOR_CONTEXTS, LINE_FOR_CONTEXTS, LINE_FOR_COMMANDS };
 
 /* A place for one worker, with the batch of tasks that it works through. */
 struct worker_slot {
@@ -21,8 +22,8 @@ struct worker_slot {
 struct supervisor {
     const struct run *run;
     struct task_table table;
-    struct task *unclaimed[2]; /* the first that no slot has taken, by `waits_in_line` */
-    unsigned round;            /* 0 has the tasks that go first; each later one gives a benchmark a process */
+    struct task *unclaimed[LINE_COUNT]; /* the first that no slot has taken */
+    unsigned round; /* 0 has the tasks that go first; each later one gives a benchmark a process */
     struct worker_slot *slots;
     size_t slot_count;
     struct teardown *teardowns;
@@ -72,10 +73,10 @@ static struct task *end_of_batch(const struct supervisor *s, struct task *first)
 }
 
 /* Returns whether any was left. */
-static bool claim_batch(struct supervisor *s, struct worker_slot *slot, bool waits_in_line)
+static bool claim_batch(struct supervisor *s, struct worker_slot *slot, enum gpu_line line)
 {
-    struct task **next = &s->unclaimed[waits_in_line];
-    while (*next < s->table.end && (*next)->waits_in_line != waits_in_line)
+    struct task **next = &s->unclaimed[line];
+    while (*next < s->table.end && (*next)->line != line)
         *next = end_of_batch(s, *next);
     if (*next == s->table.end)
         return false;
@@ -85,12 +86,26 @@ static bool claim_batch(struct supervisor *s, struct worker_slot *slot, bool wai
     return true;
 }
 
+static bool claim_any_batch(struct supervisor *s, struct worker_slot *slot)
+{
+    const size_t number = slot - s->slots;
+    bool claimed = number < COUNT_OF(first_lines) && claim_batch(s, slot, first_lines[number]);
+    for (enum gpu_line line = 0; line < LINE_COUNT && !claimed; line++)
+        claimed = claim_batch(s, slot, line);
+    return claimed;
+}
+
+static void begin_round(struct supervisor *s, unsigned round)
+{
+    s->round = round;
+    for (enum gpu_line line = 0; line < LINE_COUNT; line++)
+        s->unclaimed[line] = s->table.tasks;
+}
+
 /* Moves an idle slot on to a task that needs an attempt, if any is left. */
 static void advance(struct supervisor *s, struct worker_slot *slot)
 {
-    /* A few slots keep that line full from the start, while the others compile. */
-    const bool in_line = slot - s->slots < SLOTS_IN_LINE;
-    while (slot->task || claim_batch(s, slot, in_line) || claim_batch(s, slot, !in_line)) {
+    while (slot->task || claim_any_batch(s, slot)) {
         if (!slot->task->done && task_processes(slot->task) < MAX(s->round, slot->task->goes_first) &&
             !task_finish_untried(&s->table, slot->task))
             return;
@@ -195,8 +210,7 @@ static bool dispatch(struct supervisor *s)
         if (slot->task && !slot->running)
             begin_attempt(s, slot, occupied);
     if (!occupied && s->table.progress.done < s->table.progress.total) {
-        s->round++;
-        s->unclaimed[0] = s->unclaimed[1] = s->table.tasks;
+        begin_round(s, s->round + 1);
         return dispatch(s);
     }
     if (!occupied)
@@ -248,18 +262,19 @@ static void follow(struct supervisor *s)
 
 /*
  * Compiling takes most of a run and uses one core, so each core gets a worker, as far as memory goes and
- * there is work to repay its start. Most exhaustive tests use threads instead, and a second worker fills
- * the time in which the first compiles. Where contexts open one at a time, n workers take about
- * work / n + n starts, which is least at a square root.
+ * there is work to repay its start. Most exhaustive tests use threads instead, and further workers fill
+ * the time in which one compiles: more of them in a long run, where the last slow sweeps matter less. Where
+ * contexts open one at a time, n workers take about work / n + n starts, which is least at a square root.
  */
 static size_t default_jobs(const struct supervisor *s)
 {
-    enum { WORKER_MIB = 1536, SECONDS_TO_REPAY_A_WORKER = 3, CORES_FOR_A_SWEEP = 8 };
+    enum { WORKER_MIB = 1536, SECONDS_TO_REPAY_A_WORKER = 3, LONG_RUN_SECONDS = 10000 };
     double compiling = 0;
     for (const struct task *task = s->table.tasks; task < s->table.end; task++)
         compiling += !task->done && task->test->only_compiles ? task_cost(&s->table, task) : 0;
     const bool threaded = s->run->selection->level == LEVEL_EXHAUSTIVE && 2 * compiling < s->table.cost_total;
-    size_t jobs = threaded ? s->cores / CORES_FOR_A_SWEEP : s->cores;
+    const unsigned cores_for_a_sweep = s->table.cost_total > LONG_RUN_SECONDS ? 4 : 8;
+    size_t jobs = threaded ? s->cores / cores_for_a_sweep : s->cores;
     jobs = MIN(jobs, (size_t)(host_memory_bytes() / 0x1p20 / WORKER_MIB));
     jobs = MIN(jobs, 1 + (size_t)(s->table.cost_total / SECONDS_TO_REPAY_A_WORKER));
     if (!results_device_is_cpu(s->run->inventory->targets[0].identity))
@@ -298,7 +313,7 @@ bool supervise(const struct run *run)
 {
     struct supervisor s = { .run = run, .cores = host_cores() };
     tasks_open(&s.table, run);
-    s.unclaimed[0] = s.unclaimed[1] = s.table.tasks;
+    begin_round(&s, 0);
     s.slot_count = run->jobs ? run->jobs : default_jobs(&s);
     s.slots = allocate(s.slot_count, sizeof *s.slots);
     s.torn_down = allocate(run->inventory->count, sizeof *s.torn_down);

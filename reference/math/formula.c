@@ -1,33 +1,5 @@
 /* Judges a result against a formula. */
-#include "reference/math/formula.h"
-
-/* In units, or in limits where those are smaller: more than an estimate's error. */
-#define ESTIMATE_MARGIN 0x1p-22
-
-/* The ULP just below the estimate, which is never larger than that of the exact value. */
-static double estimate_ulp(const struct float_format *format, double estimate)
-{
-    const uint64_t exponent =
-        float_from_double(F64, fabs(estimate) * (1 - 0x1p-40), ROUND_NEAREST_EVEN) >> 52;
-    if ((int)exponent - 1023 < format->min_exponent)
-        return format->least;
-    return scalar_to_double(F64, (exponent - format->precision + 1) << 52);
-}
-
-static bool estimate_clears(const struct formula_rule *rule, const struct formula_call *call,
-                            const struct formula_terms *terms, double got, double of_interest)
-{
-    if (rule->type == F64 || terms->region != FORMULA_ORDINARY)
-        return false;
-    const double estimate = rule->formula->estimate(call);
-    if (terms->prescribed)
-        return got == estimate;
-    const double unit = terms->unit ? terms->unit : estimate_ulp(float_format(rule->type), estimate);
-    const double limit = formula_limit(rule, call->width), margin = ESTIMATE_MARGIN * (limit < 1 ? limit : 1);
-    const double bound = (of_interest < limit ? of_interest : limit) - margin;
-    /* An exact result is cleared even while every error is still of interest. */
-    return fabs(got - estimate) < unit * (bound > margin ? bound : margin);
-}
+#include "reference/math/estimate.h"
 
 /* Spares MPFR the many results of a broken function. The factor of 3 covers an ULP that is half too small. */
 static bool estimate_condemns(const struct formula_rule *rule, const struct formula_call *call,
@@ -90,16 +62,6 @@ static double error_of(const struct float_format *format, const struct formula_t
     return isnan(got) ? INFINITY : fmax(mpfr_get_d(error, MPFR_RNDU), 0);
 }
 
-static bool applies(const struct formula_rule *rule, const struct formula_call *call,
-                    const struct formula_terms *terms)
-{
-    for (unsigned k = 0; rule->finite_only && k < rule->formula->arity; k++)
-        for (unsigned i = 0; i < call->width; i++)
-            if (!isfinite(call->x[k][i]))
-                return false;
-    return terms->region == rule->region && !(rule->flushes && isinf(terms->flushing));
-}
-
 static struct math_judgement judge_prescribed(const struct formula_rule *rule, double value, double got)
 {
     const bool sign_is_right =
@@ -134,7 +96,9 @@ struct math_judgement formula_judge(const struct formula_rule *rule, const struc
     const struct formula_terms terms = rule->formula->terms(call, float_format(rule->type));
     if (!applies(rule, call, &terms))
         return (struct math_judgement){ MATH_UNJUDGED, 0 };
-    if (estimate_clears(rule, call, &terms, got, of_interest))
+    if (rule->type != F64 && terms.region == FORMULA_ORDINARY &&
+        estimate_clears(rule, float_format(rule->type), call, &terms, rule->formula->estimate(call), got,
+                        of_interest))
         return (struct math_judgement){ MATH_RIGHT, 0 };
     if (estimate_condemns(rule, call, &terms, got, of_interest))
         return (struct math_judgement){ MATH_WRONG, isnan(got) ? INFINITY : 0 };

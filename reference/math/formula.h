@@ -30,12 +30,26 @@ struct formula_terms {
                       */
 };
 
+struct formula_rule;
+
+/* `count` results of a formula in float. Each call has `width` values of each argument. */
+struct formula_floats {
+    size_t count;
+    unsigned width;
+    const float *x[MATH_MAX_ARGUMENTS], *got;
+};
+
 struct formula {
     unsigned arity;
     struct formula_terms (*terms)(const struct formula_call *call, const struct float_format *format);
     /* Good to about 2^-26 units for ordinary calls in half and float: enough away from the limit. */
     double (*estimate)(const struct formula_call *call);
     void (*exact)(mpfr_ptr out, const struct formula_call *call);
+    bool gives_vector; /* a call has a result for each lane */
+    /* Tells, many times as fast, which results formula_judge() would call right with an error of 0. It may
+     * miss some. */
+    void (*sift)(const struct formula_rule *rule, const struct formula_floats *floats, double of_interest,
+                 bool cleared[]);
 };
 
 enum { FORMULA_PRECISION = 192 }; /* of `out` */

@@ -1,31 +1,32 @@
 /* The definitions of OpenCL C's "Geometric Functions", and of mix and smoothstep in "Common Functions". */
-#include "reference/math/formula.h"
+#include "reference/math/estimate.h"
 
 #include <float.h>
 
 /* Of the magnitudes of some arguments' first `lanes` lanes. */
 struct extent {
-    double least, greatest; /* `least` passes over zeros */
-    bool nan;
+    double least, greatest; /* `least` passes over zeros, and `greatest` is a NaN if any lane is */
 };
 
+/* On the bits, which needs no branch. Less 1, a zero's are the greatest. */
 static struct extent extent_of(const struct formula_call *call, unsigned arguments, unsigned lanes)
 {
-    struct extent extent = { INFINITY, 0, false };
+    union f64_bits least = { .value = INFINITY }, greatest = { 0 };
+    least.bits--;
     for (unsigned k = 0; k < arguments; k++) {
         for (unsigned i = 0; i < lanes; i++) {
-            const double size = fabs(call->x[k][i]);
-            extent.nan |= size != size;
-            extent.greatest = size > extent.greatest ? size : extent.greatest;
-            extent.least = size < extent.least && size > 0 ? size : extent.least;
+            const uint64_t size = (union f64_bits){ .value = fabs(call->x[k][i]) }.bits;
+            greatest.bits = size > greatest.bits ? size : greatest.bits;
+            least.bits = size - 1 < least.bits ? size - 1 : least.bits;
         }
     }
-    return extent;
+    least.bits++;
+    return (struct extent){ least.value, greatest.value };
 }
 
 static bool is_finite(struct extent extent)
 {
-    return !extent.nan && extent.greatest < INFINITY;
+    return extent.greatest < INFINITY;
 }
 
 static const struct formula_terms undefined = { .region = FORMULA_UNDEFINED };
@@ -70,7 +71,7 @@ static void exact_dot(mpfr_ptr out, const struct formula_call *call)
         add_product(out, call->x[0][i], call->x[1][i]);
 }
 
-const struct formula formula_dot = { 2, product_terms, estimate_dot, exact_dot };
+FORMULA(dot, 2, product_terms, estimate_dot, exact_dot);
 
 static struct formula_terms cross_terms(const struct formula_call *call, const struct float_format *format)
 {
@@ -100,7 +101,7 @@ static void exact_cross(mpfr_ptr out, const struct formula_call *call)
     exact_dot(out, &dot);
 }
 
-const struct formula formula_cross = { 2, cross_terms, estimate_cross, exact_cross };
+FORMULA(cross, 2, cross_terms, estimate_cross, exact_cross, .gives_vector = true);
 
 /* ---- length, distance and normalize ---- */
 
@@ -138,7 +139,7 @@ static void exact_length(mpfr_ptr out, const struct formula_call *call)
     mpfr_sqrt(out, out, MPFR_RNDN);
 }
 
-const struct formula formula_length = { 1, length_terms, estimate_length, exact_length };
+FORMULA(length, 1, length_terms, estimate_length, exact_length);
 
 static struct formula_call difference_of(const struct formula_call *call)
 {
@@ -176,13 +177,13 @@ static void exact_distance(mpfr_ptr out, const struct formula_call *call)
     mpfr_sqrt(out, out, MPFR_RNDN);
 }
 
-const struct formula formula_distance = { 2, distance_terms, estimate_distance, exact_distance };
+FORMULA(distance, 2, distance_terms, estimate_distance, exact_distance);
 
 static struct formula_terms normalize_terms(const struct formula_call *call,
                                             const struct float_format *format)
 {
     const struct extent extent = extent_of(call, 1, call->width);
-    if (extent.nan || extent.greatest == 0)
+    if (isnan(extent.greatest) || extent.greatest == 0)
         return (struct formula_terms){ FORMULA_EDGE, .prescribed = true };
     if (isinf(extent.greatest))
         return (struct formula_terms){ .region = FORMULA_EDGE };
@@ -209,7 +210,7 @@ static void exact_normalize(mpfr_ptr out, const struct formula_call *call)
         mpfr_d_div(out, finite.x[0][call->lane], out, MPFR_RNDN);
 }
 
-const struct formula formula_normalize = { 1, normalize_terms, estimate_normalize, exact_normalize };
+FORMULA(normalize, 1, normalize_terms, estimate_normalize, exact_normalize, .gives_vector = true);
 
 /* Of normalize's special rules it has only that for zeros, with no promise of their signs. */
 static struct formula_terms fast_normalize_terms(const struct formula_call *call,
@@ -221,8 +222,7 @@ static struct formula_terms fast_normalize_terms(const struct formula_call *call
     return terms;
 }
 
-const struct formula formula_fast_normalize = { 1, fast_normalize_terms, estimate_normalize,
-                                                exact_normalize };
+FORMULA(fast_normalize, 1, fast_normalize_terms, estimate_normalize, exact_normalize, .gives_vector = true);
 
 /* ---- mix and smoothstep ---- */
 
@@ -249,7 +249,7 @@ static void exact_mix(mpfr_ptr out, const struct formula_call *call)
     add_product(out, -call->x[0][0], call->x[2][0]);
 }
 
-const struct formula formula_mix = { 3, mix_terms, estimate_mix, exact_mix };
+FORMULA(mix, 3, mix_terms, estimate_mix, exact_mix);
 
 static struct formula_terms smoothstep_terms(const struct formula_call *call,
                                              const struct float_format *format)
@@ -285,4 +285,4 @@ static void exact_smoothstep(mpfr_ptr out, const struct formula_call *call)
     mpfr_mul(out, out, t, MPFR_RNDN);
 }
 
-const struct formula formula_smoothstep = { 3, smoothstep_terms, estimate_smoothstep, exact_smoothstep };
+FORMULA(smoothstep, 3, smoothstep_terms, estimate_smoothstep, exact_smoothstep);

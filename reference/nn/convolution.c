@@ -1,5 +1,7 @@
 #include "reference/nn/convolution.h"
 
+#include "reference/widest_vectors.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -44,8 +46,8 @@ static int source(const struct axis *axis, bool transposed, int out, int tap)
 }
 
 /* Adds what one input pixel gives to one output pixel. The product of two floats is exact in double. */
-static void add_pixel(const struct convolution *c, const float *pixel, const float *weights,
-                      double *restrict sums, double *restrict magnitudes)
+WIDEST_VECTORS static void add_pixel(const struct convolution *c, const float *pixel, const float *weights,
+                                     double *restrict sums, double *restrict magnitudes)
 {
     size_t inputs = c->in_channels / c->groups, outputs = c->out_channels / c->groups;
     for (size_t group = 0; group < (size_t)c->groups; group++)

@@ -202,6 +202,7 @@ static void add_test(struct math_subject c)
 {
     const bool full_size = standard_samples(c) == TWO_TO(24) && c.mode != MODE_EDGE;
     const bool exact = c.builtin->ulp[SINGLE] == ROUNDED;
+    const float operands = math_arity(builtin_function(c.builtin)) + (c.builtin->stored != NULL);
     char *group = math_group(c), *limit = describe_limit(c),
          *subject = format_text("math/%s", c.builtin->name);
     catalog_add(
@@ -218,7 +219,7 @@ static void add_test(struct math_subject c)
                                           : exact             ? 1.2F
                                                               : 3,
                                   .exhaustive_cost = c.mode == MODE_EDGE ? 5
-                                                     : c.type == F32     ? 300
+                                                     : c.type == F32     ? 300 * operands
                                                                          : 10,
                                   .group = group },
         "math/%s/%s%s", c.builtin->name, scalars[c.type].name, mode_suffix(c.mode));

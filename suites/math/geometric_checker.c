@@ -14,18 +14,21 @@ static double value_at(enum scalar type, const void *array, size_t index)
     return scalar_to_double(type, scalar_load(type, array, index));
 }
 
-/* Makes `call` that of result `index`. With `in_order`, it already is that of the result before. */
-static void load_call(const struct formula_test *test, const struct sweep_batch *batch, size_t index,
-                      bool in_order, struct formula_call *call)
+static unsigned call_width(const struct formula_test *test, const struct sweep_batch *batch)
 {
-    call->width = test->shape == SWEEP_LANEWISE ? 1 : batch->width;
-    call->lane = test->shape == SWEEP_PER_WIDTH ? (unsigned)index % call->width : 0;
-    if (in_order && call->lane > 0)
-        return;
-    const size_t first = test->shape == SWEEP_REDUCING ? index * call->width : index - call->lane;
+    return test->shape == SWEEP_LANEWISE ? 1 : batch->width;
+}
+
+static struct formula_call call_of_result(const struct formula_test *test, const struct sweep_batch *batch,
+                                          size_t index)
+{
+    struct formula_call call = { .width = call_width(test, batch) };
+    call.lane = test->shape == SWEEP_PER_WIDTH ? (unsigned)index % call.width : 0;
+    const size_t first = test->shape == SWEEP_REDUCING ? index * call.width : index - call.lane;
     for (unsigned k = 0; k < test->rule.formula->arity; k++)
-        for (unsigned i = 0; i < call->width; i++)
-            call->x[k][i] = value_at(test->rule.type, batch->arguments[k], first + i);
+        for (unsigned i = 0; i < call.width; i++)
+            call.x[k][i] = value_at(test->rule.type, batch->arguments[k], first + i);
+    return call;
 }
 
 /* Ties are broken by the operands, so that the order in which threads meet them does not matter. */
@@ -50,9 +53,19 @@ static void judge(void *context, struct sweep_batch *batch)
         return;
     }
     struct formula_worst *worst = &test->worst[batch->thread];
-    struct formula_call call = { 0 };
+    bool cleared[SWEEP_BATCH] = { false };
+    if (test->rule.type == F32) {
+        const struct formula_floats floats = { batch->count,
+                                               call_width(test, batch),
+                                               { batch->arguments[0], batch->arguments[1],
+                                                 batch->arguments[2] },
+                                               batch->results[0] };
+        test->rule.formula->sift(&test->rule, &floats, worst->error, cleared);
+    }
     for (size_t i = 0; i < batch->count; i++) {
-        load_call(test, batch, i, true, &call);
+        if (cleared[i])
+            continue;
+        const struct formula_call call = call_of_result(test, batch, i);
         const double got = value_at(test->rule.type, batch->results[0], i);
         const struct math_judgement judgement = formula_judge(&test->rule, &call, got, worst->error);
         keep_worse(worst, &call, judgement.error);
@@ -67,8 +80,7 @@ static void explain(void *context, const struct sweep_batch *batch, size_t index
     const struct formula_test *test = context;
     const enum scalar type = test->rule.type;
     const double got = value_at(type, batch->results[0], index);
-    struct formula_call call = { 0 };
-    load_call(test, batch, index, false, &call);
+    const struct formula_call call = call_of_result(test, batch, index);
     const struct math_judgement judged = formula_judge(&test->rule, &call, got, 0);
     if (judged.outcome != MATH_WRONG) {
         *expectation = sweep_unwritten(got);

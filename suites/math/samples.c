@@ -50,11 +50,7 @@ static void fill_one(const void *context, uint64_t first, size_t count, void *co
 
 static inline double value_of(const struct sampler *s, uint64_t bits)
 {
-    if (s->type != F32)
-        return scalar_to_double(s->type, bits);
-    float value;
-    memcpy(&value, &(uint32_t){ (uint32_t)bits }, sizeof value);
-    return value;
+    return scalar_to_double(s->type, bits);
 }
 
 static inline uint64_t bits_of(const struct sampler *s, double value)
@@ -208,13 +204,23 @@ static shape *const int_shapes[] = { small_int, any_int, extreme_scale, int_powe
 
 enum addend { ANY_ADDEND, CANCELLING_ADDEND, OVERLAPPING_ADDEND, ADDEND_KINDS };
 
+/* A NaN becomes an input too, so its sign and payload are not left to the compiler and the processor. */
+static inline uint64_t negated_product(const struct sampler *s, uint64_t a, uint64_t b)
+{
+    const double left = -value_of(s, a), right = value_of(s, b), product = left * right;
+    if (!isnan(product))
+        return bits_of(s, product);
+    const uint64_t nan = isnan(right) ? b : isnan(left) ? a ^ s->sign : s->sign;
+    return (s->type == F16 ? nan & s->sign : nan) | s->infinity | UINT64_C(1) << (s->fraction_bits - 1);
+}
+
 static void shape_addends(const struct sampler *s, enum addend kind, uint64_t x[][SWEEP_ROW])
 {
     for (size_t i = 0; i < SWEEP_ROW && kind != ANY_ADDEND; i++) {
         const uint64_t dice = x[2][i] * 0x9E3779B97F4A7C15u;
         const int exponent = exponent_of(s, x[0][i]) + exponent_of(s, x[1][i]);
         x[2][i] = kind == CANCELLING_ADDEND
-                      ? bits_of(s, -value_of(s, x[0][i]) * value_of(s, x[1][i])) + (uint64_t)roll(dice, 3, 2)
+                      ? negated_product(s, x[0][i], x[1][i]) + (uint64_t)roll(dice, 3, 2)
                       : with_exponent(s, shortened(s, x[2][i], dice, 2),
                                       exponent + roll(dice, 3, 3 * s->fraction_bits));
     }

@@ -273,6 +273,64 @@ static void finds_one_wrong_result_in_a_group_of_variants(void **state)
     for_each_rule(&full, F32, MODE_PLAIN, check_groups);
 }
 
+/* Bases near 1 and powers out of range come among those whose variants follow from a series. */
+static void fill_power_group(struct trial *trial, int round)
+{
+    double row[BULK_ROW][2];
+    for (size_t i = 0; i < BULK_ROW; i++) {
+        const int reach = round % 3 ? 1 : 40, near = round % 3 == 2 ? (int)i / 4 : 0;
+        const double x = ldexp(1 + ldexp(random_unit(&seeded), -near),
+                               (int)random_below(&seeded, 2 * reach) - reach + (near > 0));
+        const double y = (2 * random_unit(&seeded) - 1) * (i % 16 == 3 ? 1e6 : 127.0 / reach);
+        const bool whole = math_argument_type(trial->rule, 1) == I32 || i % 4 == 0;
+        row[i][0] = (float)(i % 8 ? x : -x);
+        row[i][1] = (float)(whole ? ceil(fabs(y)) : y);
+    }
+    trial->count = 0;
+    for (size_t i = 0; i < BULK_GROUP; i++) {
+        const double *drawn = row[i % BULK_ROW];
+        const double x[] = { scalar_to_double(F32, bits_of(F32, drawn[0]) ^ i / BULK_ROW << 4), drawn[1], 0 };
+        add(trial, x, math_evaluate(trial->rule, trial->rule->function, x).rounded);
+    }
+}
+
+/* The group passes a bar just above its worst error by MPFR, and not one just below. */
+static void check_power_series(const struct math_rule *rule)
+{
+    if (strncmp(rule->function->name, "pow", 3) != 0)
+        return;
+    static struct trial trial;
+    static double binades[MATH_BINADES];
+    trial.rule = rule;
+    for (size_t i = 0; i < MATH_BINADES; i++)
+        binades[i] = INFINITY;
+    for (int round = 0; round < 12; round++) {
+        fill_power_group(&trial, round);
+        const struct math_results results = results_of(&trial, 0, BULK_GROUP);
+        double worst = 0;
+        for (size_t i = 0; i < BULK_GROUP; i++)
+            worst = fmax(worst, trial.judgements[i].error);
+        const struct bulk_group group = { results.arguments[0], results.got, judge.block.x[1],
+                                          judge.block.x[2] };
+        for (unsigned n = 0; bulk_isa(n); n++) {
+            bulk_isa(n)->load(judge.block.x[1], math_argument_type(rule, 1), results.arguments[1], BULK_ROW);
+            for (int above = 0; above < 2; above++) {
+                const double bar = worst + (above ? 0x1p-12 : -0x1p-12);
+                assert_int_equal(
+                    bulk_function(bulk_isa(n), rule->function)
+                        ->is_uneventful(rule, &group, (struct bulk_bars){ binades, bar, 0, bar }),
+                    above);
+            }
+        }
+    }
+}
+
+static void the_variants_of_a_power_keep_their_accuracy(void **state)
+{
+    (void)state;
+    for_each_rule(&full, F32, MODE_PLAIN, check_power_series);
+}
+
 /*
  * Both shortcuts for runs against the plain bulk reference, in every binade: the errors of the same results
  * must be the same.
@@ -424,6 +482,7 @@ static void of_equal_errors_the_same_one_is_the_worst_in_any_order(void **state)
 }
 
 UNIT_TESTS(cmocka_unit_test(finds_one_wrong_result_in_a_group_of_variants),
+           cmocka_unit_test(the_variants_of_a_power_keep_their_accuracy),
            cmocka_unit_test(powers_and_angles_are_good_to_38_bits),
            cmocka_unit_test(of_equal_errors_the_same_one_is_the_worst_in_any_order),
            cmocka_unit_test(remainders_are_the_c_librarys_whatever_stands_beside_them),

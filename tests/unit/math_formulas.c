@@ -86,6 +86,62 @@ static void every_formula_accepts_its_range_and_no_more(void **state)
     }
 }
 
+/* Results lie up to twice the limit off, and now and then an operand is special. */
+static void check_sift(const struct formula_rule *rule, unsigned width, struct random *random)
+{
+    enum { CALLS = 96, ROOM = CALLS * FORMULA_MAX_WIDTH };
+    static const float specials[] = { 0, FLT_TRUE_MIN, 0x1p-70F, FLT_MAX, INFINITY, NAN };
+    const struct formula *formula = rule->formula;
+    const unsigned lanes = formula->gives_vector ? width : 1;
+    const double of_interest = random_below(random, 2) ? INFINITY : rule->limit / 2;
+    float x[MATH_MAX_ARGUMENTS][ROOM], got[ROOM];
+    struct formula_call calls[ROOM];
+    for (size_t n = 0; n < CALLS; n++) {
+        struct formula_call call = { .width = width };
+        for (unsigned k = 0; k < formula->arity; k++)
+            for (unsigned i = 0; i < width; i++)
+                call.x[k][i] = x[k][n * width + i] = random_below(random, 40)
+                                                         ? (float)random_unit(random) + (float)(k == 1)
+                                                         : specials[random_below(random, COUNT_OF(specials))];
+        for (; call.lane < lanes; call.lane++) {
+            const struct math_allowed allowed = formula_allowed(rule, &call);
+            calls[n * lanes + call.lane] = call;
+            got[n * lanes + call.lane] =
+                (float)(allowed.value + (allowed.high - allowed.value) * (4 * random_unit(random) - 2));
+        }
+    }
+    bool cleared[ROOM];
+    const struct formula_floats floats = { (size_t)CALLS * lanes, width, { x[0], x[1], x[2] }, got };
+    formula->sift(rule, &floats, of_interest, cleared);
+    size_t count = 0;
+    for (size_t i = 0; i < floats.count; count += cleared[i++]) {
+        const struct math_judgement judged = formula_judge(rule, &calls[i], got[i], 0);
+        assert_true(!cleared[i] || (judged.outcome == MATH_RIGHT && judged.error < of_interest));
+    }
+    assert_in_range(count, floats.count / 16, floats.count * 7 / 8);
+}
+
+static void a_sift_clears_only_right_results_of_no_interest(void **state)
+{
+    (void)state;
+    static const struct {
+        const struct formula *formula;
+        unsigned least_width, most_width;
+    } rows[] = {
+        { &formula_cross, 3, 4 },  { &formula_distance, 1, 4 },   { &formula_dot, 1, 4 },
+        { &formula_length, 1, 4 }, { &formula_normalize, 2, 4 },  { &formula_fast_normalize, 2, 4 },
+        { &formula_mix, 1, 1 },    { &formula_smoothstep, 1, 1 },
+    };
+    struct random random = { 2 };
+    for (size_t f = 0; f < COUNT_OF(rows); f++)
+        for (unsigned width = rows[f].least_width; width <= rows[f].most_width; width++)
+            for (int mode = 0; mode < 3; mode++)
+                check_sift(&(struct formula_rule){ rows[f].formula, F32,
+                                                   .limit = rows[f].formula->arity == 3 ? 1e-3 : 8.3,
+                                                   .flushes = mode == 1, .finite_only = mode == 2 },
+                           width, &random);
+}
+
 static void errors_are_counted_in_the_tables_units(void **state)
 {
     (void)state;
@@ -161,6 +217,7 @@ static void what_is_undefined_is_not_judged(void **state)
 }
 
 UNIT_TESTS(cmocka_unit_test(every_formula_accepts_its_range_and_no_more),
+           cmocka_unit_test(a_sift_clears_only_right_results_of_no_interest),
            cmocka_unit_test(errors_are_counted_in_the_tables_units),
            cmocka_unit_test(overflow_and_underflow_are_judged_apart), cmocka_unit_test(prescribed_results),
            cmocka_unit_test(what_is_undefined_is_not_judged))

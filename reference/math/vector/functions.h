@@ -277,7 +277,7 @@ static inline void fetch_ahead(const struct bulk_block *block, size_t i)
     __attribute__((unused)) static bool is_uneventful_##name(                                                \
         const struct math_rule *rule, const struct bulk_group *group, struct bulk_bars bars)                 \
     {                                                                                                        \
-        return variants_are_uneventful(value_##name, rule, group, bars);                                     \
+        return variants_are_uneventful(value_##name, !strncmp(#name, "pow", 3), rule, group, bars);          \
     }
 #define LIST_FUNCTION(name, value, ...) { #name, evaluate_##name, __VA_ARGS__ },
 

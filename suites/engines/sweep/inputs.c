@@ -1,4 +1,5 @@
 /* Cuts a part into blocks, and arranges each block's inputs. */
+#include "reference/widest_vectors.h"
 #include "suites/engines/sweep/engine.h"
 
 enum {
@@ -68,13 +69,6 @@ struct block partition_block(const struct partition *partition, uint64_t number)
     block.layout = form_layout(partition->compiled, copies * block.mixed, partition->compared_on_device);
     return block;
 }
-
-/* With SSE2 alone, making inputs is a seventh of the time that the host spends on a float. */
-#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
-#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define WIDEST_VECTORS
-#endif
 
 WIDEST_VECTORS static void count_up(uint32_t *out, uint32_t first, size_t count)
 {
