@@ -7,8 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The first slots keep the lines busy from the start, while the others compile. */
-static const enum gpu_line first_lines[] = { LINE_FOR_CONTEXTS, LINE_FOR_CONTEXTS, LINE_FOR_COMMANDS };
+enum { SLOTS_IN_LINE = 2 };
 
 /* A place for one worker, with the batch of tasks that it works through. */
 struct worker_slot {
@@ -22,8 +21,8 @@ struct worker_slot {
 struct supervisor {
     const struct run *run;
     struct task_table table;
-    struct task *unclaimed[LINE_COUNT]; /* the first that no slot has taken */
-    unsigned round; /* 0 has the tasks that go first; each later one gives a benchmark a process */
+    struct task *unclaimed[2]; /* the first that no slot has taken, by `waits_in_line` */
+    unsigned round;            /* 0 has the tasks that go first; each later one gives a benchmark a process */
     struct worker_slot *slots;
     size_t slot_count;
     struct teardown *teardowns;
@@ -73,10 +72,10 @@ static struct task *end_of_batch(const struct supervisor *s, struct task *first)
 }
 
 /* Returns whether any was left. */
-static bool claim_batch(struct supervisor *s, struct worker_slot *slot, enum gpu_line line)
+static bool claim_batch(struct supervisor *s, struct worker_slot *slot, bool waits_in_line)
 {
-    struct task **next = &s->unclaimed[line];
-    while (*next < s->table.end && (*next)->line != line)
+    struct task **next = &s->unclaimed[waits_in_line];
+    while (*next < s->table.end && (*next)->waits_in_line != waits_in_line)
         *next = end_of_batch(s, *next);
     if (*next == s->table.end)
         return false;
@@ -86,26 +85,12 @@ static bool claim_batch(struct supervisor *s, struct worker_slot *slot, enum gpu
     return true;
 }
 
-static bool claim_any_batch(struct supervisor *s, struct worker_slot *slot)
-{
-    const size_t number = slot - s->slots;
-    bool claimed = number < COUNT_OF(first_lines) && claim_batch(s, slot, first_lines[number]);
-    for (enum gpu_line line = 0; line < LINE_COUNT && !claimed; line++)
-        claimed = claim_batch(s, slot, line);
-    return claimed;
-}
-
-static void begin_round(struct supervisor *s, unsigned round)
-{
-    s->round = round;
-    for (enum gpu_line line = 0; line < LINE_COUNT; line++)
-        s->unclaimed[line] = s->table.tasks;
-}
-
 /* Moves an idle slot on to a task that needs an attempt, if any is left. */
 static void advance(struct supervisor *s, struct worker_slot *slot)
 {
-    while (slot->task || claim_any_batch(s, slot)) {
+    /* A few slots keep that line full from the start, while the others compile. */
+    const bool in_line = slot - s->slots < SLOTS_IN_LINE;
+    while (slot->task || claim_batch(s, slot, in_line) || claim_batch(s, slot, !in_line)) {
         if (!slot->task->done && task_processes(slot->task) < MAX(s->round, slot->task->goes_first) &&
             !task_finish_untried(&s->table, slot->task))
             return;
@@ -210,7 +195,8 @@ static bool dispatch(struct supervisor *s)
         if (slot->task && !slot->running)
             begin_attempt(s, slot, occupied);
     if (!occupied && s->table.progress.done < s->table.progress.total) {
-        begin_round(s, s->round + 1);
+        s->round++;
+        s->unclaimed[0] = s->unclaimed[1] = s->table.tasks;
         return dispatch(s);
     }
     if (!occupied)
@@ -313,7 +299,7 @@ bool supervise(const struct run *run)
 {
     struct supervisor s = { .run = run, .cores = host_cores() };
     tasks_open(&s.table, run);
-    begin_round(&s, 0);
+    s.unclaimed[0] = s.unclaimed[1] = s.table.tasks;
     s.slot_count = run->jobs ? run->jobs : default_jobs(&s);
     s.slots = allocate(s.slot_count, sizeof *s.slots);
     s.torn_down = allocate(run->inventory->count, sizeof *s.torn_down);

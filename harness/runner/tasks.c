@@ -427,10 +427,7 @@ void tasks_open(struct task_table *table, const struct run *run)
         task->exclusive =
             journal_outages(run->journal, task->device, task->test->name) > 0 || danger == STATUS_TIMEOUT;
         task->goes_first = task->exclusive || (danger == STATUS_CRASH && !task->test->host_bound);
-        if (!is_on_cpu(table, task))
-            task->line = task->test->host_bound    ? LINE_FOR_CONTEXTS
-                         : task->test->round_trips ? LINE_FOR_COMMANDS
-                                                   : NO_LINE;
+        task->waits_in_line = task->test->host_bound && !is_on_cpu(table, task);
         table->cost_total += task->done ? 0 : cost_left(table, task, task_processes(task));
     }
 }

@@ -7,18 +7,15 @@
 #include "harness/runner/attempt.h"
 #include "harness/runner/run.h"
 
-/* What a GPU does for one process at a time: opening a context, and answering a command. */
-enum gpu_line { NO_LINE, LINE_FOR_CONTEXTS, LINE_FOR_COMMANDS, LINE_COUNT };
-
 /* One test on one device. */
 struct task {
     size_t device;
     const struct test_definition *test;
     char *only_cases;
-    enum gpu_line line; /* in which it spends its time */
     bool done;
     bool exclusive;     /* its attempts have the machine to themselves */
     bool goes_first;    /* it may reset the device, so it runs before the ordinary tasks */
+    bool waits_in_line; /* on a GPU, for contexts, which its driver opens one at a time */
     bool beside_others; /* of its latest attempt */
 
     /* The try in progress, where a case has ended a worker. */

@@ -33,7 +33,6 @@ struct test_definition {
     bool only_compiles; /* its time goes to the compiler, on one core, at the exhaustive level too */
     /* It opens contexts, or may crash in a call before the device has any work, which resets no GPU. */
     bool host_bound;
-    bool round_trips; /* it waits for thousands of small commands, one after another */
     bool smoke;       /* one of the few that the smoke level runs */
     bool never_smoke; /* the smoke level leaves it out even where a pattern names it, unless --every-test */
     bool benchmark;   /* for `clvet bench`; only the benchmark engine sets it */

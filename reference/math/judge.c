@@ -79,21 +79,30 @@ struct math_sample math_sample_at(const struct math_rule *rule, const struct mat
     return sample;
 }
 
+/*
+ * The cache has sets of several values, the latest first. With one to a set, two inputs of a block would put
+ * each other out in every width and lane.
+ */
 static struct math_value value_of(struct job *job, const double x[MATH_MAX_ARGUMENTS])
 {
-    struct math_known_value call = { job->rule, .operands = { 0 } }, *known = &call;
+    enum { WAYS = 8 };
+    struct math_known_value call = { job->rule, .operands = { 0 } }, *set = job->judge->known;
     memcpy(call.operands, x, sizeof call.operands);
-    if (job->judge->known) {
+    if (set) {
         uint64_t hash = job->rule->function->gives_int; /* the two results of a call keep apart */
         for (unsigned k = 0; k < job->arity; k++)
             hash = random_mix(hash ^ call.operands[k]);
-        known = &job->judge->known[hash % MATH_KNOWN_VALUES];
-        if (known->rule == job->rule && memcmp(known->operands, call.operands, sizeof call.operands) == 0)
-            return known->value;
+        set += hash % (MATH_KNOWN_VALUES / WAYS) * WAYS;
+        for (const struct math_known_value *known = set; known < set + WAYS; known++)
+            if (known->rule == job->rule && memcmp(known->operands, call.operands, sizeof call.operands) == 0)
+                return known->value;
     }
     job->judge->exact_judgements++;
     call.value = math_evaluate(job->rule, job->rule->function, x);
-    *known = call;
+    if (set) {
+        memmove(set + 1, set, (WAYS - 1) * sizeof *set);
+        *set = call;
+    }
     return call.value;
 }
 

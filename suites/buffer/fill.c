@@ -100,7 +100,6 @@ TESTS(buffer_fills)
         .run = every_length,
         .why = "A fill repeats its pattern over its region and changes no other byte.",
         .spec = "API, Filling Buffer Objects",
-        .round_trips = true,
         .cost = 0.05f,
         .exhaustive_cost = 1,
     };

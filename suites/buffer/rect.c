@@ -170,7 +170,6 @@ TESTS(buffer_rects)
                         .spec = "API, Reading, Writing and Copying Buffer Objects",
                         .row = layout,
                         .parameters = PARAMETERS(struct rect_test, .command = command),
-                        .round_trips = true,
                         .cost = 0.03f,
                         .exhaustive_cost = 1,
                     },

@@ -271,7 +271,6 @@ static struct test_definition define_transfer(const struct command *command, enu
         .spec = storages[storage].svm ? "API, Shared Virtual Memory" : command->spec,
         .row = command,
         .parameters = PARAMETERS(struct transfer_test, .storage = storage, .from = from, .to = to),
-        .round_trips = true,
         .cost = sweep ? 0.1f : 0.02f,
         .exhaustive_cost = sweep ? 3 : 0.2f,
         .group = command == &commands[KERNEL] ? "buffer/copy" : NULL,

@@ -185,7 +185,6 @@ struct test_definition operation_test(const struct operation *operation, enum im
         .needs = operation->needs ? operation->needs : "images",
         .row = PARAMETERS(struct image_test, operation, kind, family, sizing).value,
         .parameters = details,
-        .round_trips = !operation->program && !operation->run_all,
         .cost = sizing == SIZES_LIMITS ? 4 * cost : cost,
         .exhaustive_cost = 8 * cost,
     };

@@ -406,6 +406,27 @@ static void an_input_that_comes_again_is_judged_without_mpfr(void **state)
     assert_int_equal(judge.exact_judgements, 2);
 }
 
+/* As when a block's scalar results differ from its vectors', in each of which an input visits every lane. */
+static void a_block_that_comes_many_times_asks_mpfr_once_for_each_input(void **state)
+{
+    (void)state;
+    enum { INPUTS = 6144 };
+    const struct math_rule rule = { math_function("sqrt"), F64, .limit = { MATH_ROUNDED } };
+    static double x[INPUTS];
+    static bool wrong[INPUTS];
+    judge.known = allocate(MATH_KNOWN_VALUES, sizeof *judge.known);
+    judge.exact_judgements = 0;
+    for (int block = 0; block < 8; block++) {
+        for (size_t i = 0; i < INPUTS; i++)
+            x[i] = random_unit(&seeded);
+        for (int lane = 0; lane < 4; lane++)
+            math_judge(&judge, &rule, &(struct math_results){ INPUTS, { x }, .got = x }, wrong);
+    }
+    free(judge.known);
+    judge.known = NULL;
+    assert_in_range(judge.exact_judgements, 8 * INPUTS, 8 * INPUTS + INPUTS / 16);
+}
+
 static void remainders_are_the_c_librarys_whatever_stands_beside_them(void **state)
 {
     (void)state;
@@ -489,4 +510,5 @@ UNIT_TESTS(cmocka_unit_test(finds_one_wrong_result_in_a_group_of_variants),
            cmocka_unit_test(agrees_at_the_limits), cmocka_unit_test(finds_one_wrong_result_in_a_run),
            cmocka_unit_test(shortcuts_keep_their_accuracy),
            cmocka_unit_test(an_input_that_comes_again_is_judged_without_mpfr),
+           cmocka_unit_test(a_block_that_comes_many_times_asks_mpfr_once_for_each_input),
            cmocka_unit_test(a_driver_that_is_wrong_everywhere_costs_one_exact_judgement))
