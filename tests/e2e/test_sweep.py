@@ -112,6 +112,8 @@ def test_math_options_meet_a_kernels_own_code(clvet):
     """Out of line, PoCL 3.1's relaxed quotients are right, though those of a user's kernel are not."""
     assert "noinline" in clvet("describe", "math/divide/f32", "--source").stdout
     assert "noinline" not in clvet("describe", "math/divide/f32/relaxed", "--source").stdout
+    relaxed = "--build-options=-cl-fast-relaxed-math"
+    assert "noinline" not in clvet("describe", "math/divide/f32", "--source", relaxed).stdout
 
 
 def test_the_kernels_stay_inside_their_buffer_without_races(clvet):

@@ -258,6 +258,7 @@ static inline void fetch_ahead(const struct bulk_block *block, size_t i)
         __builtin_prefetch((const void *)(block->ahead[k] + i * sizeof(float)));
 }
 
+/* pow, pown and powr are the powers of x by y. */
 #define DEFINE_FUNCTION(name, value, ...)                                                                    \
     __attribute__((always_inline)) static inline vec value_##name(                                           \
         vec x, vec y, vec z, const struct math_rule *rule, struct grid grid)                                 \

@@ -1,4 +1,5 @@
 /* Writes, builds and binds the kernels: as a rule one for each form, with a function for each width. */
+#include "harness/base/text.h"
 #include "suites/engines/sweep/engine.h"
 
 #include <string.h>
@@ -111,21 +112,21 @@ static unsigned kernel_of_width(const struct sweep_form *form, unsigned width)
     return form->lengthy ? width / 8 : 0;
 }
 
-/* PoCL applies a math option otherwise to a function than to a kernel's own code, which is what users have.
- */
-static bool stays_out_of_line(const struct device *device, const struct sweep_program *program)
+/* PoCL applies a math option otherwise to a function than to a kernel's own code, such as a user's. */
+static bool stays_out_of_line(struct test *t, const struct sweep_program *program)
 {
-    return device->type & CL_DEVICE_TYPE_CPU && !(program->options && *program->options);
+    return test_device(t)->type & CL_DEVICE_TYPE_CPU && !*or_empty(program->options) &&
+           !*test_build_options(t);
 }
 
 /*
  * Making a kernel of host code, with the host's linker, costs as much as compiling a small form. So such
  * forms share kernels. Each is still a function of its own, and the others' are not run.
  */
-static bool joins_kernel(const struct device *device, const struct sweep_program *program, size_t number)
+static bool joins_kernel(struct test *t, const struct sweep_program *program, size_t number)
 {
     const struct sweep_form *form = &program->forms[number];
-    return device->runs_host_code && stays_out_of_line(device, program) && !form->lengthy &&
+    return test_device(t)->runs_host_code && stays_out_of_line(t, program) && !form->lengthy &&
            form->pointer != SWEEP_LOCAL;
 }
 
@@ -165,14 +166,13 @@ static const char *joint_kernel_name(struct test *t, size_t number)
 static struct source write_program(struct test *t, const struct sweep_program *program, size_t first,
                                    size_t end)
 {
-    const struct device *device = test_device(t);
     struct text text = { 0 }, cases = { 0 };
     test_append(t, &text, "#define OUT_OF_LINE %s\n%s\n%s\n",
-                stays_out_of_line(device, program) ? "__attribute__((noinline))" : "",
+                stays_out_of_line(t, program) ? "__attribute__((noinline))" : "",
                 test_kernel_text(t, "engines/sweep.cl"), program->prelude ? program->prelude : "");
     for (size_t i = first; i < end; i++) {
-        const bool joint = end - first > 1 && joins_kernel(device, program, i);
-        if (sweep_supports(device, &program->forms[i])) {
+        const bool joint = end - first > 1 && joins_kernel(t, program, i);
+        if (sweep_supports(test_device(t), &program->forms[i])) {
             write_form(t, &text, &program->forms[i], i, joint);
             if (joint)
                 test_append(t, &cases, "    case %zu: RUN_FORM(form%zu_0); break;\n", i, i);
@@ -313,8 +313,7 @@ static void take_kernels(struct test *t, cl_program program, bool joint, struct 
     compiled->group_size = wanted;
 }
 
-/* With no inputs. PoCL generates a kernel's code at its first launch, and may crash on another test's form.
- */
+/* With no inputs. PoCL generates a kernel's code at its first launch, and may crash on another form. */
 static bool joint_kernel_starts(struct test *t, const struct compiled_form *compiled)
 {
     const cl_int error =
@@ -332,7 +331,7 @@ static bool take_shared_kernels(struct test *t, const struct sweep *sweep, struc
     cl_program program = test_shared_program(t, write_program(t, all, 0, all->form_count));
     if (!program)
         return false;
-    const bool joint = joins_kernel(test_device(t), all, sweep->form);
+    const bool joint = joins_kernel(t, all, sweep->form);
     take_kernels(t, program, joint, compiled);
     return !joint || joint_kernel_starts(t, compiled);
 }
