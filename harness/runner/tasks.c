@@ -249,8 +249,10 @@ bool task_starts_shared_batch(const struct task_table *table, const struct task 
     const struct task *next = task + 1;
     size_t entries; /* a listed failure may show only in the shared program */
     baseline_find(&table->run->gate->baseline, task->test->name, &entries);
+    const bool may_be_listed =
+        table->run->gate->update_baseline; /* and must then show what later runs will */
     return task->test->group &&
-           (table->run->shared_programs || entries ||
+           (table->run->shared_programs || entries || may_be_listed ||
             (next < table->end && next->device == task->device && same_group(task->test, next->test)));
 }
 

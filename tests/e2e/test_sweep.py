@@ -99,6 +99,12 @@ def test_a_width_that_does_not_compile_fails_alone(clvet):
     assert {case["name"]: case["kind"] for case in cases} == {"all_widths": "refused", "v8": "refused"}
 
 
+def test_an_update_lists_the_shared_program_that_its_lines_will_have_built(clvet):
+    known = ("convert/vstore_half_rtz/f32", "--exact", "--baseline", "known.csv")
+    assert clvet.run(*known, "--update-baseline", fault="sweep_missing_builtin").code == 0
+    assert clvet.run(*known, fault="sweep_missing_builtin").code == 0
+
+
 @pytest.mark.parametrize(("fault", "status"), [("crashes", "crash"), ("is_refused", "fail")])
 def test_a_joint_kernel_that_does_not_start_fails_none_of_its_tests(clvet, fault, status):
     tests = ("convert/vstore_half_rte/f32", "convert/vstore_half_rtz/f32")
