@@ -101,6 +101,7 @@ OWN_DEFECTS = {
     "buffer_finish_after_flush": {"rusticl22"},
     "buffer_sibling_overlap": {"intel", "nvidia"},
     "integer_mad_sat_no_carry": {"intel", "nvidia"},
+    "math_gamma_sign_by_width": {"nvidia"},
     "math_lost_gamma_sign": {"nvidia"},
     "printf_returns_count": {"intel", "nvidia"},
     "printf_string_precision": {"pocl3", "pocl6", "pocl7"},
