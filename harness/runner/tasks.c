@@ -247,12 +247,12 @@ bool tasks_should_stop(const struct task_table *table)
 bool task_starts_shared_batch(const struct task_table *table, const struct task *task)
 {
     const struct task *next = task + 1;
-    size_t entries; /* a listed failure may show only in the shared program */
-    baseline_find(&table->run->gate->baseline, task->test->name, &entries);
-    const bool may_be_listed =
-        table->run->gate->update_baseline; /* and must then show what later runs will */
+    const struct gate *gate = table->run->gate;
+    /* A listed failure may show only in the shared program, and an update must see what later runs will. */
+    size_t entries;
+    baseline_find(&gate->baseline, task->test->name, &entries);
     return task->test->group &&
-           (table->run->shared_programs || entries || may_be_listed ||
+           (table->run->shared_programs || entries || gate->update_baseline ||
             (next < table->end && next->device == task->device && same_group(task->test, next->test)));
 }
 

@@ -57,9 +57,7 @@ static inline uint64_t bits_of(const struct sampler *s, double value)
 {
     if (s->type != F32)
         return float_from_double(s->type, value, ROUND_NEAREST_EVEN);
-    uint32_t bits;
-    memcpy(&bits, &(float){ (float)value }, sizeof bits);
-    return bits;
+    return (union f32_bits){ .value = (float)value }.bits;
 }
 
 /* From -reach to reach, by the `nth` 16 bits of the dice. */

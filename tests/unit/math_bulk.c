@@ -198,7 +198,19 @@ static void finds_one_wrong_result_in_a_run(void **state)
     for_each_rule(&full, F32, MODE_RELAXED, check_runs);
 }
 
-/* Rounded results of a group of variants. One column may be given a first operand. */
+/* Makes the trial the rounded results of a row's variants. */
+static void add_variants(struct trial *trial, double row[BULK_ROW][MATH_MAX_ARGUMENTS])
+{
+    trial->count = 0;
+    for (size_t i = 0; i < BULK_GROUP; i++) {
+        const double *drawn = row[i % BULK_ROW];
+        const double x[] = { scalar_to_double(F32, bits_of(F32, drawn[0]) ^ i / BULK_ROW << 4), drawn[1],
+                             drawn[2] };
+        add(trial, x, math_evaluate(trial->rule, trial->rule->function, x).rounded);
+    }
+}
+
+/* One column may be given a first operand. */
 static void fill_group(struct trial *trial, const double *first_of_a_column)
 {
     const struct math_rule *rule = trial->rule;
@@ -209,13 +221,7 @@ static void fill_group(struct trial *trial, const double *first_of_a_column)
                 row[i][k] = random_operand(math_argument_type(rule, k));
     if (first_of_a_column)
         row[random_below(&seeded, BULK_ROW)][0] = *first_of_a_column;
-    trial->count = 0;
-    for (size_t i = 0; i < BULK_GROUP; i++) {
-        const double *drawn = row[i % BULK_ROW];
-        const double x[] = { scalar_to_double(F32, bits_of(F32, drawn[0]) ^ i / BULK_ROW << 4), drawn[1],
-                             drawn[2] };
-        add(trial, x, math_evaluate(rule, rule->function, x).rounded);
-    }
+    add_variants(trial, row);
 }
 
 /* With and without the shortcut, after every binade has had `held`: so only a rule's limit stops a group. */
@@ -276,7 +282,7 @@ static void finds_one_wrong_result_in_a_group_of_variants(void **state)
 /* Bases near 1 and powers out of range come among those whose variants follow from a series. */
 static void fill_power_group(struct trial *trial, int round)
 {
-    double row[BULK_ROW][2];
+    double row[BULK_ROW][MATH_MAX_ARGUMENTS] = { { 0 } };
     for (size_t i = 0; i < BULK_ROW; i++) {
         const int reach = round % 3 ? 1 : 40, near = round % 3 == 2 ? (int)i / 4 : 0;
         const double x = ldexp(1 + ldexp(random_unit(&seeded), -near),
@@ -286,12 +292,7 @@ static void fill_power_group(struct trial *trial, int round)
         row[i][0] = (float)(i % 8 ? x : -x);
         row[i][1] = (float)(whole ? ceil(fabs(y)) : y);
     }
-    trial->count = 0;
-    for (size_t i = 0; i < BULK_GROUP; i++) {
-        const double *drawn = row[i % BULK_ROW];
-        const double x[] = { scalar_to_double(F32, bits_of(F32, drawn[0]) ^ i / BULK_ROW << 4), drawn[1], 0 };
-        add(trial, x, math_evaluate(trial->rule, trial->rule->function, x).rounded);
-    }
+    add_variants(trial, row);
 }
 
 /* The group passes a bar just above its worst error by MPFR, and not one just below. */
