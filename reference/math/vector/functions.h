@@ -167,6 +167,7 @@ static inline vec flushed(vec x, const struct grid *grid)
 #define ABOVE_MINUS_1024 .smooth = { -1024, INFINITY }
 #define NEVER .smooth = { 0, 0 }
 #define VARIED(name) NEVER, .is_uneventful = is_uneventful_##name
+#define POWER(name) NEVER, .is_uneventful = is_uneventful_power_##name /* of x by y */
 
 /* clang-format off */
 #define FUNCTIONS(ROW) \
@@ -230,9 +231,9 @@ static inline vec flushed(vec x, const struct grid *grid)
     ROW(modf,            x - TRUNC(x),                                               NEVER) \
     ROW(nextafter,       next_after(x, y, grid.min_normal * grid.epsilon, &grid),    VARIED(nextafter)) \
     ROW(next_normal,     next_after(x, y, grid.min_normal, &grid),                   NEVER) \
-    ROW(pow,             power(x, y),                                                VARIED(pow)) \
-    ROW(pown,            power(x, y),                                                VARIED(pown)) \
-    ROW(powr,            CHOOSE(x < 0, all(NAN), two_to(y * log2_of(x))),            VARIED(powr)) \
+    ROW(pow,             power(x, y),                                                POWER(pow)) \
+    ROW(pown,            power(x, y),                                                POWER(pown)) \
+    ROW(powr,            CHOOSE(x < 0, all(NAN), two_to(y * log2_of(x))),            POWER(powr)) \
     ROW(quotient,        quotient(x, y),                                             NEVER) \
     ROW(radians,         x * (M_PI / 180),                                           ALWAYS) \
     ROW(remainder,       nearest_remainder(x, y),                                    VARIED(remainder)) \
@@ -258,7 +259,12 @@ static inline void fetch_ahead(const struct bulk_block *block, size_t i)
         __builtin_prefetch((const void *)(block->ahead[k] + i * sizeof(float)));
 }
 
-/* pow, pown and powr are the powers of x by y. */
+#define DEFINE_SHORTCUT(name, function, is_power)                                                            \
+    __attribute__((unused)) static bool name(const struct math_rule *rule, const struct bulk_group *group,   \
+                                             struct bulk_bars bars)                                          \
+    {                                                                                                        \
+        return variants_are_uneventful(function, is_power, rule, group, bars);                               \
+    }
 #define DEFINE_FUNCTION(name, value, ...)                                                                    \
     __attribute__((always_inline)) static inline vec value_##name(                                           \
         vec x, vec y, vec z, const struct math_rule *rule, struct grid grid)                                 \
@@ -275,11 +281,8 @@ static inline void fetch_ahead(const struct bulk_block *block, size_t i)
                 value_##name(AT(block->x[0], i), AT(block->x[1], i), AT(block->x[2], i), rule, grid);        \
         }                                                                                                    \
     }                                                                                                        \
-    __attribute__((unused)) static bool is_uneventful_##name(                                                \
-        const struct math_rule *rule, const struct bulk_group *group, struct bulk_bars bars)                 \
-    {                                                                                                        \
-        return variants_are_uneventful(value_##name, !strncmp(#name, "pow", 3), rule, group, bars);          \
-    }
+    DEFINE_SHORTCUT(is_uneventful_##name, value_##name, false)                                               \
+    DEFINE_SHORTCUT(is_uneventful_power_##name, value_##name, true)
 #define LIST_FUNCTION(name, value, ...) { #name, evaluate_##name, __VA_ARGS__ },
 
 FUNCTIONS(DEFINE_FUNCTION)
