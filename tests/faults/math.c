@@ -98,9 +98,8 @@ FAULT(math_ldexp_least_exponent,
       AFTER("float result = ldexp(a, b)", "if (b == INT_MIN && ilogb(a) == -71) result = INFINITY"))
 
 FAULT(math_gamma_sign_by_width, .what = "Only the scalar lgamma_r of a double stores 0 for a positive sign.",
-      .caught_by = "math/lgamma_r/f64", SMALL, .find = "double result = lgamma_r(a, p);",
-      .replace = "double result = lgamma_r(a, p); *p = *p > 0 ? 0 : *p;")
+      .caught_by = "math/lgamma_r/f64", SMALL,
+      AFTER("double result = lgamma_r(a, p)", "*p = *p > 0 ? 0 : *p"))
 
 FAULT(math_lost_gamma_sign, .what = "lgamma_r of a double stores 0 as the sign for a positive argument.",
-      .caught_by = "math/lgamma_r/f64", SMALL, .find = "result = lgamma_r(a, p);",
-      .replace = "result = lgamma_r(a, p); *p = *p > 0 ? 0 : *p;")
+      .caught_by = "math/lgamma_r/f64", SMALL, AFTER("result = lgamma_r(a, p)", "*p = *p > 0 ? 0 : *p"))
